@@ -1,0 +1,66 @@
+"""The benchmark's cases, one row each."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+
+class Cache(Enum):
+    COLD = "cold"
+    INDEXED = "indexed"
+
+
+@dataclass(frozen=True)
+class Case:
+    """The input's path is appended to both commands. The goal is the peer's time over ours."""
+
+    name: str
+    input: str
+    ours: str
+    peer: str
+    cache: Cache
+    goal: float | None
+
+    @property
+    def title(self) -> str:
+        return f"{self.name}, {self.input}, {self.cache.value}"
+
+
+COLD, INDEXED = Cache.COLD, Cache.INDEXED
+EVENTS, STACKS, SMALL = "events.jfr", "stacks.jfr", "small.jfr"
+
+EVENT_STREAM = "java EventStreamPeer"
+SUMMARY = "tine summary", "jfr summary"
+HOT_METHODS = "tine report hot-methods", "jfr view hot-methods"
+
+
+def printing(options: str) -> tuple[str, str]:
+    return f"tine print {options}", f"jfr print {options}"
+
+
+# The JDK needs minutes to print a large input whole, so those cases select one event type.
+WAITS = "--events jdk.JavaMonitorWait"
+SAMPLES = "--events jdk.ExecutionSample"
+
+CASES = [
+    Case("index", EVENTS, "tine index", EVENT_STREAM, COLD, 3),
+    Case("index", STACKS, "tine index", EVENT_STREAM, COLD, 6),
+    Case("index", SMALL, "tine index", EVENT_STREAM, COLD, 2),
+    Case("summary", EVENTS, *SUMMARY, COLD, None),
+    Case("summary", STACKS, *SUMMARY, COLD, None),
+    Case("summary", SMALL, *SUMMARY, COLD, None),
+    Case("summary", EVENTS, *SUMMARY, INDEXED, None),
+    Case("summary", STACKS, *SUMMARY, INDEXED, None),
+    Case("summary", SMALL, *SUMMARY, INDEXED, None),
+    Case("print JSON waits", EVENTS, *printing(f"--json {WAITS}"), COLD, 20),
+    Case("print JSON samples", STACKS, *printing(f"--json {SAMPLES}"), COLD, 20),
+    Case("print JSON", SMALL, *printing("--json"), COLD, 20),
+    Case("print text waits", EVENTS, *printing(WAITS), COLD, None),
+    Case("print text samples", STACKS, *printing(SAMPLES), COLD, None),
+    Case("print text", SMALL, *printing(""), COLD, None),
+    Case("hot-methods", EVENTS, *HOT_METHODS, COLD, 2),
+    Case("hot-methods", STACKS, *HOT_METHODS, COLD, 10),
+    Case("hot-methods", SMALL, *HOT_METHODS, COLD, 10),
+    Case("hot-methods", EVENTS, *HOT_METHODS, INDEXED, 20),
+    Case("hot-methods", STACKS, *HOT_METHODS, INDEXED, 20),
+    Case("hot-methods", SMALL, *HOT_METHODS, INDEXED, 20),
+]

@@ -1,0 +1,68 @@
+"""Wall time and peak memory of a command."""
+
+import os
+import shlex
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+RUNS = 3
+QUICK_RUNS = 21
+QUICK_SECONDS = 0.05
+
+
+class CommandFailed(Exception):
+    """A measured command did not exit with status 0."""
+
+
+@dataclass(frozen=True)
+class Measurement:
+    seconds: float
+    peak_mebibytes: float
+
+
+def run(command: Sequence[str]) -> float:
+    """Runs the command with its output discarded and returns the wall seconds."""
+    with open(os.devnull, "r+b") as null, tempfile.TemporaryFile() as errors:
+        start = time.perf_counter()
+        status = subprocess.call(command, stdin=null, stdout=null, stderr=errors)
+        seconds = time.perf_counter() - start
+        if status != 0:
+            errors.seek(0)
+            message = errors.read().decode(errors="replace").rstrip()
+            raise CommandFailed(f"exit status {status} from {shlex.join(command)}\n{message}")
+    return seconds
+
+
+def peak_mebibytes(command: Sequence[str]) -> float:
+    """Runs the command under GNU time: a direct child would inherit Python's peak as its floor."""
+    with tempfile.NamedTemporaryFile("r") as report:
+        run(["time", "--format=%M", f"--output={report.name}", *command])
+        return int(report.read()) / 1024
+
+
+def measure(command: Sequence[str], prepare: Callable[[], None] = lambda: None) -> Measurement:
+    """Takes the peak from a warm-up run, then the median time of runs without GNU time's overhead.
+
+    `prepare` is called before every run, outside the timing.
+    """
+    def timed_run() -> float:
+        prepare()
+        return run(command)
+
+    prepare()
+    peak = peak_mebibytes(command)
+    times = [timed_run() for _ in range(RUNS)]
+    if statistics.median(times) < QUICK_SECONDS:
+        times += [timed_run() for _ in range(QUICK_RUNS - RUNS)]
+    return Measurement(statistics.median(times), peak)
+
+
+def load_into_page_cache(path: Path) -> None:
+    with path.open("rb") as file:
+        while file.read(1 << 20):
+            pass
