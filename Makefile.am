@@ -1,0 +1,26 @@
+# One non-recursive build. Each folder lists its own files in a local.mk.
+
+# The libraries' headers count as the system's, so that the warnings are about our code alone.
+library_flags = `echo $(LIBRARIES_CFLAGS) | sed 's/-I/-isystem /g'`
+AM_CPPFLAGS = -I$(srcdir) -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DXXH_INLINE_ALL $(library_flags)
+AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes \
+	-Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wwrite-strings $(WERROR)
+ARFLAGS = cr
+
+bin_PROGRAMS = tine
+tine_SOURCES = viewer/main.c
+noinst_LIBRARIES = libtine.a
+libtine_a_SOURCES =
+nodist_libtine_a_SOURCES =
+LDADD = libtine.a $(LIBRARIES_LIBS)
+
+check_PROGRAMS =
+EXTRA_PROGRAMS =
+TESTS =
+CLEANFILES =
+EXTRA_DIST =
+
+include parser/local.mk
+include index/local.mk
+include viewer/local.mk
+include tests/local.mk

@@ -1,0 +1,29 @@
+libtine_a_SOURCES += \
+	index/model/attribute.c index/model/attribute.h \
+	index/model/column.c index/model/column.h \
+	index/model/constants.c index/model/constants.h \
+	index/model/describe.c index/model/describe.h \
+	index/model/meanings.c index/model/meanings.h \
+	index/model/snapshot.c index/model/snapshot.h \
+	index/model/value.c index/model/value.h \
+	index/progress.c index/progress.h \
+	index/query/scan.c index/query/scan.h \
+	index/query/selection.c index/query/selection.h \
+	index/store/blobs.c index/store/blobs.h \
+	index/store/block.c index/store/block.h \
+	index/store/builder.c index/store/builder.h \
+	index/store/cache.c index/store/cache.h \
+	index/store/catalog.c index/store/catalog.h \
+	index/store/draft.c index/store/draft.h \
+	index/store/identity.c index/store/identity.h \
+	index/store/interner.c index/store/interner.h \
+	index/store/order.c index/store/order.h \
+	index/store/packed.c index/store/packed.h \
+	index/store/store.c index/store/store.h \
+	index/store/summary.c index/store/summary.h \
+	index/store/writer.c index/store/writer.h \
+	index/workspace.c index/workspace.h
+
+include index/sql/local.mk
+include index/filter/local.mk
+include index/reports/local.mk

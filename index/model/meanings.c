@@ -1,0 +1,69 @@
+#include "index/model/meanings.h"
+
+#include <glib.h>
+#include <string.h>
+
+/* JDK 9 put this before names that now start with "jdk.". */
+#define OLD_PREFIX "com.oracle."
+
+static const struct meaning meanings[] = {
+    {"jdk.ExecutionSample", STATE_RUNNING, .state_field = "state"},
+    {"jdk.CPUTimeSample", .state = STATE_RUNNING},
+    {"jdk.ObjectAllocationSample", .state = STATE_RUNNING},
+    {"jdk.ObjectAllocationInNewTLAB", .state = STATE_RUNNING},
+    {"jdk.ObjectAllocationOutsideTLAB", .state = STATE_RUNNING},
+    {"jdk.Compilation", .state = STATE_RUNNING},
+    {"jdk.GCPhaseParallel", .state = STATE_RUNNING},
+    {"jdk.GCPhaseConcurrent", .state = STATE_RUNNING},
+    {"profiler.WallClockSample", STATE_RUNNING, .state_field = "state"},
+    {"datadog.ExecutionSample", .state = STATE_RUNNING},
+    {"datadog.MethodSample", STATE_RUNNING, .state_field = "state"},
+    {"jdk.NativeMethodSample", .state = STATE_NATIVE},
+    {"jdk.ThreadPark", .state = STATE_WAITING},
+    {"jdk.ThreadSleep", .state = STATE_WAITING},
+    {"jdk.JavaMonitorWait", .state = STATE_WAITING},
+    {"jdk.SocketRead", .state = STATE_IO},
+    {"jdk.SocketWrite", .state = STATE_IO},
+    {"jdk.FileRead", .state = STATE_IO},
+    {"jdk.FileWrite", .state = STATE_IO},
+    {"jdk.FileForce", .state = STATE_IO},
+    {"jdk.JavaMonitorEnter", .state = STATE_BLOCKED},
+    {"jdk.ZAllocationStall", .state = STATE_BLOCKED},
+    {"profiler.NativeLock", .state = STATE_BLOCKED},
+    {"jdk.GCPhasePause", STATE_RUNNING, .is_pause = true},
+    {"jdk.SafepointBegin", STATE_EVENT, .is_pause = true},
+    {"jdk.ExecuteVMOperation", STATE_RUNNING, .is_pause = true, .pause_field = "safepoint"},
+    {"jdk.CPULoad", STATE_EVENT, .counter = COUNTER_CPU,
+     .counter_fields = {"jvmUser", "jvmSystem"}},
+    {"jdk.GCHeapSummary", STATE_EVENT, .counter = COUNTER_HEAP, .counter_fields = {"heapUsed"}},
+};
+
+const struct meaning *meaning_of(const char *type_name)
+{
+    static const struct meaning plain = {.name = "", .state = STATE_EVENT};
+    if (g_str_has_prefix(type_name, OLD_PREFIX))
+        type_name += strlen(OLD_PREFIX);
+    for (size_t i = 0; i < G_N_ELEMENTS(meanings); i++)
+        if (strcmp(meanings[i].name, type_name) == 0)
+            return &meanings[i];
+    return &plain;
+}
+
+enum state meaning_state_named(const struct meaning *meaning, const char *value)
+{
+    if (strstr(value, "BLOCKED"))
+        return STATE_BLOCKED;
+    if (strstr(value, "SLEEPING") || strstr(value, "WAIT") || strstr(value, "PARKED"))
+        return STATE_WAITING;
+    return meaning->state;
+}
+
+const char *state_name(enum state state)
+{
+    static const char *const names[STATE_COUNT] = {
+        [STATE_NONE] = "no data",    [STATE_EVENT] = "event",    [STATE_NATIVE] = "native",
+        [STATE_RUNNING] = "running", [STATE_WAITING] = "parked", [STATE_IO] = "I/O",
+        [STATE_BLOCKED] = "blocked",
+    };
+    return names[state];
+}

@@ -1,0 +1,42 @@
+/* What event types mean. The table in meanings.c is the only place that knows. */
+#pragma once
+
+#include <stdbool.h>
+
+/* What a thread was doing. Where several overlap, the later in this list says more. */
+enum state {
+    STATE_NONE,
+    STATE_EVENT, /* something was recorded that says nothing of the thread's state */
+    STATE_NATIVE,
+    STATE_RUNNING,
+    STATE_WAITING,
+    STATE_IO,
+    STATE_BLOCKED,
+    STATE_COUNT
+};
+
+enum counter {
+    COUNTER_NONE,
+    COUNTER_CPU,  /* a fraction of the machine */
+    COUNTER_HEAP, /* bytes in use */
+    COUNTER_COUNT
+};
+
+struct meaning {
+    const char *name;
+    enum state state;
+    /* A text field that overrides `state` where it says that the thread was not runnable. */
+    const char *state_field;
+    bool is_pause;           /* every Java thread stood still for its duration */
+    const char *pause_field; /* ...but only where this flag is set */
+    enum counter counter;
+    const char *counter_fields[2]; /* the counter is their sum */
+};
+
+/* Also under the names that older releases use. A type that is not listed means STATE_EVENT. */
+const struct meaning *meaning_of(const char *type_name);
+
+/* The state that the value of a state_field stands for. */
+enum state meaning_state_named(const struct meaning *meaning, const char *value);
+
+const char *state_name(enum state state);

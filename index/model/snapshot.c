@@ -1,0 +1,194 @@
+#include "index/model/snapshot.h"
+
+#include "index/store/identity.h"
+
+static void event_type_free(struct event_type *type)
+{
+    g_ptr_array_unref(type->layouts);
+    g_ptr_array_unref(type->blocks);
+    g_free(type);
+}
+
+static void add_layout(struct snapshot *snapshot, struct layout *layout, uint64_t count)
+{
+    if (layout->shape != SHAPE_EVENT) {
+        const struct layout *known = snapshot_struct(snapshot, layout->name);
+        if (!known || known->field_count < layout->field_count)
+            g_hash_table_insert(snapshot->struct_by_name, (char *)layout->name, layout);
+        return;
+    }
+    struct event_type *type = g_hash_table_lookup(snapshot->type_by_name, layout->name);
+    if (!type) {
+        type = g_new(struct event_type, 1);
+        *type = (struct event_type){.name = layout->name,
+                                    .layouts = g_ptr_array_new(),
+                                    .blocks = g_ptr_array_new(),
+                                    .meaning = meaning_of(layout->name)};
+        g_ptr_array_add(snapshot->types, type);
+        g_hash_table_insert(snapshot->type_by_name, (char *)type->name, type);
+    }
+    type->label = type->label ? type->label : layout->label;
+    type->description = type->description ? type->description : layout->description;
+    type->category = type->category ? type->category : layout->category;
+    type->count += count;
+    snapshot->event_count += count;
+    g_ptr_array_add(type->layouts, layout);
+}
+
+static void describe_trace(struct trace_view *view)
+{
+    g_autoptr(GPtrArray) producers = g_ptr_array_new_null_terminated(1, NULL, true);
+    for (unsigned i = 0; i < view->chunks->len; i++) {
+        const struct chunk *chunk = &g_array_index(view->chunks, struct chunk, i);
+        view->start_ts = i == 0 ? chunk->start_ts : MIN(view->start_ts, chunk->start_ts);
+        view->end_ts = i == 0 ? chunk->end_ts : MAX(view->end_ts, chunk->end_ts);
+        view->clock = chunk->clock;
+        if (chunk->producer &&
+            !g_ptr_array_find_with_equal_func(producers, chunk->producer, g_str_equal, NULL))
+            g_ptr_array_add(producers, (char *)chunk->producer);
+    }
+    view->producer = producers->len > 0 ? g_strjoinv(" + ", (char **)producers->pdata) : NULL;
+}
+
+static void add_blocks(struct snapshot *snapshot, const struct trace_view *view, GArray *refs)
+{
+    const GPtrArray *blocks = view->trace->catalog->blocks;
+    for (unsigned i = 0; i < blocks->len; i++) {
+        struct block_ref ref = {.block = blocks->pdata[i], .trace = view};
+        ref.layout = view->layouts->pdata[ref.block->layout];
+        ref.type = snapshot_type(snapshot, ref.layout->name);
+        ref.chunk = &g_array_index(view->chunks, struct chunk, ref.block->chunk);
+        ref.jvm_id = g_array_index(view->jvm_ids, uint32_t, ref.chunk->jvm);
+        g_array_append_val(refs, ref);
+    }
+}
+
+static void add_trace(struct snapshot *snapshot, struct trace_view *view, GArray *refs)
+{
+    struct catalog *catalog = view->trace->catalog;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&catalog->lock);
+    view->format = catalog->format;
+    view->layouts = g_ptr_array_new();
+    g_ptr_array_extend(view->layouts, catalog->layouts, NULL, NULL);
+    view->chunks = g_array_copy(catalog->chunks);
+    view->feedlets = g_array_copy(catalog->feedlets);
+    view->pages = g_array_copy(catalog->pages);
+    view->properties = g_array_copy(catalog->properties);
+    view->feedlets_before = snapshot->feedlet_count;
+    snapshot->feedlet_count += view->feedlets->len;
+    view->jvm_ids = g_array_new(false, false, sizeof(uint32_t));
+    for (unsigned i = 0; i < catalog->jvms->len; i++) {
+        uint32_t id =
+            1 + identify_jvm(snapshot->jvms, &g_array_index(catalog->jvms, struct jvm, i));
+        g_array_append_val(view->jvm_ids, id);
+    }
+    for (unsigned i = 0; i < view->layouts->len; i++)
+        add_layout(snapshot, view->layouts->pdata[i],
+                   g_array_index(catalog->event_counts, uint64_t, i));
+    for (unsigned i = 0; i < catalog->damage->len; i++)
+        g_ptr_array_add(snapshot->damage,
+                        g_strconcat(trace_name(view->trace), catalog->damage->pdata[i], NULL));
+    describe_trace(view);
+    add_blocks(snapshot, view, refs);
+}
+
+static void find_span(struct snapshot *snapshot)
+{
+    bool is_first = true;
+    for (unsigned i = 0; i < snapshot->trace_count; i++) {
+        const struct trace_view *view = &snapshot->traces[i];
+        if (view->chunks->len == 0)
+            continue;
+        if (is_first)
+            snapshot->zone_offset = g_array_index(view->chunks, struct chunk, 0).zone_offset;
+        snapshot->start_ts = is_first ? view->start_ts : MIN(snapshot->start_ts, view->start_ts);
+        snapshot->end_ts = is_first ? view->end_ts : MAX(snapshot->end_ts, view->end_ts);
+        is_first = false;
+    }
+}
+
+static int compare_type_names(gconstpointer left, gconstpointer right)
+{
+    return strcmp((*(struct event_type *const *)left)->name,
+                  (*(struct event_type *const *)right)->name);
+}
+
+struct snapshot *snapshot_take(struct workspace *workspace)
+{
+    struct snapshot *snapshot = g_atomic_rc_box_new0(struct snapshot);
+    snapshot->trace_count = workspace->trace_count;
+    snapshot->traces = g_new0(struct trace_view, workspace->trace_count);
+    snapshot->types = g_ptr_array_new_with_free_func((GDestroyNotify)event_type_free);
+    snapshot->jvms = g_array_new(false, false, sizeof(struct jvm));
+    snapshot->damage = g_ptr_array_new_with_free_func(g_free);
+    snapshot->type_by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    snapshot->struct_by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    GArray *refs = g_array_new(false, false, sizeof(struct block_ref));
+    for (unsigned i = 0; i < workspace->trace_count; i++) {
+        snapshot->traces[i] = (struct trace_view){.index = i, .trace = &workspace->traces[i]};
+        add_trace(snapshot, &snapshot->traces[i], refs);
+    }
+    snapshot->block_count = refs->len;
+    snapshot->blocks = (struct block_ref *)(void *)g_array_free(refs, false);
+    for (unsigned i = 0; i < snapshot->block_count; i++)
+        g_ptr_array_add(snapshot->blocks[i].type->blocks, &snapshot->blocks[i]);
+    g_ptr_array_sort(snapshot->types, compare_type_names);
+    for (unsigned i = 0; i < snapshot->types->len; i++)
+        ((struct event_type *)snapshot->types->pdata[i])->index = i;
+    find_span(snapshot);
+    return snapshot;
+}
+
+struct snapshot *snapshot_ref(struct snapshot *snapshot)
+{
+    return g_atomic_rc_box_acquire(snapshot);
+}
+
+static void snapshot_clear(struct snapshot *snapshot)
+{
+    for (unsigned i = 0; i < snapshot->trace_count; i++) {
+        struct trace_view *view = &snapshot->traces[i];
+        GArray *arrays[] = {view->chunks, view->feedlets, view->pages, view->properties,
+                            view->jvm_ids};
+        for (size_t array = 0; array < G_N_ELEMENTS(arrays); array++)
+            g_array_unref(arrays[array]);
+        g_ptr_array_unref(view->layouts);
+        g_free(view->producer);
+    }
+    g_free(snapshot->traces);
+    g_free(snapshot->blocks);
+    g_ptr_array_unref(snapshot->types);
+    g_array_unref(snapshot->jvms);
+    g_ptr_array_unref(snapshot->damage);
+    g_hash_table_unref(snapshot->type_by_name);
+    g_hash_table_unref(snapshot->struct_by_name);
+}
+
+void snapshot_unref(struct snapshot *snapshot)
+{
+    g_atomic_rc_box_release_full(snapshot, (GDestroyNotify)snapshot_clear);
+}
+
+const struct event_type *snapshot_type(const struct snapshot *snapshot, const char *name)
+{
+    return g_hash_table_lookup(snapshot->type_by_name, name);
+}
+
+const struct layout *snapshot_struct(const struct snapshot *snapshot, const char *type_name)
+{
+    return type_name ? g_hash_table_lookup(snapshot->struct_by_name, type_name) : NULL;
+}
+
+const struct trace_view *snapshot_feedlet_trace(const struct snapshot *snapshot, uint32_t id)
+{
+    const struct trace_view *view = snapshot->traces;
+    while (id > view->feedlets_before + view->feedlets->len)
+        view++;
+    return view;
+}
+
+const struct feedlet *snapshot_feedlet(const struct snapshot *snapshot, uint32_t id)
+{
+    const struct trace_view *view = snapshot_feedlet_trace(snapshot, id);
+    return &g_array_index(view->feedlets, struct feedlet, id - view->feedlets_before - 1);
+}

@@ -1,0 +1,64 @@
+/* Finds the selected rows of blocks. Every question about events is built on this. */
+#pragma once
+
+#include "index/model/column.h"
+#include "index/model/constants.h"
+#include "index/query/selection.h"
+
+/* Some rows of one block, in rising order. */
+struct rows {
+    uint32_t count;
+    uint32_t first; /* if they are consecutive... */
+    uint16_t *list; /* ...this is NULL */
+};
+
+static inline uint32_t rows_at(const struct rows *rows, uint32_t place)
+{
+    return rows->list ? rows->list[place] : rows->first + place;
+}
+
+/* Unpacks the rows' numbers, or their codes, into `out`. */
+void rows_gather(const struct rows *rows, const struct column_view *view, uint64_t *out);
+
+/* For one thread. */
+struct scan {
+    const struct snapshot *snapshot;
+    struct selection selection;
+    struct constants *constants; /* trimmed at each block */
+    const struct block_ref *ref; /* the latest block, and its selected rows */
+    struct rows rows;
+    bool *is_type_selected;
+    uint16_t list[BLOCK_ROWS];
+};
+
+struct scan *scan_new(const struct snapshot *snapshot, const struct selection *selection);
+void scan_free(struct scan *scan);
+
+/* Whether the block could have selected rows, judged without loading anything. */
+bool scan_may_match(const struct scan *scan, const struct block_ref *ref);
+
+/* Sets scan->rows, and returns whether there are any. */
+bool scan_block(struct scan *scan, const struct block_ref *ref);
+
+/* The same, with the selection's time range replaced. */
+bool scan_block_between(struct scan *scan, const struct block_ref *ref, int64_t from, int64_t to);
+
+/* Unpacks a column of the latest block's selected rows into `out`, as rows_gather() does. */
+void scan_gather(const struct scan *scan, unsigned column, uint64_t *out);
+
+/* The first member of one worker's share of an answer. */
+struct visitor {
+    /* Gets each block of a selected type. It calls scan_block() itself, or reads a summary. */
+    void (*visit)(struct visitor *visitor, struct scan *scan, const struct block_ref *ref);
+};
+
+/* Shares the blocks among worker_count() visitors, in no fixed way. False if it was cancelled. */
+bool scan_in_parallel(const struct snapshot *snapshot, const struct selection *selection,
+                      struct visitor *const *visitors, struct progress *progress);
+
+/* The number of selected events of each type, by event_type.index; NULL if it was cancelled. */
+uint64_t *scan_count_by_type(const struct snapshot *snapshot, const struct selection *selection,
+                             struct progress *progress);
+
+typedef struct scan Scan;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scan, scan_free)

@@ -1,0 +1,21 @@
+/* Which events a question is about. The screen and the commands use the same one. */
+#pragma once
+
+#include "index/model/snapshot.h"
+
+/* It borrows what it points to. */
+struct selection {
+    int64_t from, to;              /* events with from <= ts < to */
+    const struct type_mask *types; /* NULL for all */
+    const GArray *feedlets;        /* uint32_t ids in rising order; NULL for all events */
+};
+
+#define SELECT_ALL ((struct selection){.from = INT64_MIN, .to = INT64_MAX})
+
+/* Whether it tests more of an event than its type and time. */
+static inline bool selection_tests_rows(const struct selection *selection)
+{
+    return selection->feedlets != NULL;
+}
+
+bool selection_has_feedlet(const struct selection *selection, uint32_t id);

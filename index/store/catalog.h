@@ -1,0 +1,71 @@
+/* All of a trace's index that is small enough to keep in memory: everything but the blobs. */
+#pragma once
+
+#include "index/store/block.h"
+#include "index/store/store.h"
+#include "parser/batch.h"
+
+struct jvm {
+    int64_t pid, start_ts; /* 0 if unknown */
+    int64_t clock_origin;
+    const char *version;       /* NULL if unknown */
+    int64_t first_ts, last_ts; /* what its chunks cover */
+    bool is_from_agent;        /* known only from a profiler's chunks */
+};
+
+struct chunk {
+    int64_t start_ts, end_ts;
+    int32_t zone_offset; /* seconds east of UTC */
+    enum clock clock;
+    uint32_t jvm;         /* index in the catalog */
+    const char *producer; /* NULL if unknown */
+};
+
+struct feedlet {
+    const char *name;       /* the latest; may be empty */
+    const char *pool;       /* the name without its serial number; NULL if it has none */
+    int64_t os_id, java_id; /* 0 if it has none */
+    bool is_virtual;
+    uint32_t jvm; /* index in the catalog */
+};
+
+/*
+ * A blob of consecutive constants. Each is a varint length, a varint that is 0 for text and else
+ * its layout + 1, and then the text or a varint per value: ids as they are, numbers zigzagged.
+ * A thread ends with one more varint, its feedlet's index + 1.
+ */
+struct page {
+    uint32_t first_id, blob;
+};
+
+/* While a trace is being indexed the arrays grow under `lock`; their strings and pointers last. */
+struct catalog {
+    GMutex lock;
+    GStringChunk *strings;
+    const char *format;
+    GPtrArray *layouts;   /* struct layout */
+    GArray *event_counts; /* uint64_t, per layout */
+    GArray *jvms, *chunks, *feedlets, *pages;
+    GArray *properties; /* struct property */
+    GPtrArray *damage;  /* messages, in which the operand is left out */
+    GPtrArray *blocks;  /* struct block, in file order of their batches */
+};
+
+struct catalog *catalog_new(void);
+void catalog_free(struct catalog *catalog);
+
+/* A copy that lives as long as the catalog; NULL for NULL. */
+char *catalog_keep(struct catalog *catalog, const char *text);
+
+bool catalog_save(const struct catalog *catalog, struct store *store, GError **error);
+void catalog_load(struct catalog *catalog, struct store *store);
+
+static inline uint64_t zigzag(uint64_t number)
+{
+    return number << 1 ^ (uint64_t)((int64_t)number >> 63);
+}
+
+static inline uint64_t unzigzag(uint64_t code)
+{
+    return code >> 1 ^ -(code & 1);
+}

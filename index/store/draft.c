@@ -1,0 +1,125 @@
+#include "index/store/draft.h"
+
+#include "index/store/order.h"
+#include "index/store/summary.h"
+
+struct packer {
+    struct order order;
+    GArray *code_of_constant; /* uint32_t: code + 1, and all zero between columns */
+    uint64_t leading[COLUMN_THREAD + 1][BLOCK_ROWS]; /* kept for the summary */
+    uint64_t other[BLOCK_ROWS], dictionary[BLOCK_ROWS];
+};
+
+struct draft *draft_new(uint32_t rows, uint32_t column_count)
+{
+    struct draft *draft = g_malloc0(sizeof *draft + column_count * sizeof(struct draft_column));
+    draft->block = block_new(rows, column_count);
+    return draft;
+}
+
+void draft_free(struct draft *draft)
+{
+    if (draft->summary)
+        draft_free(draft->summary);
+    for (uint32_t i = 0; draft->block && i < draft->block->column_count; i++) {
+        g_free(draft->columns[i].bits);
+        g_free(draft->columns[i].dictionary);
+    }
+    g_free(draft->block);
+    g_free(draft);
+}
+
+void draft_pack_column(struct draft *draft, unsigned column, const uint64_t *values)
+{
+    draft->columns[column].bits =
+        packed_write(&draft->block->columns[column].values, values, draft->block->rows);
+}
+
+struct packer *packer_new(void)
+{
+    struct packer *packer = g_new(struct packer, 1);
+    packer->code_of_constant = g_array_new(false, true, sizeof(uint32_t));
+    return packer;
+}
+
+void packer_free(struct packer *packer)
+{
+    g_array_unref(packer->code_of_constant);
+    g_free(packer);
+}
+
+static bool is_uniform(const uint64_t *values, uint32_t count)
+{
+    return memcmp(values, values + 1, (count - 1) * sizeof *values) == 0;
+}
+
+/* Replaces ids with codes. */
+static void make_dictionary(struct packer *packer, struct draft *draft, unsigned column,
+                            uint64_t *values, uint32_t count)
+{
+    uint32_t *code_of = &g_array_index(packer->code_of_constant, uint32_t, 0);
+    uint32_t size = 0;
+    for (uint32_t row = 0; row < count; row++) {
+        uint64_t id = values[row];
+        if (G_UNLIKELY(!code_of[id])) {
+            packer->dictionary[size++] = id;
+            code_of[id] = size;
+        }
+        values[row] = code_of[id] - 1;
+    }
+    for (uint32_t code = 0; code < size; code++)
+        code_of[packer->dictionary[code]] = 0;
+    draft->block->columns[column].dictionary_size = size;
+    draft->columns[column].dictionary = g_memdup2(packer->dictionary, size * sizeof(uint64_t));
+}
+
+static void pack_column(struct packer *packer, struct draft *draft, unsigned column,
+                        const uint64_t *unsorted, bool holds_constants)
+{
+    bool is_leading = column <= COLUMN_THREAD;
+    uint64_t *values = is_leading ? packer->leading[column] : packer->other;
+    uint32_t count = draft->block->rows;
+    if (!is_leading && is_uniform(unsorted, count))
+        count = 1;
+    const uint16_t *rows = packer->order.rows;
+    for (uint32_t row = 0; row < count; row++)
+        values[row] = unsorted[rows[row]];
+    if (holds_constants)
+        make_dictionary(packer, draft, column, values, count);
+    draft->columns[column].bits =
+        packed_write(&draft->block->columns[column].values, values, count);
+}
+
+static int64_t find_last_end(const struct event_block *events)
+{
+    const int64_t *ts = (const int64_t *)event_block_column(events, COLUMN_TS);
+    const int64_t *dur = (const int64_t *)event_block_column(events, COLUMN_DUR);
+    int64_t last_end = INT64_MIN;
+    for (uint32_t row = 0; row < events->rows; row++)
+        last_end = MAX(last_end, ts[row] + MAX(dur[row], 0));
+    return last_end;
+}
+
+struct draft *packer_pack(struct packer *packer, const struct batch *batch,
+                          const struct event_block *events)
+{
+    const struct layout *layout = batch->layouts->pdata[events->layout];
+    struct draft *draft = draft_new(events->rows, layout->column_count);
+    draft->block->layout = events->layout;
+    draft->block->last_end = find_last_end(events);
+    if (packer->code_of_constant->len < batch->constants->len)
+        g_array_set_size(packer->code_of_constant, batch->constants->len);
+    order_by_time(&packer->order, (const int64_t *)event_block_column(events, COLUMN_TS),
+                  events->rows);
+    for (unsigned column = 0; column < COLUMN_FIELDS; column++)
+        pack_column(packer, draft, column, event_block_column(events, column),
+                    column == COLUMN_THREAD || column == COLUMN_STACK);
+    for (const struct field *field = layout->fields; field < layout->fields + layout->field_count;
+         field++)
+        if (field->column >= COLUMN_FIELDS)
+            pack_column(packer, draft, field->column, event_block_column(events, field->column),
+                        field_is_constant(field));
+    summarize(draft, packer->leading[COLUMN_TS], packer->leading[COLUMN_DUR],
+              packer->leading[COLUMN_THREAD]);
+    return draft;
+}

@@ -1,0 +1,31 @@
+/* Turns a reader's events into a block that is ready to store. Runs on the decoding threads. */
+#pragma once
+
+#include "index/store/block.h"
+#include "parser/batch.h"
+
+struct draft_column {
+    uint8_t *bits;
+    uint64_t *dictionary; /* the batch's ids, which the writer replaces with the trace's */
+};
+
+struct draft {
+    struct block *block;
+    struct draft *summary;
+    struct draft_column columns[];
+};
+
+struct draft *draft_new(uint32_t rows, uint32_t column_count);
+
+/* Frees the block too, unless it has been taken. */
+void draft_free(struct draft *draft);
+
+void draft_pack_column(struct draft *draft, unsigned column, const uint64_t *values);
+
+/* Scratch space for one thread. */
+struct packer;
+struct packer *packer_new(void);
+void packer_free(struct packer *packer);
+
+struct draft *packer_pack(struct packer *packer, const struct batch *batch,
+                          const struct event_block *events);

@@ -1,0 +1,12 @@
+/* Decides which chunks come from one JVM, and which thread constants are one feedlet. */
+#pragma once
+
+#include "index/store/catalog.h"
+#include "parser/id_table.h"
+
+/* Folds `jvm` into the entry of `jvms` that it is the same as, or adds it. Returns the index. */
+uint32_t identify_jvm(GArray *jvms, const struct jvm *jvm);
+
+/* The index of the feedlet for a thread constant of the batch; it is added or renamed as needed. */
+uint32_t identify_feedlet(struct catalog *catalog, struct id_table *known, uint32_t jvm,
+                          const struct batch *batch, const struct constant *thread);

@@ -1,0 +1,191 @@
+#include "index/store/store.h"
+
+#include "parser/cursor.h"
+
+#include <xxhash.h>
+
+enum {
+    /* Raise with any change to the schema, to what blobs hold or to what a reader yields. */
+    STORE_VERSION = 1,
+    SMALL_TRACE_BYTES = 16 << 20,
+    SMALL_PAGE_BYTES = 4096,
+    LARGE_PAGE_BYTES = 32768
+};
+
+static const char schema[] =
+    "CREATE TABLE seal(fingerprint, checksum);"
+    "CREATE TABLE blobs(id INTEGER PRIMARY KEY, checksum, bytes);"
+    "CREATE TABLE traces(format);"
+    "CREATE TABLE layouts(name, label, description, category, shape, count);"
+    "CREATE TABLE fields(layout, name, label, description, type_name, kind, unit, place,"
+    "                    has_none, none, is_derived);"
+    "CREATE TABLE jvms(pid, start_ts, clock_origin, version, first_ts, last_ts, is_from_agent);"
+    "CREATE TABLE chunks(start_ts, end_ts, zone_offset, clock, jvm, producer);"
+    "CREATE TABLE feedlets(name, pool, os_id, java_id, is_virtual, jvm);"
+    "CREATE TABLE properties(key, value);"
+    "CREATE TABLE damage(message);"
+    "CREATE TABLE pages(first_id, blob);"
+    "CREATE TABLE blocks(description);";
+
+static const char *const catalog_tables[] = {"traces",   "layouts",    "fields", "jvms",  "chunks",
+                                             "feedlets", "properties", "damage", "pages", "blocks"};
+
+bool store_fail(struct store *store, GError **error)
+{
+    return fail(error, TINE_ERROR_FAILED,
+                "cannot write the index: %s (XDG_CACHE_HOME and TMPDIR say where it goes)",
+                sqlite3_errmsg(store->database));
+}
+
+static bool execute(struct store *store, const char *statements)
+{
+    return sqlite3_exec(store->database, statements, NULL, NULL, NULL) == SQLITE_OK;
+}
+
+static bool prepare(struct store *store, const char *text, sqlite3_stmt **statement)
+{
+    return sqlite3_prepare_v2(store->database, text, -1, statement, NULL) == SQLITE_OK;
+}
+
+/* A file is private to its writer and then never changes, so SQLite need not lock it. */
+static bool connect(struct store *store, const char *path, int flags)
+{
+    g_mutex_init(&store->lock);
+    return sqlite3_open_v2(path, &store->database, flags | SQLITE_OPEN_NOMUTEX, "unix-none") ==
+           SQLITE_OK;
+}
+
+static bool prepare_reading(struct store *store)
+{
+    return prepare(store, "SELECT checksum, bytes FROM blobs WHERE id = ?", &store->get_blob);
+}
+
+struct store *store_create(const char *path, uint64_t trace_bytes, GError **error)
+{
+    struct store *store = g_new0(struct store, 1);
+    bool is_small = trace_bytes > 0 && trace_bytes < SMALL_TRACE_BYTES;
+    g_autofree char *settings =
+        g_strdup_printf("PRAGMA page_size = %d; PRAGMA journal_mode = OFF;"
+                        "PRAGMA synchronous = OFF; PRAGMA cache_size = -1024;"
+                        "BEGIN; PRAGMA user_version = %d",
+                        is_small ? SMALL_PAGE_BYTES : LARGE_PAGE_BYTES, STORE_VERSION);
+    if (connect(store, path ? path : "", SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE) &&
+        execute(store, settings) && execute(store, schema) && prepare_reading(store) &&
+        prepare(store, "INSERT INTO blobs VALUES (?, ?, ?)", &store->put_blob))
+        return store;
+    store_fail(store, error);
+    store_close(store);
+    return NULL;
+}
+
+static uint64_t hash_row(sqlite3_stmt *row, uint64_t hash)
+{
+    for (int i = 0; i < sqlite3_column_count(row); i++) {
+        int type = sqlite3_column_type(row, i);
+        int64_t number = type == SQLITE_INTEGER ? sqlite3_column_int64(row, i) : 0;
+        const void *bytes = type == SQLITE_INTEGER ? &number : sqlite3_column_blob(row, i);
+        size_t size = type == SQLITE_INTEGER ? sizeof number : (size_t)sqlite3_column_bytes(row, i);
+        hash = XXH3_64bits_withSeed(bytes, size, hash + (uint64_t)type);
+    }
+    return hash;
+}
+
+/* With this checked, whoever loads the catalog may trust it. Blobs are checked as they are read. */
+static int64_t catalog_checksum(struct store *store)
+{
+    uint64_t hash = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(catalog_tables); i++) {
+        g_autofree char *text = g_strconcat("SELECT * FROM ", catalog_tables[i], NULL);
+        g_autoptr(sqlite3_stmt) rows = NULL;
+        prepare(store, text, &rows);
+        while (sqlite3_step(rows) == SQLITE_ROW)
+            hash = hash_row(rows, hash);
+        hash++;
+    }
+    return (int64_t)hash;
+}
+
+bool store_finish(struct store *store, const char *fingerprint, GError **error)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store->lock);
+    g_autoptr(sqlite3_stmt) seal = NULL;
+    prepare(store, "INSERT INTO seal VALUES (?, ?)", &seal);
+    sqlite3_bind_text(seal, 1, fingerprint, -1, SQLITE_STATIC);
+    sqlite3_bind_int64(seal, 2, catalog_checksum(store));
+    return (sqlite3_step(seal) == SQLITE_DONE && execute(store, "COMMIT")) ||
+           store_fail(store, error);
+}
+
+static bool is_sealed_for(struct store *store, const char *fingerprint)
+{
+    g_autoptr(sqlite3_stmt) seal = NULL;
+    if (!prepare(store,
+                 "SELECT checksum FROM seal, pragma_user_version"
+                 " WHERE fingerprint = ? AND user_version = ?",
+                 &seal))
+        return false;
+    sqlite3_bind_text(seal, 1, fingerprint, -1, SQLITE_STATIC);
+    sqlite3_bind_int(seal, 2, STORE_VERSION);
+    return sqlite3_step(seal) == SQLITE_ROW &&
+           sqlite3_column_int64(seal, 0) == catalog_checksum(store);
+}
+
+struct store *store_open(const char *path, const char *fingerprint)
+{
+    struct store *store = g_new0(struct store, 1);
+    if (!connect(store, path, SQLITE_OPEN_READONLY) ||
+        !execute(store, "PRAGMA cache_size = -512; BEGIN") || !is_sealed_for(store, fingerprint) ||
+        !prepare_reading(store))
+        g_clear_pointer(&store, store_close);
+    return store;
+}
+
+void store_close(struct store *store)
+{
+    sqlite3_finalize(store->put_blob);
+    sqlite3_finalize(store->get_blob);
+    sqlite3_close(store->database);
+    g_mutex_clear(&store->lock);
+    g_free(store);
+}
+
+uint32_t store_reserve_blob(struct store *store)
+{
+    return ++store->blob_count;
+}
+
+bool store_put_blob(struct store *store, uint32_t id, const uint8_t *bytes, size_t size,
+                    GError **error)
+{
+    int64_t checksum = (int64_t)XXH3_64bits_withSeed(bytes, size, id);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store->lock);
+    sqlite3_bind_int64(store->put_blob, 1, id);
+    sqlite3_bind_int64(store->put_blob, 2, checksum);
+    sqlite3_bind_blob64(store->put_blob, 3, bytes, size, SQLITE_STATIC);
+    bool is_written = sqlite3_step(store->put_blob) == SQLITE_DONE || store_fail(store, error);
+    sqlite3_reset(store->put_blob);
+    return is_written;
+}
+
+GBytes *store_read_blob(struct store *store, uint32_t id)
+{
+    uint8_t *bytes = NULL;
+    size_t size = 0;
+    uint64_t checksum = 0;
+    g_mutex_lock(&store->lock);
+    sqlite3_bind_int64(store->get_blob, 1, id);
+    if (sqlite3_step(store->get_blob) == SQLITE_ROW && sqlite3_column_blob(store->get_blob, 1)) {
+        checksum = (uint64_t)sqlite3_column_int64(store->get_blob, 0);
+        size = (size_t)sqlite3_column_bytes(store->get_blob, 1);
+        bytes = g_malloc(size + CURSOR_SLACK);
+        memcpy(bytes, sqlite3_column_blob(store->get_blob, 1), size);
+        memset(bytes + size, 0, CURSOR_SLACK);
+    }
+    sqlite3_reset(store->get_blob);
+    g_mutex_unlock(&store->lock);
+    if (bytes && XXH3_64bits_withSeed(bytes, size, id) == checksum)
+        return g_bytes_new_take(bytes, size);
+    g_free(bytes);
+    g_atomic_int_set(&store->is_damaged, true);
+    return NULL;
+}

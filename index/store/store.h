@@ -1,0 +1,41 @@
+/* One index file: an SQLite database of catalog rows and blobs. Blobs may be used by any thread. */
+#pragma once
+
+#include "parser/error.h"
+
+#include <sqlite3.h>
+#include <stdint.h>
+
+struct store {
+    sqlite3 *database;
+    GMutex lock;
+    sqlite3_stmt *put_blob, *get_blob;
+    uint32_t blob_count;
+    int is_damaged; /* atomic; set when a blob cannot be read back */
+};
+
+/*
+ * Starts an index at `path`, or in a nameless temporary file if that is NULL. It can be read while
+ * it is written. `trace_bytes` is a hint, 0 if unknown.
+ */
+struct store *store_create(const char *path, uint64_t trace_bytes, GError **error);
+
+/* Seals the file as the index of the trace with this fingerprint. */
+bool store_finish(struct store *store, const char *fingerprint, GError **error);
+
+/* NULL unless the file is a whole index, of this version, for this fingerprint. */
+struct store *store_open(const char *path, const char *fingerprint);
+void store_close(struct store *store);
+
+/* Sets `error` from the database's last failure. */
+bool store_fail(struct store *store, GError **error);
+
+/* Ids are reserved first, so that blocks can name a blob that is still being filled. */
+uint32_t store_reserve_blob(struct store *store);
+bool store_put_blob(struct store *store, uint32_t id, const uint8_t *bytes, size_t size,
+                    GError **error);
+
+/* Reads from the file, with slack for a cursor after the end. NULL if it is damaged. */
+GBytes *store_read_blob(struct store *store, uint32_t id);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)

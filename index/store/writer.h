@@ -1,0 +1,18 @@
+/* Adds decoded batches to an index, in file order, which makes every id the same in every run. */
+#pragma once
+
+#include "index/store/catalog.h"
+#include "index/store/draft.h"
+
+struct writer;
+
+/* `operand` is left out of stored messages, so that they suit any spelling of the path. */
+struct writer *writer_new(struct catalog *catalog, struct store *store, const char *operand);
+void writer_free(struct writer *writer);
+
+/* Readers of the catalog see the batch's blocks only once all that they refer to is stored. */
+bool writer_add(struct writer *writer, const struct batch *batch, const GPtrArray *drafts,
+                GError **error);
+
+typedef struct writer Writer;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Writer, writer_free)

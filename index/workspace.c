@@ -1,0 +1,113 @@
+#include "index/workspace.h"
+
+#include "index/store/blobs.h"
+#include "index/store/builder.h"
+
+enum {
+    /* Below this, the whole index takes a moment and makes the next command quicker. */
+    PARTIAL_INDEX_BYTES = 8 << 20
+};
+
+const char *trace_name(const struct trace *trace)
+{
+    return strcmp(trace->operand, "-") == 0 ? "standard input" : trace->operand;
+}
+
+static bool open_trace(struct trace *trace, const struct workspace_options *options, GError **error)
+{
+    if (!cache_key_read(&trace->key, trace->operand, error))
+        return false;
+    bool may_cache = !options->no_cache && trace->key.name;
+    trace->store = may_cache ? cache_open(&trace->key) : NULL;
+    if (trace->store) {
+        catalog_load(trace->catalog, trace->store);
+        trace->is_indexed = true;
+        return true;
+    }
+    if (!may_cache || trace->key.trace_bytes > PARTIAL_INDEX_BYTES)
+        trace->mask = options->needed_types;
+    if (may_cache && !trace->mask && cache_draft_begin(&trace->draft))
+        trace->store = store_create(trace->draft.path, trace->key.trace_bytes, NULL);
+    if (!trace->store) {
+        cache_draft_clear(&trace->draft);
+        trace->store = store_create(NULL, trace->key.trace_bytes, error);
+    }
+    return trace->store != NULL;
+}
+
+struct workspace *workspace_open(const char *const *operands,
+                                 const struct workspace_options *options, GError **error)
+{
+    g_autoptr(Workspace) workspace = g_new0(struct workspace, 1);
+    workspace->traces = g_new0(struct trace, g_strv_length((char **)operands));
+    for (; *operands; operands++) {
+        struct trace *trace = &workspace->traces[workspace->trace_count++];
+        trace->operand = g_strdup(*operands);
+        trace->catalog = catalog_new();
+        if (!open_trace(trace, options, error))
+            return NULL;
+    }
+    return g_steal_pointer(&workspace);
+}
+
+void workspace_close(struct workspace *workspace)
+{
+    for (unsigned i = 0; i < workspace->trace_count; i++) {
+        struct trace *trace = &workspace->traces[i];
+        blobs_forget(trace->store);
+        g_clear_pointer(&trace->store, store_close);
+        cache_draft_clear(&trace->draft);
+        cache_key_clear(&trace->key);
+        catalog_free(trace->catalog);
+        g_free(trace->operand);
+    }
+    g_free(workspace->traces);
+    g_free(workspace);
+}
+
+/* An index is kept only if the trace did not change while it was read. */
+static void keep_index(struct trace *trace)
+{
+    g_auto(CacheKey) now = {0};
+    if (cache_key_read(&now, trace->operand, NULL) &&
+        g_strcmp0(now.fingerprint, trace->key.fingerprint) == 0 &&
+        catalog_save(trace->catalog, trace->store, NULL) &&
+        store_finish(trace->store, trace->key.fingerprint, NULL))
+        cache_draft_publish(&trace->draft, &trace->key);
+}
+
+static bool build_trace(struct trace *trace, struct progress *progress, GError **error)
+{
+    g_autoptr(Input) input = input_open(trace->operand, trace->mask, error);
+    g_autoptr(Writer) writer = writer_new(trace->catalog, trace->store, trace_name(trace));
+    trace->is_indexed = input && build_index(input, trace->catalog, writer, progress, error);
+    if (trace->is_indexed && trace->draft.path)
+        keep_index(trace);
+    return trace->is_indexed;
+}
+
+bool workspace_build(struct workspace *workspace, struct progress *progress, GError **error)
+{
+    for (unsigned i = 0; progress && i < workspace->trace_count; i++)
+        if (!workspace->traces[i].is_indexed)
+            progress->total += workspace->traces[i].key.trace_bytes;
+    for (unsigned i = 0; i < workspace->trace_count; i++)
+        if (!workspace->traces[i].is_indexed &&
+            !build_trace(&workspace->traces[i], progress, error))
+            return false;
+    return true;
+}
+
+bool workspace_check(struct workspace *workspace, GError **error)
+{
+    for (unsigned i = 0; i < workspace->trace_count; i++) {
+        struct trace *trace = &workspace->traces[i];
+        if (g_atomic_int_get(&trace->store->is_damaged)) {
+            cache_remove(&trace->key);
+            return fail(error, TINE_ERROR_FAILED,
+                        "%s: its index could not be read back and has been dropped; run this again",
+                        trace_name(trace));
+        }
+    }
+    return true;
+}

@@ -1,0 +1,51 @@
+/* The open traces, each with its index. Questions are asked of a snapshot of it. */
+#pragma once
+
+#include "index/progress.h"
+#include "index/store/cache.h"
+#include "index/store/catalog.h"
+#include "parser/type_mask.h"
+
+struct trace {
+    char *operand;
+    struct cache_key key;
+    struct cache_draft draft;
+    struct store *store;
+    struct catalog *catalog;
+    bool is_indexed;
+    const struct type_mask *mask; /* NULL unless the index is partial */
+};
+
+struct workspace {
+    struct trace *traces;
+    unsigned trace_count;
+};
+
+struct workspace_options {
+    bool no_cache;
+    /*
+     * The only types whose events will be read, or NULL. A large trace that has no index yet then
+     * gets a partial one, which is not kept: other types are counted but have no blocks, and ids of
+     * stacks and feedlets differ from those in a whole index. Borrowed until the workspace closes.
+     */
+    const struct type_mask *needed_types;
+};
+
+/* Quick: finds the indexes that exist and prepares the others. `operands` ends with NULL. */
+struct workspace *workspace_open(const char *const *operands,
+                                 const struct workspace_options *options, GError **error);
+
+/* Close it after its snapshots. */
+void workspace_close(struct workspace *workspace);
+
+/* Builds the indexes that are missing. Other threads may take snapshots meanwhile. */
+bool workspace_build(struct workspace *workspace, struct progress *progress, GError **error);
+
+/* Call after answering: fails, and drops the index, if part of one could not be read back. */
+bool workspace_check(struct workspace *workspace, GError **error);
+
+/* What the trace is called in messages. */
+const char *trace_name(const struct trace *trace);
+
+typedef struct workspace Workspace;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workspace, workspace_close)

@@ -1,0 +1,46 @@
+/* What every input format provides. Readers know nothing of threads, SQLite or the screen. */
+#pragma once
+
+#include "parser/source.h"
+#include "parser/type_mask.h"
+
+/* The slow part of reading a batch. It may run on any thread, beside other tasks. */
+struct task {
+    void (*decode)(struct task *task, struct batch *batch);
+    void (*free)(struct task *task);
+};
+
+enum step {
+    STEP_MORE,
+    STEP_DONE,
+    STEP_FAILED
+};
+
+/* The first member of each format's own state. */
+struct reader {
+    const struct format *format;
+    struct source *source;
+    const struct type_mask *mask; /* the types to decode; the others may be only counted */
+    uint64_t offset;              /* how far it has got */
+};
+
+enum {
+    PROBE_BYTES = 64 * 1024
+};
+
+struct format {
+    const char *name;
+    size_t reader_size; /* zeroed and owned by the caller */
+    bool (*probe)(const uint8_t *head, size_t length);
+    /* Starts the next batch, and may leave the rest of it to a task. Damage is not failure. */
+    enum step (*step)(struct reader *reader, struct batch *batch, struct task **task,
+                      GError **error);
+    void (*close)(struct reader *reader);
+};
+
+/* A reader for whichever format the source is in, judged by content; NULL if it is in none. */
+struct reader *reader_open(struct source *source, const struct type_mask *mask);
+void reader_close(struct reader *reader);
+
+/* Why reader_open() refused the source, for a message. */
+const char *reader_refusal(struct source *source);

@@ -1,0 +1,239 @@
+#include "parser/input.h"
+
+#include "parser/wrapper.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    WRAPPER_DEPTH_LIMIT = 4
+};
+
+struct input {
+    struct stream pipe;
+    int pipe_descriptor;
+    char *operand;
+    const struct type_mask *mask;
+    GPtrArray *files;
+    unsigned next_file;
+    uint64_t bytes_before, file_length; /* of the earlier files; of the open one */
+    struct wrapper *wrappers[WRAPPER_DEPTH_LIMIT];
+    unsigned depth;
+    struct reader *reader;
+    const char *format;
+    unsigned refusal_count;
+    char *first_refusal;
+};
+
+static bool fail_on_path(GError **error, const char *path)
+{
+    return fail(error, TINE_ERROR_FAILED, "%s: %s", path, g_strerror(errno));
+}
+
+static int compare_paths(gconstpointer left, gconstpointer right)
+{
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+/* Follows links to files but not to folders, which could loop. */
+static bool list_folder(const char *path, GPtrArray *files, GError **error)
+{
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    if (!folder)
+        return fail_on_path(error, path);
+    for (const char *name; (name = g_dir_read_name(folder));) {
+        g_autofree char *child = g_build_filename(path, name, NULL);
+        if (g_file_test(child, G_FILE_TEST_IS_REGULAR))
+            g_ptr_array_add(files, g_steal_pointer(&child));
+        else if (g_file_test(child, G_FILE_TEST_IS_DIR) &&
+                 !g_file_test(child, G_FILE_TEST_IS_SYMLINK) && !list_folder(child, files, error))
+            return false;
+    }
+    return true;
+}
+
+GPtrArray *input_list_files(const char *operand, GError **error)
+{
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
+    struct stat status = {0};
+    if (strcmp(operand, "-") != 0 && stat(operand, &status) != 0) {
+        fail_on_path(error, operand);
+        return NULL;
+    }
+    if (S_ISREG(status.st_mode))
+        g_ptr_array_add(files, g_strdup(operand));
+    if (S_ISDIR(status.st_mode)) {
+        if (!list_folder(operand, files, error))
+            return NULL;
+        if (files->len == 0) {
+            fail(error, TINE_ERROR_FAILED, "%s: the folder is empty", operand);
+            return NULL;
+        }
+    }
+    g_ptr_array_sort(files, compare_paths);
+    return g_steal_pointer(&files);
+}
+
+static ssize_t read_pipe(struct stream *stream, uint8_t *buffer, size_t size, GError **error)
+{
+    ssize_t got;
+    do
+        got = read(((struct input *)stream)->pipe_descriptor, buffer, size);
+    while (got < 0 && errno == EINTR);
+    if (got < 0)
+        fail(error, TINE_ERROR_FAILED, "%s", g_strerror(errno));
+    return got;
+}
+
+struct input *input_open(const char *operand, const struct type_mask *mask, GError **error)
+{
+    GPtrArray *files = input_list_files(operand, error);
+    if (!files)
+        return NULL;
+    if (files->len == 0)
+        g_ptr_array_add(files, g_strdup(operand));
+    struct input *input = g_new(struct input, 1);
+    *input = (struct input){.pipe.read = read_pipe,
+                            .pipe_descriptor = -1,
+                            .operand = g_strdup(operand),
+                            .mask = mask,
+                            .files = files};
+    return input;
+}
+
+void input_close(struct input *input)
+{
+    g_clear_pointer(&input->reader, reader_close);
+    while (input->depth > 0)
+        wrapper_close(input->wrappers[--input->depth]);
+    if (input->pipe_descriptor >= 0)
+        close(input->pipe_descriptor);
+    g_ptr_array_unref(input->files);
+    g_free(input->first_refusal);
+    g_free(input->operand);
+    g_free(input);
+}
+
+static struct source *open_file(struct input *input, const char *path, GError **error)
+{
+    bool is_standard_input = strcmp(path, "-") == 0;
+    int descriptor = is_standard_input ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    struct stat status;
+    if (descriptor < 0 || fstat(descriptor, &status) != 0) {
+        fail_on_path(error, path);
+        return NULL;
+    }
+    const char *name = is_standard_input ? "standard input" : path;
+    input->bytes_before += input->file_length;
+    input->file_length = (uint64_t)status.st_size;
+    if (S_ISREG(status.st_mode))
+        return source_new_file(name, descriptor, input->file_length);
+    input->pipe_descriptor = descriptor;
+    return source_new_stream(name, &input->pipe, error);
+}
+
+/* The next file, or member of an open wrapper. NULL without an error means that all are read. */
+static struct source *next_source(struct input *input, GError **error)
+{
+    while (input->depth > 0) {
+        struct source *member = wrapper_next(input->wrappers[input->depth - 1], error);
+        if (member)
+            return member;
+        wrapper_close(input->wrappers[--input->depth]);
+        if (*error)
+            return NULL;
+    }
+    if (input->next_file == input->files->len)
+        return NULL;
+    return open_file(input, input->files->pdata[input->next_file++], error);
+}
+
+static void refuse(struct input *input, char *message)
+{
+    if (input->refusal_count++ == 0)
+        input->first_refusal = message;
+    else
+        g_free(message);
+}
+
+/* A file that is no trace is passed over, since folders and archives hold other things too. */
+static void enter_source(struct input *input, struct source *source, struct batch *batch)
+{
+    input->reader = reader_open(source, input->mask);
+    if (input->reader) {
+        input->format = input->reader->format->name;
+        return;
+    }
+    bool may_unwrap = input->depth < WRAPPER_DEPTH_LIMIT && !source->stream_error;
+    struct wrapper *wrapper = may_unwrap ? wrapper_open(source) : NULL;
+    if (wrapper) {
+        input->wrappers[input->depth++] = wrapper;
+        return;
+    }
+    if (source->stream_error)
+        source_damage(source, batch, source->length, "%s", source->stream_error->message);
+    refuse(input, g_strdup_printf("%s: %s", source->name, reader_refusal(source)));
+}
+
+static enum step finish(struct input *input, GError **error)
+{
+    if (input->format)
+        return STEP_DONE;
+    if (input->refusal_count == 1)
+        fail(error, TINE_ERROR_FAILED, "%s", input->first_refusal);
+    else
+        fail(error, TINE_ERROR_FAILED, "%s: none of the %u files in it is a trace that tine knows",
+             input->operand, input->refusal_count);
+    return STEP_FAILED;
+}
+
+static enum step step_reader(struct input *input, struct batch *batch, struct task **task,
+                             GError **error)
+{
+    struct reader *reader = input->reader;
+    enum step step = reader->format->step(reader, batch, task, error);
+    if (step != STEP_DONE)
+        return step;
+    const GError *cut = reader->source->stream_error;
+    if (cut && cut->domain == G_FILE_ERROR) {
+        fail(error, TINE_ERROR_FAILED, "%s: %s", reader->source->name, cut->message);
+        return STEP_FAILED;
+    }
+    if (cut)
+        source_damage(reader->source, batch, reader->source->length, "%s", cut->message);
+    g_clear_pointer(&input->reader, reader_close);
+    return STEP_MORE;
+}
+
+enum step input_step(struct input *input, struct batch *batch, struct task **task, GError **error)
+{
+    *task = NULL;
+    while (!input->reader) {
+        g_autoptr(GError) problem = NULL;
+        g_autoptr(Source) source = next_source(input, &problem);
+        if (source) {
+            enter_source(input, source, batch);
+        } else if (problem) {
+            g_ptr_array_add(batch->damage, g_strdup(problem->message));
+            refuse(input, g_strdup(problem->message));
+        } else {
+            return finish(input, error);
+        }
+    }
+    return step_reader(input, batch, task, error);
+}
+
+const char *input_format(const struct input *input)
+{
+    return input->format;
+}
+
+uint64_t input_offset(const struct input *input)
+{
+    if (input->depth > 0)
+        return input->bytes_before + wrapper_offset(input->wrappers[0]);
+    return input->bytes_before + (input->reader ? input->reader->offset : input->file_length);
+}

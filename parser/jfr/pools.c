@@ -1,0 +1,141 @@
+#include "parser/jfr/pools.h"
+
+enum {
+    INLINE_DEPTH_LIMIT = 32,
+    CHECKPOINT_READ_AHEAD = 512
+};
+
+static void skip_field(struct jfr_cursor *cursor, const struct jfr_field *field, unsigned depth)
+{
+    uint64_t count = field->is_array ? jfr_count(cursor) : 1;
+    if (!field->is_pooled && field->type->is_all_varints && !cursor->fixed_width) {
+        cursor_skip_varints(&cursor->bytes, count * field->type->field_count);
+        return;
+    }
+    for (; count > 0 && !jfr_failed(cursor); count--) {
+        if (field->is_pooled)
+            jfr_number(cursor, JFR_LONG_BYTES);
+        else
+            jfr_skip_inline(cursor, field->type, depth);
+    }
+}
+
+static void skip_struct(struct jfr_cursor *cursor, const struct jfr_type *type, unsigned depth)
+{
+    if (type->is_all_varints && !cursor->fixed_width)
+        cursor_skip_varints(&cursor->bytes, type->field_count);
+    else if (depth > INLINE_DEPTH_LIMIT || type->field_count == 0)
+        cursor_fail(&cursor->bytes);
+    else
+        for (unsigned i = 0; i < type->field_count && !jfr_failed(cursor); i++)
+            skip_field(cursor, &type->fields[i], depth + 1);
+}
+
+void jfr_skip_inline(struct jfr_cursor *cursor, const struct jfr_type *type, unsigned depth)
+{
+    switch (type->encoding) {
+    case JFR_BOOLEAN:
+    case JFR_BYTE:
+        cursor_take(&cursor->bytes, 1);
+        break;
+    case JFR_FLOAT:
+        cursor_take(&cursor->bytes, sizeof(float));
+        break;
+    case JFR_DOUBLE:
+        cursor_take(&cursor->bytes, sizeof(double));
+        break;
+    case JFR_CHAR:
+    case JFR_SHORT:
+        jfr_number(cursor, JFR_SHORT_BYTES);
+        break;
+    case JFR_INT:
+        jfr_number(cursor, JFR_INT_BYTES);
+        break;
+    case JFR_LONG:
+        jfr_number(cursor, JFR_LONG_BYTES);
+        break;
+    case JFR_STRING:
+        jfr_skip_string(cursor);
+        break;
+    case JFR_STRUCT:
+    case JFR_UNKNOWN:
+        skip_struct(cursor, type, depth);
+        break;
+    }
+}
+
+/* A key that is met again replaces the earlier entry, as in the JDK. */
+static void index_pool(struct jfr_chunk *chunk, struct jfr_cursor *cursor)
+{
+    struct jfr_pools *pools = &chunk->pools;
+    const struct jfr_type *type =
+        jfr_type_by_id(chunk->metadata, jfr_number(cursor, JFR_LONG_BYTES));
+    uint32_t count = jfr_count(cursor);
+    if (!type && count > 0)
+        cursor_fail(&cursor->bytes);
+    for (; type && count > 0; count--) {
+        uint64_t key = jfr_number(cursor, JFR_LONG_BYTES);
+        struct cursor value = {.at = cursor->bytes.at};
+        jfr_skip_inline(cursor, type, 0);
+        if (jfr_failed(cursor))
+            return;
+        value.end = cursor->bytes.at;
+        g_array_append_val(pools->entries, value);
+        id_table_set(&pools->entry_by_key, key, type->index, pools->entries->len);
+    }
+}
+
+/* Returns the distance to the next checkpoint of the chain, which is 0 after the last. */
+static uint64_t index_checkpoint(struct jfr_chunk *chunk, struct jfr_cursor *cursor)
+{
+    jfr_number(cursor, JFR_LONG_BYTES); /* start */
+    jfr_number(cursor, JFR_LONG_BYTES); /* duration */
+    uint64_t delta = jfr_number(cursor, JFR_LONG_BYTES);
+    cursor_take(&cursor->bytes, 1); /* flags */
+    for (uint32_t left = jfr_count(cursor); left > 0 && !jfr_failed(cursor); left--)
+        index_pool(chunk, cursor);
+    return delta;
+}
+
+static void follow_chain(struct jfr_chunk *chunk, struct batch *batch)
+{
+    g_auto(Window) window = {.source = chunk->source, .read_ahead = CHECKPOINT_READ_AHEAD};
+    bool fixed_width = chunk->header.fixed_width;
+    uint64_t end = jfr_chunk_end(chunk);
+    uint64_t offset = chunk->offset;
+    uint64_t unvisited = chunk->header.size; /* a chain that loops runs out of these bytes */
+    for (uint64_t delta = chunk->header.checkpoint_offset; delta != 0;) {
+        uint64_t next = offset + delta;
+        struct jfr_record record;
+        uint8_t *bytes = NULL;
+        if (next >= chunk->offset + JFR_HEADER_BYTES && next < end &&
+            jfr_record_at(&window, next, end, fixed_width, &record) &&
+            record.type == JFR_CHECKPOINT_RECORD && record.size <= unvisited)
+            bytes = source_load(chunk->source, next, record.size);
+        if (!bytes) {
+            source_damage(chunk->source, batch, offset,
+                          "the chain of checkpoints breaks; some names and stacks are lost");
+            return;
+        }
+        offset = next;
+        unvisited -= record.size;
+        g_ptr_array_add(chunk->pools.checkpoints, bytes);
+        struct jfr_cursor cursor = {cursor_over(bytes + record.body, record.size - record.body),
+                                    fixed_width};
+        delta = index_checkpoint(chunk, &cursor);
+        if (cursor.bytes.at != cursor.bytes.end)
+            source_damage(chunk->source, batch, offset,
+                          "a checkpoint is damaged; some names and stacks are lost");
+    }
+}
+
+void jfr_load_pools(struct jfr_chunk *chunk, struct batch *batch)
+{
+    g_mutex_lock(&chunk->pools_lock);
+    if (!chunk->pools.entries) {
+        chunk->pools.entries = g_array_new(false, false, sizeof(struct cursor));
+        chunk->pools.checkpoints = g_ptr_array_new_with_free_func(g_free);
+        follow_chain(chunk, batch);
+    }
+    g_mutex_unlock(&chunk->pools_lock);
+}

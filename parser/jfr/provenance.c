@@ -1,0 +1,83 @@
+#include "parser/jfr/provenance.h"
+
+struct pending_event {
+    struct batch *batch;
+    const struct layout *layout;
+    const struct event_block *block;
+};
+
+static uint64_t *cell_of(const struct pending_event *event, const struct field *field)
+{
+    return &event_block_column(event->block, field->column)[event->block->rows];
+}
+
+static int64_t number_of(const struct pending_event *event, const char *name)
+{
+    const struct field *field = layout_field(event->layout, name);
+    return field && field->kind <= FIELD_UNSIGNED ? (int64_t)*cell_of(event, field) : 0;
+}
+
+static char *text_of(const struct pending_event *event, const char *name)
+{
+    const struct field *field = layout_field(event->layout, name);
+    if (!field || field->kind != FIELD_TEXT)
+        return NULL;
+    return batch_copy_text(event->batch, *cell_of(event, field));
+}
+
+/* The "17.0.1+12" and "linux-amd64" of "... VM (25.0) for linux-amd64 JRE (17.0.1+12), built..." */
+static char *text_between(const char *text, const char *before, const char *after)
+{
+    const char *start = text ? strstr(text, before) : NULL;
+    const char *end = start ? strstr(start + strlen(before), after) : NULL;
+    return end ? g_strndup(start + strlen(before), (size_t)(end - start) - strlen(before)) : NULL;
+}
+
+static void note_jvm(const struct pending_event *event, bool is_producer)
+{
+    struct chunk_header *chunk = &event->batch->chunk;
+    g_autofree char *name = text_of(event, "jvmName");
+    g_autofree char *banner = text_of(event, "jvmVersion");
+    g_autofree char *platform = text_between(banner, " for ", " JRE");
+    if (chunk->jvm.version || !banner)
+        return;
+    int64_t start = number_of(event, "jvmStartTime");
+    chunk->jvm.start_ts = start > 0 && start < TS_GREATEST / 1000000 ? start * 1000000 : 0;
+    chunk->jvm.pid = number_of(event, "pid");
+    chunk->jvm.version = text_between(banner, "JRE (", ")");
+    if (!chunk->jvm.version)
+        chunk->jvm.version = g_strdup(banner);
+    if (is_producer && name)
+        chunk->producer = g_strjoin(" ", name, chunk->jvm.version, platform, NULL);
+}
+
+static void note_setting(const struct pending_event *event, const struct jfr_metadata *metadata)
+{
+    const struct jfr_type *subject = jfr_type_by_id(metadata, (uint64_t)number_of(event, "id"));
+    *cell_of(event, &event->layout->fields[event->layout->field_count - 1]) =
+        subject ? batch_add_text(event->batch, jfr_layout(metadata, subject)->name) : 0;
+    if (!metadata->profiler || event->batch->chunk.producer)
+        return;
+    g_autofree char *name = text_of(event, "name");
+    g_autofree char *value = text_of(event, "value");
+    if (g_strcmp0(name, "version") == 0)
+        event->batch->chunk.producer = g_strjoin(" ", metadata->profiler, value, NULL);
+}
+
+void jfr_note_provenance(const struct jfr_metadata *metadata, const struct jfr_type *type,
+                         struct batch *batch)
+{
+    struct pending_event event = {
+        .batch = batch, .layout = jfr_layout(metadata, type), .block = &batch->blocks[type->index]};
+    if (type->duty == JFR_NAMES_JVM)
+        note_jvm(&event, !metadata->profiler);
+    else
+        note_setting(&event, metadata);
+}
+
+void jfr_name_producer(const struct jfr_metadata *metadata, struct batch *batch)
+{
+    if (!batch->chunk.producer)
+        batch->chunk.producer = g_strdup(metadata->profiler);
+    batch->chunk.is_from_agent = metadata->profiler != NULL;
+}

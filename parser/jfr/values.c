@@ -1,0 +1,175 @@
+#include "parser/jfr/values.h"
+
+#include "parser/jfr/pools.h"
+
+#include <xxhash.h>
+
+enum {
+    /* A path from an old object to its GC root takes two levels a link, for up to 200 links. */
+    NESTING_LIMIT = 2048,
+    NULL_CONSTANT = 1 /* as constant_of_entry holds it */
+};
+
+static uint64_t read_inline(struct jfr_decoder *decoder, struct jfr_cursor *cursor,
+                            const struct jfr_field *field);
+
+void jfr_decoder_init(struct jfr_decoder *decoder, const struct jfr_chunk *chunk,
+                      struct batch *batch)
+{
+    *decoder = (struct jfr_decoder){
+        .chunk = chunk,
+        .batch = batch,
+        .constant_of_entry = g_new0(uint32_t, (size_t)chunk->pools.entries->len + 1),
+    };
+    decoder->constant_of_entry[0] = NULL_CONSTANT;
+}
+
+void jfr_decoder_clear(struct jfr_decoder *decoder)
+{
+    g_clear_pointer(&decoder->constant_of_entry, g_free);
+    id_table_clear(&decoder->constant_by_hash);
+}
+
+static bool yields_constant(const struct jfr_decoder *decoder, const struct jfr_type *type)
+{
+    if (type->is_simple)
+        return field_is_constant(&jfr_layout(decoder->chunk->metadata, type)->fields[0]);
+    return type->encoding == JFR_STRING || type->encoding == JFR_STRUCT;
+}
+
+/* An entry reads as null while it is being decoded, which is what ends a cycle. */
+uint64_t jfr_resolve_entry(struct jfr_decoder *decoder, const struct jfr_field *field,
+                           uint32_t entry)
+{
+    if (decoder->depth >= NESTING_LIMIT) {
+        decoder->went_too_deep = true;
+        return 0;
+    }
+    struct jfr_cursor cursor = {
+        .bytes = g_array_index(decoder->chunk->pools.entries, struct cursor, entry - 1),
+        .fixed_width = decoder->chunk->header.fixed_width,
+    };
+    decoder->constant_of_entry[entry] = NULL_CONSTANT;
+    decoder->depth++;
+    uint64_t value = read_inline(decoder, &cursor, field);
+    decoder->depth--;
+    decoder->constant_of_entry[entry] =
+        yields_constant(decoder, field->type) ? (uint32_t)value + 1 : 0;
+    return value;
+}
+
+static uint64_t read_string(struct jfr_decoder *decoder, struct jfr_cursor *cursor,
+                            const struct jfr_field *field)
+{
+    uint64_t tag = cursor_big_endian(&cursor->bytes, 1);
+    if (tag == JFR_STRING_NULL)
+        return 0;
+    if (tag == JFR_STRING_POOLED)
+        return jfr_resolve(decoder, field, jfr_number(cursor, JFR_LONG_BYTES));
+    size_t start = decoder->batch->text->len;
+    jfr_append_string(cursor, tag, decoder->batch->text);
+    return batch_end_text(decoder->batch, start);
+}
+
+static void set_word(struct jfr_decoder *decoder, size_t place, uint64_t value)
+{
+    g_array_index(decoder->batch->words, uint64_t, place) = value;
+}
+
+static uint64_t read_struct(struct jfr_decoder *decoder, struct jfr_cursor *cursor,
+                            const struct jfr_type *type)
+{
+    size_t start = type->is_simple ? 0 : batch_begin_record(decoder->batch, type->field_count);
+    uint64_t value = 0;
+    decoder->depth++;
+    for (unsigned i = 0; i < type->field_count; i++) {
+        const struct jfr_field *field = &type->fields[i];
+        value = jfr_read_field(decoder, cursor, field);
+        if (!field->is_array)
+            value = jfr_convert(decoder->chunk, field, value);
+        if (!type->is_simple)
+            set_word(decoder, start + i, value);
+    }
+    decoder->depth--;
+    if (type->is_simple)
+        return value;
+    return batch_end_record(decoder->batch, type->index, start, type->field_count);
+}
+
+static uint64_t read_inline(struct jfr_decoder *decoder, struct jfr_cursor *cursor,
+                            const struct jfr_field *field)
+{
+    switch (field->type->encoding) {
+    case JFR_BOOLEAN:
+        return cursor_big_endian(&cursor->bytes, 1) != 0;
+    case JFR_BYTE:
+        return jfr_narrow(cursor_big_endian(&cursor->bytes, 1), 1, field->is_unsigned);
+    case JFR_FLOAT:
+        return cursor_big_endian(&cursor->bytes, sizeof(float));
+    case JFR_DOUBLE:
+        return cursor_big_endian(&cursor->bytes, sizeof(double));
+    case JFR_CHAR:
+        return (uint16_t)jfr_number(cursor, JFR_SHORT_BYTES);
+    case JFR_SHORT:
+        return jfr_narrow(jfr_number(cursor, JFR_SHORT_BYTES), JFR_SHORT_BYTES, field->is_unsigned);
+    case JFR_INT:
+        return jfr_narrow(jfr_number(cursor, JFR_INT_BYTES), JFR_INT_BYTES, field->is_unsigned);
+    case JFR_LONG:
+        return jfr_number(cursor, JFR_LONG_BYTES);
+    case JFR_STRING:
+        return read_string(decoder, cursor, field);
+    case JFR_STRUCT:
+        return read_struct(decoder, cursor, field->type);
+    case JFR_UNKNOWN:
+        break;
+    }
+    cursor_fail(&cursor->bytes);
+    return 0;
+}
+
+/*
+ * Within a chunk equal bytes are an equal value, so a stack frame or a string that is stored in
+ * place is decoded once, however often it repeats. Skipping it first also proves it sound.
+ */
+static uint64_t read_repeating(struct jfr_decoder *decoder, struct jfr_cursor *cursor,
+                               const struct jfr_field *field)
+{
+    struct jfr_cursor value = *cursor;
+    if (field->type->is_all_varints && !cursor->fixed_width)
+        cursor_skip_varints(&cursor->bytes, field->type->field_count);
+    else
+        jfr_skip_inline(cursor, field->type, 0);
+    if (jfr_failed(cursor))
+        return 0;
+    uint64_t hash = XXH3_64bits(value.bytes.at, (size_t)(cursor->bytes.at - value.bytes.at));
+    uint32_t known = id_table_get(&decoder->constant_by_hash, hash, field->type->index);
+    if (known)
+        return known - 1;
+    uint64_t constant = read_inline(decoder, &value, field);
+    if (yields_constant(decoder, field->type))
+        id_table_set(&decoder->constant_by_hash, hash, field->type->index, (uint32_t)constant + 1);
+    return constant;
+}
+
+static uint64_t read_item(struct jfr_decoder *decoder, struct jfr_cursor *cursor,
+                          const struct jfr_field *field)
+{
+    if (field->is_pooled)
+        return jfr_resolve(decoder, field, jfr_number(cursor, JFR_LONG_BYTES));
+    if (field->type->encoding >= JFR_STRING)
+        return read_repeating(decoder, cursor, field);
+    return read_inline(decoder, cursor, field);
+}
+
+uint64_t jfr_read_composite(struct jfr_decoder *decoder, struct jfr_cursor *cursor,
+                            const struct jfr_field *field)
+{
+    if (!field->is_array)
+        return read_item(decoder, cursor, field);
+    uint32_t count = jfr_count(cursor);
+    size_t start = batch_begin_record(decoder->batch, count);
+    for (uint32_t i = 0; i < count; i++)
+        set_word(decoder, start + i,
+                 jfr_convert(decoder->chunk, field, read_item(decoder, cursor, field)));
+    return batch_end_record(decoder->batch, field->array_layout, start, count);
+}

@@ -1,0 +1,75 @@
+/* Decodes field values. Strings, structs and arrays become constants of the batch. */
+#pragma once
+
+#include "parser/jfr/chunk.h"
+
+/* One task's view of a chunk. */
+struct jfr_decoder {
+    const struct jfr_chunk *chunk;
+    struct batch *batch;
+    uint32_t *constant_of_entry;      /* per pool entry: 0 until met, then its constant + 1 */
+    struct id_table constant_by_hash; /* of the bytes of a value stored in place; to id + 1 */
+    unsigned depth;
+    bool went_too_deep;
+};
+
+void jfr_decoder_init(struct jfr_decoder *decoder, const struct jfr_chunk *chunk,
+                      struct batch *batch);
+void jfr_decoder_clear(struct jfr_decoder *decoder);
+
+/* The value of any field, with ticks left as they are. */
+uint64_t jfr_read_composite(struct jfr_decoder *decoder, struct jfr_cursor *cursor,
+                            const struct jfr_field *field);
+
+uint64_t jfr_resolve_entry(struct jfr_decoder *decoder, const struct jfr_field *field,
+                           uint32_t entry);
+
+/* The value that a pool key stands for; null if the key dangles. */
+static inline uint64_t jfr_resolve(struct jfr_decoder *decoder, const struct jfr_field *field,
+                                   uint64_t key)
+{
+    uint32_t number = id_table_get(&decoder->chunk->pools.entry_by_key, key, field->type->index);
+    uint32_t known = decoder->constant_of_entry[number];
+    return G_LIKELY(known) ? known - 1 : jfr_resolve_entry(decoder, field, number);
+}
+
+/* Cuts a varint to its declared width and extends it to 64 bits again. */
+static inline uint64_t jfr_narrow(uint64_t value, unsigned bytes, bool is_unsigned)
+{
+    unsigned spare = 64 - 8 * bytes;
+    return is_unsigned ? value << spare >> spare : (uint64_t)((int64_t)(value << spare) >> spare);
+}
+
+/* Ticks to nanoseconds, if that is what the field holds. Sentinels stay. */
+static inline uint64_t jfr_convert(const struct jfr_chunk *chunk, const struct jfr_field *field,
+                                   uint64_t value)
+{
+    int64_t ticks = (int64_t)value;
+    if (field->ticks == JFR_NO_TICKS || ticks == INT64_MIN)
+        return value;
+    if (field->ticks == JFR_TICKS_MOMENT)
+        return (uint64_t)jfr_ticks_to_moment(chunk, ticks);
+    return ticks == SPAN_FOREVER ? value : (uint64_t)jfr_ticks_to_span(chunk, ticks);
+}
+
+/* As jfr_read_composite(), with the commonest fields of events decoded in line. */
+static inline uint64_t jfr_read_field(struct jfr_decoder *decoder, struct jfr_cursor *cursor,
+                                      const struct jfr_field *field)
+{
+    if (G_LIKELY(!field->is_array)) {
+        if (field->is_pooled)
+            return jfr_resolve(decoder, field, jfr_number(cursor, JFR_LONG_BYTES));
+        if (field->type->encoding == JFR_LONG)
+            return jfr_number(cursor, JFR_LONG_BYTES);
+        if (field->type->encoding == JFR_INT)
+            return jfr_narrow(jfr_number(cursor, JFR_INT_BYTES), JFR_INT_BYTES, field->is_unsigned);
+    }
+    /* Passing a copy lets the caller's cursor stay in registers. */
+    struct jfr_cursor copy = *cursor;
+    uint64_t value = jfr_read_composite(decoder, &copy, field);
+    cursor->bytes.at = copy.bytes.at;
+    return value;
+}
+
+typedef struct jfr_decoder JfrDecoder;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(JfrDecoder, jfr_decoder_clear)

@@ -1,0 +1,84 @@
+/* JFR's primitive values and record framing. */
+#pragma once
+
+#include "parser/cursor.h"
+#include "parser/source.h"
+
+/* Integers are varints unless the chunk's header says otherwise; then each has its own width. */
+struct jfr_cursor {
+    struct cursor bytes;
+    bool fixed_width;
+};
+
+enum jfr_width {
+    JFR_SHORT_BYTES = 2,
+    JFR_INT_BYTES = 4,
+    JFR_LONG_BYTES = 8
+};
+
+static inline uint64_t jfr_number(struct jfr_cursor *cursor, enum jfr_width width)
+{
+    if (G_UNLIKELY(cursor->fixed_width))
+        return cursor_big_endian(&cursor->bytes, width);
+    return cursor_varint(&cursor->bytes);
+}
+
+static inline bool jfr_failed(const struct jfr_cursor *cursor)
+{
+    return cursor_failed(&cursor->bytes);
+}
+
+/* A number of things that follow, each of at least one byte. Fails if they cannot all fit. */
+static inline uint32_t jfr_count(struct jfr_cursor *cursor)
+{
+    uint64_t count = jfr_number(cursor, JFR_INT_BYTES);
+    if (G_LIKELY(count <= cursor_left(&cursor->bytes)))
+        return (uint32_t)count;
+    cursor_fail(&cursor->bytes);
+    return 0;
+}
+
+enum jfr_string_tag {
+    JFR_STRING_NULL,
+    JFR_STRING_EMPTY,
+    JFR_STRING_POOLED,
+    JFR_STRING_UTF8,
+    JFR_STRING_UTF16,
+    JFR_STRING_LATIN1
+};
+
+/* Appends the characters that follow `tag`; a null or pooled string has none. */
+void jfr_append_string(struct jfr_cursor *cursor, uint64_t tag, GString *out);
+
+void jfr_skip_string(struct jfr_cursor *cursor);
+
+enum jfr_record_type {
+    JFR_METADATA_RECORD,
+    JFR_CHECKPOINT_RECORD
+};
+
+enum {
+    JFR_RECORD_HEAD_BYTES = 2 * VARINT_MAX_BYTES,
+    JFR_RECORD_SIZE_LIMIT = 1 << 30
+};
+
+struct jfr_record {
+    uint64_t size, type;
+    size_t body; /* where the body starts, from the start of the record */
+};
+
+/* Reads the head of the record at `offset`. False unless the whole record lies before `end`. */
+static inline bool jfr_record_at(struct window *window, uint64_t offset, uint64_t end,
+                                 bool fixed_width, struct jfr_record *record)
+{
+    size_t length = MIN(end - offset, JFR_RECORD_HEAD_BYTES);
+    const uint8_t *head = window_at(window, offset, length, end);
+    if (G_UNLIKELY(!head))
+        return false;
+    struct jfr_cursor cursor = {.bytes = cursor_over(head, length), .fixed_width = fixed_width};
+    record->size = jfr_number(&cursor, JFR_INT_BYTES);
+    record->type = jfr_number(&cursor, JFR_LONG_BYTES);
+    record->body = (size_t)(cursor.bytes.at - head);
+    return !jfr_failed(&cursor) && record->size >= record->body &&
+           record->size <= MIN(end - offset, JFR_RECORD_SIZE_LIMIT);
+}

@@ -1,0 +1,22 @@
+libtine_a_SOURCES += \
+	parser/batch.c parser/batch.h \
+	parser/cursor.h \
+	parser/error.c parser/error.h \
+	parser/format.c parser/format.h \
+	parser/id_table.c parser/id_table.h \
+	parser/input.c parser/input.h \
+	parser/java_text.c parser/java_text.h \
+	parser/jfr/annotations.c parser/jfr/annotations.h \
+	parser/jfr/chunk.c parser/jfr/chunk.h \
+	parser/jfr/elements.c parser/jfr/elements.h \
+	parser/jfr/events.c parser/jfr/events.h \
+	parser/jfr/metadata.c parser/jfr/metadata.h \
+	parser/jfr/pools.c parser/jfr/pools.h \
+	parser/jfr/provenance.c parser/jfr/provenance.h \
+	parser/jfr/reader.c parser/jfr/reader.h \
+	parser/jfr/values.c parser/jfr/values.h \
+	parser/jfr/wire.c parser/jfr/wire.h \
+	parser/layout.c parser/layout.h \
+	parser/source.c parser/source.h \
+	parser/type_mask.c parser/type_mask.h \
+	parser/wrapper.c parser/wrapper.h

@@ -1,0 +1,138 @@
+#include "parser/source.h"
+
+#include "parser/cursor.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+enum {
+    SPOOL_STEP = 128 * 1024
+};
+
+struct source *source_new_file(const char *name, int descriptor, uint64_t length)
+{
+    struct source *source = g_atomic_rc_box_new0(struct source);
+    source->name = g_strdup(name);
+    source->descriptor = descriptor;
+    source->length = length;
+    return source;
+}
+
+struct source *source_new_stream(const char *name, struct stream *stream, GError **error)
+{
+    g_autofree char *path = NULL;
+    int descriptor = g_file_open_tmp("tine-XXXXXX", &path, error);
+    if (descriptor < 0) {
+        g_prefix_error(error, "%s: needs a temporary file (set TMPDIR): ", name);
+        return NULL;
+    }
+    unlink(path);
+    struct source *source = source_new_file(name, descriptor, 0);
+    source->stream = stream;
+    return source;
+}
+
+void source_detach(struct source *source)
+{
+    source->stream = NULL;
+}
+
+struct source *source_ref(struct source *source)
+{
+    return g_atomic_rc_box_acquire(source);
+}
+
+static void source_clear(struct source *source)
+{
+    close(source->descriptor);
+    g_clear_error(&source->stream_error);
+    g_free(source->name);
+}
+
+void source_unref(struct source *source)
+{
+    g_atomic_rc_box_release_full(source, (GDestroyNotify)source_clear);
+}
+
+static bool spool(struct source *source, const uint8_t *bytes, size_t size)
+{
+    while (size > 0) {
+        ssize_t written = write(source->descriptor, bytes, size);
+        if (written < 0 && errno != EINTR) {
+            g_set_error(&source->stream_error, G_FILE_ERROR, (int)g_file_error_from_errno(errno),
+                        "cannot write a temporary file (set TMPDIR): %s", g_strerror(errno));
+            return false;
+        }
+        size_t done = (size_t)MAX(written, 0);
+        source->length += done;
+        bytes += done;
+        size -= done;
+    }
+    return true;
+}
+
+uint64_t source_extend(struct source *source, uint64_t end)
+{
+    g_autofree uint8_t *buffer = NULL;
+    while (source->stream && source->length < end) {
+        if (!buffer)
+            buffer = g_malloc(SPOOL_STEP);
+        ssize_t size =
+            source->stream->read(source->stream, buffer, SPOOL_STEP, &source->stream_error);
+        if (size <= 0 || !spool(source, buffer, (size_t)size))
+            source_detach(source);
+    }
+    return MIN(end, source->length);
+}
+
+size_t source_read(const struct source *source, uint64_t offset, uint8_t *buffer, size_t size)
+{
+    size_t done = 0;
+    while (done < size) {
+        ssize_t got = pread(source->descriptor, buffer + done, size - done, (off_t)(offset + done));
+        if (got > 0)
+            done += (size_t)got;
+        else if (got == 0 || errno != EINTR)
+            break;
+    }
+    return done;
+}
+
+uint8_t *source_load(const struct source *source, uint64_t offset, size_t size)
+{
+    g_autofree uint8_t *bytes = g_malloc(size + CURSOR_SLACK);
+    memset(bytes + size, 0, CURSOR_SLACK);
+    return source_read(source, offset, bytes, size) == size ? g_steal_pointer(&bytes) : NULL;
+}
+
+void source_damage(const struct source *source, struct batch *batch, uint64_t offset,
+                   const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *what = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_ptr_array_add(batch->damage,
+                    g_strdup_printf("%s: byte %" PRIu64 ": %s", source->name, offset, what));
+}
+
+const uint8_t *window_refill(struct window *window, uint64_t offset, size_t size, uint64_t limit)
+{
+    size_t wanted = MAX(size, MIN(window->read_ahead, limit - offset));
+    if (wanted > window->capacity || !window->bytes) {
+        g_free(window->bytes);
+        window->bytes = g_malloc(wanted + CURSOR_SLACK);
+        window->capacity = wanted;
+    }
+    window->offset = offset;
+    window->length = source_read(window->source, offset, window->bytes, wanted);
+    memset(window->bytes + window->length, 0, CURSOR_SLACK);
+    return window->length >= size ? window->bytes : NULL;
+}
+
+void window_clear(struct window *window)
+{
+    g_clear_pointer(&window->bytes, g_free);
+    window->length = window->capacity = 0;
+}

@@ -1,0 +1,25 @@
+/* A choice of event types, as `jfr --events` takes it. A NULL mask chooses every type. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+struct type_mask {
+    GPtrArray *patterns;
+};
+
+/* An empty mask, which chooses nothing. */
+struct type_mask *type_mask_new(void);
+void type_mask_free(struct type_mask *mask);
+
+/* Adds a full name, a short name, or a glob of either. */
+void type_mask_add(struct type_mask *mask, const char *pattern);
+
+bool type_pattern_matches(const char *pattern, const char *type_name);
+bool type_mask_has(const struct type_mask *mask, const char *type_name);
+
+/* What follows the last dot. */
+const char *type_short_name(const char *type_name);
+
+typedef struct type_mask TypeMask;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TypeMask, type_mask_free)

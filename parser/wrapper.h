@@ -1,0 +1,19 @@
+/* Compressed files and archives, opened through libarchive. */
+#pragma once
+
+#include "parser/source.h"
+
+struct wrapper;
+
+/* NULL if the source is not wrapped. */
+struct wrapper *wrapper_open(struct source *source);
+void wrapper_close(struct wrapper *wrapper);
+
+/*
+ * The next file inside, which ends the previous one where it stands. NULL after the last, with
+ * `error` set if the wrapper is damaged.
+ */
+struct source *wrapper_next(struct wrapper *wrapper, GError **error);
+
+/* How many bytes of the wrapped source have been read. */
+uint64_t wrapper_offset(const struct wrapper *wrapper);
