@@ -51,7 +51,8 @@ static void decode(gpointer job_pointer, gpointer pipeline_pointer)
     if (!job->packer)
         job->packer = packer_new();
     job->task->decode(job->task, job->batch);
-    g_clear_pointer(&job->task, job->task->free);
+    job->task->free(job->task);
+    job->task = NULL;
     g_async_queue_push(pipeline->idle_packers, g_steal_pointer(&job->packer));
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pipeline->lock);
     job->is_decoded = true;
