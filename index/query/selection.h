@@ -3,11 +3,14 @@
 
 #include "index/model/snapshot.h"
 
+struct filter;
+
 /* It borrows what it points to. */
 struct selection {
     int64_t from, to;              /* events with from <= ts < to */
     const struct type_mask *types; /* NULL for all */
     const GArray *feedlets;        /* uint32_t ids in rising order; NULL for all events */
+    const struct filter *filter;   /* NULL for none; see filter_check() */
 };
 
 #define SELECT_ALL ((struct selection){.from = INT64_MIN, .to = INT64_MAX})
@@ -15,7 +18,7 @@ struct selection {
 /* Whether it tests more of an event than its type and time. */
 static inline bool selection_tests_rows(const struct selection *selection)
 {
-    return selection->feedlets != NULL;
+    return selection->feedlets || selection->filter;
 }
 
 bool selection_has_feedlet(const struct selection *selection, uint32_t id);
