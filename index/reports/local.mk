@@ -1,0 +1,2 @@
+libtine_a_SOURCES += \
+	index/secrets.c index/secrets.h
