@@ -24,6 +24,15 @@ libtine_a_SOURCES += \
 	index/store/writer.c index/store/writer.h \
 	index/workspace.c index/workspace.h
 
+libtine_a_SOURCES += index/mistake.c index/mistake.h index/resources.h
+
+embedded_files =
+nodist_libtine_a_SOURCES += resources.c
+CLEANFILES += resources.c
+EXTRA_DIST += scripts/embed $(embedded_files)
+resources.c: scripts/embed $(embedded_files) Makefile
+	$(AM_V_GEN)$(srcdir)/scripts/embed $(srcdir) $(embedded_files) >$@.new && mv $@.new $@
+
 include index/sql/local.mk
 include index/filter/local.mk
 include index/reports/local.mk

@@ -14,6 +14,9 @@ enum {
     CURSOR_SLACK = 16
 };
 
+/* For what runs once per field. Left to itself the compiler calls these, and spills the cursor. */
+#define HOT_INLINE static inline __attribute__((always_inline))
+
 #define VARINT_MORE_BITS UINT64_C(0x8080808080808080)
 
 struct cursor {
@@ -59,7 +62,7 @@ static inline const uint8_t *cursor_take(struct cursor *cursor, uint64_t length)
 }
 
 /* An unsigned number of 1 to 8 bytes. */
-static inline uint64_t cursor_big_endian(struct cursor *cursor, unsigned width)
+HOT_INLINE uint64_t cursor_big_endian(struct cursor *cursor, unsigned width)
 {
     const uint8_t *bytes = cursor_take(cursor, width);
     return bytes ? GUINT64_SWAP_LE_BE(load_little_endian(bytes)) >> (64 - 8 * width) : 0;
@@ -73,7 +76,7 @@ static inline uint64_t varint_join_groups(uint64_t word)
 }
 
 /* Seven bits a byte, lowest first; a ninth byte gives all its eight. */
-static inline uint64_t cursor_varint(struct cursor *cursor)
+HOT_INLINE uint64_t cursor_varint(struct cursor *cursor)
 {
     if (G_UNLIKELY(cursor->at >= cursor->end)) {
         cursor_fail(cursor);
@@ -94,7 +97,7 @@ static inline uint64_t cursor_varint(struct cursor *cursor)
 }
 
 /* Steps over `count` varints, as many at a time as end within one word. */
-static inline void cursor_skip_varints(struct cursor *cursor, uint64_t count)
+HOT_INLINE void cursor_skip_varints(struct cursor *cursor, uint64_t count)
 {
     while (count > 0 && cursor->at < cursor->end) {
         uint64_t stops = ~load_little_endian(cursor->at) & VARINT_MORE_BITS;

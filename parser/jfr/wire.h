@@ -16,7 +16,7 @@ enum jfr_width {
     JFR_LONG_BYTES = 8
 };
 
-static inline uint64_t jfr_number(struct jfr_cursor *cursor, enum jfr_width width)
+HOT_INLINE uint64_t jfr_number(struct jfr_cursor *cursor, enum jfr_width width)
 {
     if (G_UNLIKELY(cursor->fixed_width))
         return cursor_big_endian(&cursor->bytes, width);
@@ -68,8 +68,8 @@ struct jfr_record {
 };
 
 /* Reads the head of the record at `offset`. False unless the whole record lies before `end`. */
-static inline bool jfr_record_at(struct window *window, uint64_t offset, uint64_t end,
-                                 bool fixed_width, struct jfr_record *record)
+HOT_INLINE bool jfr_record_at(struct window *window, uint64_t offset, uint64_t end,
+                              bool fixed_width, struct jfr_record *record)
 {
     size_t length = MIN(end - offset, JFR_RECORD_HEAD_BYTES);
     const uint8_t *head = window_at(window, offset, length, end);

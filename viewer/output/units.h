@@ -1,0 +1,40 @@
+/* Numbers and values as people read them. All of it is ASCII, but for the trace's own text. */
+#pragma once
+
+#include "index/model/constants.h"
+
+/* Short enough to pass by value, so that it can be an argument: spell_span(dur).text. */
+struct spelling {
+    char text[48];
+};
+
+struct spelling spell_count(int64_t count);      /* 214,310 */
+struct spelling spell_span(int64_t nanoseconds); /* 850 ns, 12.3 us, 412 ms, 2.40 s, 5m 03s */
+struct spelling spell_bytes(double bytes);       /* 512 B, 1.20 GiB */
+struct spelling spell_percent(double fraction);  /* 93.1% */
+
+/* How moments are shown. */
+struct time_style {
+    enum clock clock;
+    GTimeZone *zone;     /* the user's choice; if NULL, `zone_offset` applies */
+    int32_t zone_offset; /* the recording's */
+};
+
+struct time_style time_style_of(const struct snapshot *snapshot, GTimeZone *zone);
+
+/* Seconds east of UTC at that moment. */
+int32_t time_style_offset(const struct time_style *style, int64_t ts);
+
+/* 14:03:06.118 with 0 to 9 decimals; on a clock that is not the wall's, 186.118s. */
+struct spelling spell_time(const struct time_style *style, int64_t ts, int decimals);
+
+/* 2027-01-02 14:03:06.118 */
+struct spelling spell_date_time(const struct time_style *style, int64_t ts, int decimals);
+
+/* Times are in nanoseconds whatever their unit, as value_integer() and SQL give them. */
+struct spelling spell_integer(const struct time_style *style, int64_t number, enum unit unit);
+struct spelling spell_real(const struct time_style *style, double number, enum unit unit);
+
+/* Any value in its unit, or as its safe text. Null appends nothing; "forever" is spelled. */
+void append_readable_value(GString *out, const struct time_style *style,
+                           struct constants *constants, struct value value);
