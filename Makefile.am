@@ -12,11 +12,12 @@ tine_SOURCES = viewer/main.c
 noinst_LIBRARIES = libtine.a
 libtine_a_SOURCES =
 nodist_libtine_a_SOURCES =
-LDADD = libtine.a $(LIBRARIES_LIBS)
+tine_LDADD = libtine.a $(LIBRARIES_LIBS)
 
+LDADD = tests/libsupport.a libtine.a $(LIBRARIES_LIBS)
 check_PROGRAMS =
 EXTRA_PROGRAMS =
-TESTS =
+python_tests =
 CLEANFILES =
 EXTRA_DIST =
 

@@ -1,0 +1,23 @@
+# Every test speaks TAP. To add one, add a line to one of the two lists.
+
+# C tests: NAME is built from NAME.c.
+check_PROGRAMS += tests/unit/fixtures_test
+
+# Python tests: python_tests += tests/commands/test_NAME.py
+
+# Helpers that the C tests share. Each test links only those that it uses.
+check_LIBRARIES = tests/libsupport.a
+tests_libsupport_a_CPPFLAGS = $(AM_CPPFLAGS) -DSOURCE_ROOT='"$(abs_top_srcdir)"'
+tests_libsupport_a_SOURCES = tests/support/traces.c tests/support/traces.h
+
+# Benchmarks, which are built only on request: EXTRA_PROGRAMS += NAME.
+
+CLEANFILES += $(EXTRA_PROGRAMS)
+TESTS = $(check_PROGRAMS) $(python_tests)
+EXTRA_DIST += $(python_tests)
+
+TEST_EXTENSIONS = .py
+LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
+PY_LOG_DRIVER = $(LOG_DRIVER)
+PY_LOG_COMPILER = python3 -B $(top_srcdir)/tests/support/tap.py
+AM_TESTS_ENVIRONMENT = TINE='$(abs_top_builddir)/tine'; export TINE;

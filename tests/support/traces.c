@@ -1,0 +1,91 @@
+#include "tests/support/traces.h"
+
+#include <locale.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+void test_init(int *argc, char ***argv)
+{
+    g_setenv("LC_ALL", "C.UTF-8", true);
+    g_setenv("TZ", "UTC", true);
+    g_assert_nonnull(setlocale(LC_ALL, ""));
+    g_test_init(argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+}
+
+static const char *lasting_path(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return g_intern_string(path);
+}
+
+const char *test_source_path(const char *name)
+{
+    return lasting_path(SOURCE_ROOT, name);
+}
+
+const char *test_corpus_path(const char *name)
+{
+    const char *corpus = g_getenv("TINE_CORPUS");
+    if (corpus && *corpus)
+        return lasting_path(corpus, name);
+    g_test_skip("TINE_CORPUS is not set");
+    return NULL;
+}
+
+const char *test_scratch_path(const char *name)
+{
+    g_assert_no_errno(g_mkdir_with_parents(g_get_home_dir(), S_IRWXU));
+    return lasting_path(g_get_home_dir(), name);
+}
+
+const char *test_write_file(const char *name, const void *bytes, size_t length)
+{
+    const char *path = test_scratch_path(name);
+    g_autoptr(GError) error = NULL;
+    g_file_set_contents_full(path, bytes, (gssize)length, G_FILE_SET_CONTENTS_NONE,
+                             S_IRUSR | S_IWUSR, &error);
+    g_assert_no_error(error);
+    /* GLib 2.74 does not shorten a file that it writes in place. */
+    g_assert_no_errno(truncate(path, (off_t)length));
+    return path;
+}
+
+GBytes *test_read_file(const char *path)
+{
+    char *bytes = NULL;
+    gsize length = 0;
+    g_autoptr(GError) error = NULL;
+    g_file_get_contents(path, &bytes, &length, &error);
+    g_assert_no_error(error);
+    return g_bytes_new_take(bytes, length);
+}
+
+struct test_trace *test_trace_try(const char *const *operands,
+                                  const struct workspace_options *options, GError **error)
+{
+    const struct workspace_options defaults = {0};
+    g_autoptr(TestTrace) trace = g_new0(struct test_trace, 1);
+    trace->workspace = workspace_open(operands, options ? options : &defaults, error);
+    if (!trace->workspace)
+        return NULL;
+    trace->was_cached = trace->workspace->traces[0].is_indexed;
+    if (!workspace_build(trace->workspace, NULL, error))
+        return NULL;
+    trace->snapshot = snapshot_take(trace->workspace);
+    return g_steal_pointer(&trace);
+}
+
+struct test_trace *test_trace_open(const char *path)
+{
+    g_autoptr(GError) error = NULL;
+    struct test_trace *trace = test_trace_try((const char *[]){path, NULL}, NULL, &error);
+    g_assert_no_error(error);
+    return trace;
+}
+
+void test_trace_close(struct test_trace *trace)
+{
+    g_clear_pointer(&trace->snapshot, snapshot_unref);
+    g_clear_pointer(&trace->workspace, workspace_close);
+    g_free(trace);
+}
