@@ -8,6 +8,7 @@ libtine_a_SOURCES += \
 	index/model/value.c index/model/value.h \
 	index/progress.c index/progress.h \
 	index/query/moment.c index/query/moment.h \
+	index/query/quantiles.c index/query/quantiles.h \
 	index/query/scan.c index/query/scan.h \
 	index/query/selection.c index/query/selection.h \
 	index/store/blobs.c index/store/blobs.h \
