@@ -3,6 +3,10 @@
 #include "index/store/blobs.h"
 #include "index/store/builder.h"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 enum {
     /* Below this, the whole index takes a moment and makes the next command quicker. */
     PARTIAL_INDEX_BYTES = 8 << 20
@@ -35,9 +39,19 @@ static bool open_trace(struct trace *trace, const struct workspace_options *opti
     return trace->store != NULL;
 }
 
+/* Blocks come and go by the thousand. Handing each back to the system costs a fault per page. */
+static void keep_freed_memory(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 8 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+#endif
+}
+
 struct workspace *workspace_open(const char *const *operands,
                                  const struct workspace_options *options, GError **error)
 {
+    keep_freed_memory();
     g_autoptr(Workspace) workspace = g_new0(struct workspace, 1);
     workspace->traces = g_new0(struct trace, g_strv_length((char **)operands));
     for (; *operands; operands++) {

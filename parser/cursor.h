@@ -4,6 +4,8 @@
  */
 #pragma once
 
+#include "parser/hot.h"
+
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -13,9 +15,6 @@
 enum {
     CURSOR_SLACK = 16
 };
-
-/* For what runs once per field. Left to itself the compiler calls these, and spills the cursor. */
-#define HOT_INLINE static inline __attribute__((always_inline))
 
 #define VARINT_MORE_BITS UINT64_C(0x8080808080808080)
 
@@ -68,7 +67,7 @@ HOT_INLINE uint64_t cursor_big_endian(struct cursor *cursor, unsigned width)
     return bytes ? GUINT64_SWAP_LE_BE(load_little_endian(bytes)) >> (64 - 8 * width) : 0;
 }
 
-static inline uint64_t varint_join_groups(uint64_t word)
+HOT_INLINE uint64_t varint_join_groups(uint64_t word)
 {
     word = (word & 0x007f007f007f007f) | (word & 0x7f007f007f007f00) >> 1;
     word = (word & 0x00003fff00003fff) | (word & 0x3fff00003fff0000) >> 2;

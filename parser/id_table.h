@@ -7,6 +7,11 @@
 #include <glib.h>
 #include <stdint.h>
 
+/* Until it has this many slots a table stays nearly empty, since a second probe is mispredicted. */
+enum {
+    ID_TABLE_SPARSE_SLOTS = 1 << 16
+};
+
 struct id_slot {
     uint64_t key;
     uint32_t tag, id;
@@ -44,7 +49,7 @@ static inline uint32_t id_table_get(const struct id_table *table, uint64_t key, 
 
 static inline void id_table_set(struct id_table *table, uint64_t key, uint32_t tag, uint32_t id)
 {
-    if (table->count * 2 >= table->capacity)
+    if (table->count * (table->capacity < ID_TABLE_SPARSE_SLOTS ? 16 : 2) >= table->capacity)
         id_table_grow(table);
     struct id_slot *slot = id_table_probe(table, key, tag);
     table->count += !slot->id;

@@ -3,6 +3,7 @@ libtine_a_SOURCES += \
 	parser/cursor.h \
 	parser/error.c parser/error.h \
 	parser/format.c parser/format.h \
+	parser/hot.h \
 	parser/id_table.c parser/id_table.h \
 	parser/input.c parser/input.h \
 	parser/java_text.c parser/java_text.h \

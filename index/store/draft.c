@@ -53,19 +53,19 @@ static bool is_uniform(const uint64_t *values, uint32_t count)
     return memcmp(values, values + 1, (count - 1) * sizeof *values) == 0;
 }
 
-/* Replaces ids with codes. */
+/* Gives `codes` in sorted order. */
 static void make_dictionary(struct packer *packer, struct draft *draft, unsigned column,
-                            uint64_t *values, uint32_t count)
+                            const uint64_t *unsorted, uint64_t *codes, uint32_t count)
 {
     uint32_t *code_of = &g_array_index(packer->code_of_constant, uint32_t, 0);
     uint32_t size = 0;
     for (uint32_t row = 0; row < count; row++) {
-        uint64_t id = values[row];
+        uint64_t id = unsorted[packer->order.rows[row]];
         if (G_UNLIKELY(!code_of[id])) {
             packer->dictionary[size++] = id;
             code_of[id] = size;
         }
-        values[row] = code_of[id] - 1;
+        codes[row] = code_of[id] - 1;
     }
     for (uint32_t code = 0; code < size; code++)
         code_of[packer->dictionary[code]] = 0;
@@ -81,22 +81,24 @@ static void pack_column(struct packer *packer, struct draft *draft, unsigned col
     uint32_t count = draft->block->rows;
     if (!is_leading && is_uniform(unsorted, count))
         count = 1;
-    const uint16_t *rows = packer->order.rows;
-    for (uint32_t row = 0; row < count; row++)
-        values[row] = unsorted[rows[row]];
     if (holds_constants)
-        make_dictionary(packer, draft, column, values, count);
+        make_dictionary(packer, draft, column, unsorted, values, count);
+    else
+        for (uint32_t row = 0; row < count; row++)
+            values[row] = unsorted[packer->order.rows[row]];
     draft->columns[column].bits =
         packed_write(&draft->block->columns[column].values, values, count);
 }
 
-static int64_t find_last_end(const struct event_block *events)
+VECTORIZED static int64_t find_last_end(const struct event_block *events)
 {
     const int64_t *ts = (const int64_t *)event_block_column(events, COLUMN_TS);
     const int64_t *dur = (const int64_t *)event_block_column(events, COLUMN_DUR);
     int64_t last_end = INT64_MIN;
-    for (uint32_t row = 0; row < events->rows; row++)
-        last_end = MAX(last_end, ts[row] + MAX(dur[row], 0));
+    for (uint32_t row = 0; row < events->rows; row++) {
+        int64_t end = ts[row] + MAX(dur[row], 0);
+        last_end = MAX(last_end, end);
+    }
     return last_end;
 }
 

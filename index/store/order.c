@@ -1,75 +1,80 @@
 #include "index/store/order.h"
 
-#include <string.h>
+#include "index/store/packed.h"
 
 enum {
     ROW_BITS = 16,
     DIGIT_BITS = 11,
-    /* A key holds this much of a time above its row; a wider range of times takes two rounds. */
-    ROUND_BITS = 4 * DIGIT_BITS,
-    INSERTION_ROWS = 64
+    /* Each round sorts by two digits, of which a key holds both above its row. */
+    ROUND_BITS = 2 * DIGIT_BITS,
+    INSERTION_ROWS = 64,
+    /* After a round on the leading bits, insertion may move rows this far on average. */
+    MOVES_PER_ROW = 2
 };
 
-static void sort_by_digit(const uint64_t *keys, uint64_t *sorted, uint32_t count, unsigned shift)
+static void counts_to_places(uint16_t *counts)
 {
-    const uint64_t mask = (1 << DIGIT_BITS) - 1;
-    uint16_t places[1 << DIGIT_BITS] = {0};
-    for (uint32_t i = 0; i < count; i++)
-        places[(keys[i] >> shift) & mask]++;
     uint16_t place = 0;
-    for (size_t digit = 0; digit <= mask; digit++) {
-        uint16_t size = places[digit];
-        places[digit] = place;
+    for (size_t digit = 0; digit < 1 << DIGIT_BITS; digit++) {
+        uint16_t size = counts[digit];
+        counts[digit] = place;
         place += size;
     }
-    for (uint32_t i = 0; i < count; i++)
-        sorted[places[(keys[i] >> shift) & mask]++] = keys[i];
 }
 
-static void sort_by_radix(struct order *order, const int64_t *ts, uint32_t count, int64_t least,
-                          unsigned bits)
+/* A stable sort by the ROUND_BITS of each time from bit `low` up. */
+static void sort_round(struct order *order, const int64_t *ts, uint32_t count, int64_t least,
+                       unsigned low)
 {
-    for (unsigned low = 0; low < bits; low += ROUND_BITS) {
-        unsigned side = 0;
-        for (uint32_t i = 0; i < count; i++) {
-            uint64_t time = (uint64_t)(ts[order->rows[i]] - least) >> low;
-            order->keys[side][i] = time << ROW_BITS | order->rows[i];
-        }
-        for (unsigned done = 0; done < MIN(bits - low, ROUND_BITS); done += DIGIT_BITS) {
-            sort_by_digit(order->keys[side], order->keys[!side], count, ROW_BITS + done);
-            side = !side;
-        }
-        for (uint32_t i = 0; i < count; i++)
-            order->rows[i] = (uint16_t)order->keys[side][i];
+    const uint32_t mask = (1 << DIGIT_BITS) - 1;
+    uint16_t lower[1 << DIGIT_BITS] = {0};
+    uint16_t upper[1 << DIGIT_BITS] = {0};
+    for (uint32_t row = 0; row < count; row++) {
+        uint64_t time = (uint64_t)(ts[row] - least) >> low;
+        lower[time & mask]++;
+        upper[time >> DIGIT_BITS & mask]++;
     }
+    counts_to_places(lower);
+    counts_to_places(upper);
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t time = (uint64_t)(ts[order->rows[i]] - least) >> low;
+        order->keys[lower[time & mask]++] =
+            (uint32_t)(time >> DIGIT_BITS & mask) << ROW_BITS | order->rows[i];
+    }
+    for (uint32_t i = 0; i < count; i++)
+        order->rows[upper[order->keys[i] >> ROW_BITS]++] = (uint16_t)order->keys[i];
 }
 
-static void sort_by_insertion(uint16_t *rows, const int64_t *ts, uint32_t count)
+/* Gives up, with equal times still in file order, once it has made too many moves. */
+static bool sort_by_insertion(uint16_t *rows, const int64_t *ts, uint32_t count, int64_t moves)
 {
-    for (uint32_t row = 1; row < count; row++) {
-        uint32_t place = row;
+    for (uint32_t next = 1; next < count && moves >= 0; next++) {
+        uint16_t row = rows[next];
+        if (G_LIKELY(ts[rows[next - 1]] <= ts[row]))
+            continue;
+        uint32_t place = next;
         for (; place > 0 && ts[rows[place - 1]] > ts[row]; place--)
             rows[place] = rows[place - 1];
-        rows[place] = (uint16_t)row;
+        rows[place] = row;
+        moves -= next - place;
     }
+    return moves >= 0;
 }
 
+/* One round on the leading bits nearly always leaves only neighbours to swap. */
 void order_by_time(struct order *order, const int64_t *ts, uint32_t count)
 {
-    int64_t least = ts[0];
-    int64_t greatest = ts[0];
-    bool is_sorted = true;
-    for (uint32_t row = 0; row < count; row++) {
-        is_sorted &= ts[row] >= greatest;
-        least = MIN(least, ts[row]);
-        greatest = MAX(greatest, ts[row]);
+    for (uint32_t row = 0; row < count; row++)
         order->rows[row] = (uint16_t)row;
-    }
-    if (is_sorted)
+    if (sort_by_insertion(order->rows, ts, count, (int64_t)INSERTION_ROWS * INSERTION_ROWS))
         return;
-    if (count <= INSERTION_ROWS)
-        sort_by_insertion(order->rows, ts, count);
-    else
-        sort_by_radix(order, ts, count, least,
-                      64 - (unsigned)__builtin_clzll((uint64_t)(greatest - least)));
+    struct packed range;
+    packed_bound(&range, (const uint64_t *)ts, count);
+    uint64_t spread = (uint64_t)(range.greatest - range.least);
+    unsigned bits = 64 - (unsigned)__builtin_clzll(spread | 1);
+    sort_round(order, ts, count, range.least, MAX(bits, ROUND_BITS) - ROUND_BITS);
+    if (sort_by_insertion(order->rows, ts, count, (int64_t)count * MOVES_PER_ROW))
+        return;
+    for (unsigned low = 0; low < bits; low += ROUND_BITS)
+        sort_round(order, ts, count, range.least, low);
 }

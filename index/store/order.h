@@ -5,7 +5,7 @@
 
 struct order {
     uint16_t rows[BLOCK_ROWS]; /* the result */
-    uint64_t keys[2][BLOCK_ROWS];
+    uint32_t keys[BLOCK_ROWS];
 };
 
 void order_by_time(struct order *order, const int64_t *ts, uint32_t count);

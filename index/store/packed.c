@@ -1,6 +1,6 @@
 #include "index/store/packed.h"
 
-static void find_bounds(struct packed *packed, const uint64_t *values, size_t count)
+VECTORIZED void packed_bound(struct packed *packed, const uint64_t *values, size_t count)
 {
     int64_t least = count > 0 ? (int64_t)values[0] : 0;
     int64_t greatest = least;
@@ -17,30 +17,62 @@ static void store_little_endian(uint8_t *out, uint64_t word)
     memcpy(out, &word, sizeof word);
 }
 
+/* Eight values fill `width` whole bytes. With the width known, all the shifts are constants. */
+HOT_INLINE void write_eight(uint8_t *out, const uint64_t *values, uint64_t least, unsigned width)
+{
+    uint64_t word = 0;
+#pragma GCC unroll 8
+    for (unsigned bit = 0; bit < 8 * width; bit += width) {
+        uint64_t value = *values++ - least;
+        word |= value << bit % 64;
+        if (bit % 64 + width >= 64) {
+            store_little_endian(out + bit / 64 * sizeof word, word);
+            word = value >> 1 >> (63 - bit % 64);
+        }
+    }
+    store_little_endian(out + width / 8 * sizeof word, word);
+}
+
+#define WRITE_CASE(width)                                                 \
+    case width:                                                           \
+        for (size_t i = 0; i < eights; i++)                               \
+            write_eight(out + i * (width), values + i * 8, least, width); \
+        break;
+#define WRITE_CASES(after)                                                      \
+    WRITE_CASE((after) + 1)                                                     \
+    WRITE_CASE((after) + 2) WRITE_CASE((after) + 3) WRITE_CASE((after) + 4)     \
+        WRITE_CASE((after) + 5) WRITE_CASE((after) + 6) WRITE_CASE((after) + 7) \
+            WRITE_CASE((after) + 8)
+
+static void write_eights(uint8_t *out, const uint64_t *values, size_t eights, uint64_t least,
+                         unsigned width)
+{
+    switch (width) {
+        WRITE_CASES(0)
+        WRITE_CASES(8)
+        WRITE_CASES(16)
+        WRITE_CASES(24)
+        WRITE_CASES(32)
+        WRITE_CASE(64)
+    default:
+        for (size_t i = 0; i < eights; i++)
+            write_eight(out + i * width, values + i * 8, least, width);
+    }
+}
+
 uint8_t *packed_write(struct packed *packed, const uint64_t *values, size_t count)
 {
-    find_bounds(packed, values, count);
-    const unsigned width = packed_width(packed);
-    const uint64_t least = (uint64_t)packed->least;
+    packed_bound(packed, values, count);
+    unsigned width = packed_width(packed);
     if (width == 0)
         return NULL;
-    uint8_t *bits = g_malloc(packed_size(packed, count) + CURSOR_SLACK);
-    if (width == 64) {
-        for (size_t i = 0; i < count; i++)
-            store_little_endian(bits + i * sizeof(uint64_t), values[i] - least);
-        return bits;
-    }
-    uint8_t *out = bits;
-    uint64_t pending = 0;
-    unsigned filled = 0;
-    for (size_t i = 0; i < count; i++) {
-        pending |= (values[i] - least) << filled;
-        filled += width;
-        store_little_endian(out, pending);
-        out += filled / 8;
-        pending >>= filled & ~7U;
-        filled %= 8;
-    }
+    size_t eights = count / 8;
+    uint8_t *bits = g_malloc((eights + 1) * width + CURSOR_SLACK);
+    write_eights(bits, values, eights, (uint64_t)packed->least, width);
+    uint64_t rest[8];
+    for (size_t i = 0; i < 8; i++)
+        rest[i] = eights * 8 + i < count ? values[eights * 8 + i] : (uint64_t)packed->least;
+    write_eights(bits + eights * width, rest, 1, (uint64_t)packed->least, width);
     return bits;
 }
 

@@ -21,6 +21,8 @@ static inline size_t packed_size(const struct packed *packed, size_t count)
     return (count * packed_width(packed) + 7) / 8;
 }
 
+void packed_bound(struct packed *packed, const uint64_t *values, size_t count);
+
 /* Sets the bounds, and returns the bits; NULL if none are needed. */
 uint8_t *packed_write(struct packed *packed, const uint64_t *values, size_t count);
 

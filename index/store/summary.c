@@ -14,6 +14,10 @@ struct level {
     const int64_t *columns[SUMMARY_COLUMNS];
 };
 
+struct merged {
+    int64_t cells[SUMMARY_COLUMNS];
+};
+
 /* The power of two nanoseconds in which a thread has about AIMED_REDUCTION rows. */
 static unsigned choose_grain_bits(const struct level *level, uint32_t thread_count)
 {
@@ -24,34 +28,35 @@ static unsigned choose_grain_bits(const struct level *level, uint32_t thread_cou
     return 64 - (unsigned)__builtin_clzll((uint64_t)grain);
 }
 
-/* Fills columns of `capacity` rows each, and returns their length; 0 if they would overflow. */
+/* Fills `out`, and returns the number of rows; 0 if there would be more than `capacity`. */
 static uint32_t merge_rows(const struct level *level, uint32_t thread_count, unsigned grain_bits,
-                           int64_t *const out[SUMMARY_COLUMNS], uint32_t capacity)
+                           struct merged *restrict out, uint32_t capacity)
 {
-    g_autofree uint32_t *open_row = g_new0(uint32_t, thread_count); /* per thread, + 1 */
-    const int64_t *const *in = level->columns;
-    const bool is_summary = in[SUMMARY_COUNT] != NULL;
+    g_autofree struct merged **open = g_new0(struct merged *, thread_count);
+    const struct level in = *level;
+    const bool is_summary = in.columns[SUMMARY_COUNT] != NULL;
     uint32_t rows = 0;
-    for (uint32_t i = 0; i < level->rows; i++) {
-        int64_t ts = in[COLUMN_TS][i];
-        int64_t dur = MAX(in[COLUMN_DUR][i], 0);
-        int64_t thread = in[COLUMN_THREAD][i];
+    for (uint32_t i = 0; i < in.rows; i++) {
+        int64_t ts = in.columns[COLUMN_TS][i];
+        int64_t dur = MAX(in.columns[COLUMN_DUR][i], 0);
+        int64_t thread = in.columns[COLUMN_THREAD][i];
         bool is_long = dur >> grain_bits > 0;
-        uint32_t row = open_row[thread] - 1;
-        if (is_long || !open_row[thread] || out[COLUMN_TS][row] >> grain_bits != ts >> grain_bits) {
+        struct merged *row = open[thread];
+        if (!row || is_long || row->cells[COLUMN_TS] >> grain_bits != ts >> grain_bits) {
             if (rows == capacity)
                 return 0;
-            row = rows++;
-            open_row[thread] = is_long ? 0 : rows;
-            out[COLUMN_TS][row] = ts;
-            out[COLUMN_THREAD][row] = thread;
+            row = &out[rows++];
+            *row = (struct merged){.cells = {[COLUMN_TS] = ts, [COLUMN_THREAD] = thread}};
+            open[thread] = is_long ? NULL : row;
         }
-        out[COLUMN_DUR][row] = MAX(out[COLUMN_DUR][row], ts + dur - out[COLUMN_TS][row]);
-        out[SUMMARY_COUNT][row] += is_summary ? in[SUMMARY_COUNT][i] : 1;
-        out[SUMMARY_BUSY][row] =
-            MIN(out[SUMMARY_BUSY][row] + (is_summary ? in[SUMMARY_BUSY][i] : dur), DUR_GREATEST);
-        out[SUMMARY_LONGEST][row] =
-            MAX(out[SUMMARY_LONGEST][row], is_summary ? in[SUMMARY_LONGEST][i] : dur);
+        int64_t *cells = row->cells;
+        int64_t busy = cells[SUMMARY_BUSY] + (is_summary ? in.columns[SUMMARY_BUSY][i] : dur);
+        int64_t longest = is_summary ? in.columns[SUMMARY_LONGEST][i] : dur;
+        int64_t extent = ts + dur - cells[COLUMN_TS];
+        cells[COLUMN_DUR] = MAX(cells[COLUMN_DUR], extent);
+        cells[SUMMARY_COUNT] += is_summary ? in.columns[SUMMARY_COUNT][i] : 1;
+        cells[SUMMARY_BUSY] = MIN(busy, DUR_GREATEST);
+        cells[SUMMARY_LONGEST] = MAX(cells[SUMMARY_LONGEST], longest);
     }
     return rows;
 }
@@ -61,20 +66,22 @@ static void summarize_level(struct draft *draft, const struct level *level, uint
     if (level->rows < FEWEST_ROWS)
         return;
     uint32_t capacity = level->rows / LEAST_REDUCTION;
-    g_autofree int64_t *cells = g_new0(int64_t, (size_t)capacity * SUMMARY_COLUMNS);
-    int64_t *columns[SUMMARY_COLUMNS];
-    struct level coarser;
-    for (size_t column = 0; column < SUMMARY_COLUMNS; column++)
-        coarser.columns[column] = columns[column] = cells + column * capacity;
+    g_autofree struct merged *merged = g_new(struct merged, capacity);
     unsigned grain_bits = choose_grain_bits(level, thread_count);
-    coarser.rows = merge_rows(level, thread_count, grain_bits, columns, capacity);
+    struct level coarser = {.rows = merge_rows(level, thread_count, grain_bits, merged, capacity)};
     if (coarser.rows == 0)
         return;
     draft->summary = draft_new(coarser.rows, SUMMARY_COLUMNS);
     draft->summary->block->grain = MAX(INT64_C(1) << grain_bits, draft->block->grain);
     draft->summary->block->last_end = draft->block->last_end;
-    for (unsigned column = 0; column < SUMMARY_COLUMNS; column++)
-        draft_pack_column(draft->summary, column, (const uint64_t *)columns[column]);
+    g_autofree int64_t *cells = g_new(int64_t, (size_t)coarser.rows * SUMMARY_COLUMNS);
+    for (unsigned column = 0; column < SUMMARY_COLUMNS; column++) {
+        int64_t *values = cells + (size_t)column * coarser.rows;
+        for (uint32_t row = 0; row < coarser.rows; row++)
+            values[row] = merged[row].cells[column];
+        coarser.columns[column] = values;
+        draft_pack_column(draft->summary, column, (const uint64_t *)values);
+    }
     summarize_level(draft->summary, &coarser, thread_count);
 }
 

@@ -50,11 +50,16 @@ static inline uint64_t jfr_chunk_end(const struct jfr_chunk *chunk)
     return chunk->offset + chunk->header.size;
 }
 
+static inline bool jfr_ticks_are_nanoseconds(const struct jfr_chunk *chunk)
+{
+    return chunk->header.ticks_per_second == 1000000000;
+}
+
 /* Divides in floating point and truncates, as the JDK does, so that results agree to the last ns.
  */
 static inline int64_t jfr_ticks_to_span(const struct jfr_chunk *chunk, int64_t ticks)
 {
-    if (G_LIKELY(chunk->header.ticks_per_second == 1000000000))
+    if (G_LIKELY(jfr_ticks_are_nanoseconds(chunk)))
         return ticks;
     double span = (double)ticks / chunk->ticks_per_nanosecond;
     return (int64_t)CLAMP(span, -0x1p62, 0x1p62);

@@ -62,30 +62,35 @@ static void note_end_remainders(const struct jfr_chunk *chunk, const struct even
     }
 }
 
+VECTORIZED static void shift_moments(uint64_t *values, uint32_t count, uint64_t shift)
+{
+    for (uint32_t row = 0; row < count; row++)
+        values[row] += (int64_t)values[row] == INT64_MIN ? 0 : shift;
+}
+
 static void convert_column(const struct jfr_chunk *chunk, const struct jfr_field *field,
                            const struct event_block *block)
 {
-    /* The copies tell the compiler that the loop changes neither. */
-    const struct jfr_chunk clock = {.header = chunk->header,
-                                    .ticks_per_nanosecond = chunk->ticks_per_nanosecond};
-    const struct jfr_field ticks = {.ticks = field->ticks};
     uint64_t *values = event_block_column(block, field->column);
-    for (uint32_t row = 0; row < block->rows; row++)
-        values[row] = jfr_convert(&clock, &ticks, values[row]);
+    if (!jfr_ticks_are_nanoseconds(chunk))
+        for (uint32_t row = 0; row < block->rows; row++)
+            values[row] = jfr_convert(chunk, field, values[row]);
+    else if (field->ticks == JFR_TICKS_MOMENT)
+        shift_moments(values, block->rows, (uint64_t)jfr_ticks_to_moment(chunk, 0));
 }
 
-static void clamp_times(struct clock_sink *clock, const struct event_block *block, bool has_start)
+/* Returns the latest end. */
+VECTORIZED static int64_t clamp_times(int64_t *restrict ts, int64_t *restrict dur, uint32_t count)
 {
-    int64_t *ts = (int64_t *)event_block_column(block, COLUMN_TS);
-    int64_t *dur = (int64_t *)event_block_column(block, COLUMN_DUR);
-    int64_t last_end = clock->last_end;
-    int64_t chunk_start = clock->chunk->header.start_ts;
-    for (uint32_t row = 0; row < block->rows; row++) {
-        ts[row] = has_start ? CLAMP(ts[row], TS_LEAST, TS_GREATEST) : chunk_start;
-        dur[row] = CLAMP(dur[row], -DUR_GREATEST, DUR_GREATEST);
-        last_end = MAX(last_end, ts[row] + dur[row]);
+    int64_t last_end = INT64_MIN;
+    for (uint32_t row = 0; row < count; row++) {
+        int64_t start = MAX(ts[row], TS_LEAST);
+        int64_t length = MAX(dur[row], -DUR_GREATEST);
+        ts[row] = start = MIN(start, TS_GREATEST);
+        dur[row] = length = MIN(length, DUR_GREATEST);
+        last_end = MAX(last_end, start + length);
     }
-    clock->last_end = last_end;
+    return last_end;
 }
 
 static void convert_block(struct sink *sink, const struct batch *batch,
@@ -95,18 +100,24 @@ static void convert_block(struct sink *sink, const struct batch *batch,
     const struct jfr_chunk *chunk = clock->chunk;
     const struct jfr_type *type = &chunk->metadata->types[block->layout];
     const struct layout *layout = jfr_layout(chunk->metadata, type);
-    if (chunk->header.ticks_per_second != 1000000000 && leads_in_ticks(type, COLUMN_TS) &&
+    if (!jfr_ticks_are_nanoseconds(chunk) && leads_in_ticks(type, COLUMN_TS) &&
         (leads_in_ticks(type, COLUMN_DUR) || !layout_field_at(layout, COLUMN_DUR)))
         note_end_remainders(chunk, block);
     for (unsigned i = 0; i < type->field_count; i++)
         if (type->fields[i].ticks != JFR_NO_TICKS && !type->fields[i].is_array)
             convert_column(chunk, &type->fields[i], block);
-    clamp_times(clock, block, layout_field_at(layout, COLUMN_TS) != NULL);
+    int64_t *ts = (int64_t *)event_block_column(block, COLUMN_TS);
+    if (!layout_field_at(layout, COLUMN_TS))
+        for (uint32_t row = 0; row < block->rows; row++)
+            ts[row] = chunk->header.start_ts;
+    int64_t last_end =
+        clamp_times(ts, (int64_t *)event_block_column(block, COLUMN_DUR), block->rows);
+    clock->last_end = MAX(clock->last_end, last_end);
     clock->next->events(clock->next, batch, block);
 }
 
-static inline bool decode_event(struct jfr_decoder *decoder, const struct jfr_type *type,
-                                struct jfr_cursor cursor)
+HOT_INLINE bool decode_event(struct jfr_decoder *decoder, const struct jfr_type *type,
+                             struct jfr_cursor cursor)
 {
     struct event_block *block = &decoder->batch->blocks[type->index];
     uint64_t *row = batch_begin_event(decoder->batch, block);
@@ -123,11 +134,11 @@ static inline bool decode_event(struct jfr_decoder *decoder, const struct jfr_ty
 }
 
 /* Returns where it stopped, which is before the task's end only if a record's size is wrong. */
-static uint64_t scan_records(struct scan *scan, const struct events_task *task)
+HOT_INLINE uint64_t scan_records(struct scan *scan, const struct events_task *task,
+                                 bool fixed_width)
 {
     const struct jfr_metadata *metadata = task->chunk->metadata;
     struct batch *batch = scan->decoder.batch;
-    const bool fixed_width = task->chunk->header.fixed_width;
     const uint64_t end = task->end;
     g_auto(Window) window = {.source = task->chunk->source, .read_ahead = JFR_READ_AHEAD};
     uint64_t offset = task->start;
@@ -200,7 +211,10 @@ static void decode_events(struct task *base, struct batch *batch)
     struct scan scan = {.is_wanted = choose_types(task)};
     jfr_decoder_init(&scan.decoder, task->chunk, batch);
     batch->sink = &clock.sink;
-    report_faults(&scan, task, scan_records(&scan, task));
+    /* Two calls make two copies of the loop, neither of which tests the flag. */
+    uint64_t stop = task->chunk->header.fixed_width ? scan_records(&scan, task, true)
+                                                    : scan_records(&scan, task, false);
+    report_faults(&scan, task, stop);
     batch_flush(batch);
     batch->sink = clock.next;
     if (task->chunk->header.duration <= 0)

@@ -103,6 +103,19 @@ static bool declare_type(const struct declaration *at)
     return true;
 }
 
+static enum jfr_shortcut shortcut_for(const struct jfr_field *field)
+{
+    if (field->is_array)
+        return JFR_NO_SHORTCUT;
+    if (field->is_pooled)
+        return JFR_ONE_KEY;
+    if (field->type->encoding == JFR_BOOLEAN)
+        return JFR_ONE_FLAG;
+    if (field->type->encoding == JFR_INT)
+        return JFR_ONE_INT;
+    return field->type->encoding == JFR_LONG ? JFR_ONE_LONG : JFR_NO_SHORTCUT;
+}
+
 static bool link_fields(const struct declaration *at)
 {
     struct jfr_type *type = at->type;
@@ -117,6 +130,7 @@ static bool link_fields(const struct declaration *at)
             return false;
         field->is_pooled = is_true(jfr_attribute(at->tree, element, "constantPool"));
         field->is_array = jfr_attribute_number(at->tree, element, "dimension") > 0;
+        field->shortcut = shortcut_for(field);
         bool is_integer = field->type->encoding >= JFR_CHAR && field->type->encoding <= JFR_LONG;
         type->is_all_varints &= !field->is_array && (field->is_pooled || is_integer);
     }

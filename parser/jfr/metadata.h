@@ -24,8 +24,18 @@ enum jfr_ticks {
     JFR_TICKS_SPAN
 };
 
+/* The commonest fields of events are read in line. */
+enum jfr_shortcut {
+    JFR_NO_SHORTCUT,
+    JFR_ONE_LONG,
+    JFR_ONE_KEY,
+    JFR_ONE_INT,
+    JFR_ONE_FLAG
+};
+
 struct jfr_field {
     const struct jfr_type *type;
+    enum jfr_shortcut shortcut;
     bool is_pooled, is_array, is_unsigned;
     enum jfr_ticks ticks;
     uint32_t array_layout;

@@ -131,12 +131,14 @@ static uint64_t read_inline(struct jfr_decoder *decoder, struct jfr_cursor *curs
  * Within a chunk equal bytes are an equal value, so a stack frame or a string that is stored in
  * place is decoded once, however often it repeats. Skipping it first also proves it sound.
  */
-static uint64_t read_repeating(struct jfr_decoder *decoder, struct jfr_cursor *cursor,
-                               const struct jfr_field *field)
+HOT_INLINE uint64_t read_repeating(struct jfr_decoder *decoder, struct jfr_cursor *cursor,
+                                   const struct jfr_field *field)
 {
     struct jfr_cursor value = *cursor;
     if (field->type->is_all_varints && !cursor->fixed_width)
         cursor_skip_varints(&cursor->bytes, field->type->field_count);
+    else if (field->type->encoding == JFR_STRING)
+        jfr_skip_string(cursor);
     else
         jfr_skip_inline(cursor, field->type, 0);
     if (jfr_failed(cursor))
@@ -151,8 +153,8 @@ static uint64_t read_repeating(struct jfr_decoder *decoder, struct jfr_cursor *c
     return constant;
 }
 
-static uint64_t read_item(struct jfr_decoder *decoder, struct jfr_cursor *cursor,
-                          const struct jfr_field *field)
+HOT_INLINE uint64_t read_item(struct jfr_decoder *decoder, struct jfr_cursor *cursor,
+                              const struct jfr_field *field)
 {
     if (field->is_pooled)
         return jfr_resolve(decoder, field, jfr_number(cursor, JFR_LONG_BYTES));

@@ -25,8 +25,8 @@ uint64_t jfr_resolve_entry(struct jfr_decoder *decoder, const struct jfr_field *
                            uint32_t entry);
 
 /* The value that a pool key stands for; null if the key dangles. */
-static inline uint64_t jfr_resolve(struct jfr_decoder *decoder, const struct jfr_field *field,
-                                   uint64_t key)
+HOT_INLINE uint64_t jfr_resolve(struct jfr_decoder *decoder, const struct jfr_field *field,
+                                uint64_t key)
 {
     uint32_t number = id_table_get(&decoder->chunk->pools.entry_by_key, key, field->type->index);
     uint32_t known = decoder->constant_of_entry[number];
@@ -53,17 +53,17 @@ static inline uint64_t jfr_convert(const struct jfr_chunk *chunk, const struct j
 }
 
 /* As jfr_read_composite(), with the commonest fields of events decoded in line. */
-static inline uint64_t jfr_read_field(struct jfr_decoder *decoder, struct jfr_cursor *cursor,
-                                      const struct jfr_field *field)
+HOT_INLINE uint64_t jfr_read_field(struct jfr_decoder *decoder, struct jfr_cursor *cursor,
+                                   const struct jfr_field *field)
 {
-    if (G_LIKELY(!field->is_array)) {
-        if (field->is_pooled)
-            return jfr_resolve(decoder, field, jfr_number(cursor, JFR_LONG_BYTES));
-        if (field->type->encoding == JFR_LONG)
-            return jfr_number(cursor, JFR_LONG_BYTES);
-        if (field->type->encoding == JFR_INT)
-            return jfr_narrow(jfr_number(cursor, JFR_INT_BYTES), JFR_INT_BYTES, field->is_unsigned);
-    }
+    if (field->shortcut == JFR_ONE_LONG)
+        return jfr_number(cursor, JFR_LONG_BYTES);
+    if (field->shortcut == JFR_ONE_KEY)
+        return jfr_resolve(decoder, field, jfr_number(cursor, JFR_LONG_BYTES));
+    if (field->shortcut == JFR_ONE_INT)
+        return jfr_narrow(jfr_number(cursor, JFR_INT_BYTES), JFR_INT_BYTES, field->is_unsigned);
+    if (field->shortcut == JFR_ONE_FLAG)
+        return cursor_big_endian(&cursor->bytes, 1) != 0;
     /* Passing a copy lets the caller's cursor stay in registers. */
     struct jfr_cursor copy = *cursor;
     uint64_t value = jfr_read_composite(decoder, &copy, field);

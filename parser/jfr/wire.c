@@ -23,27 +23,3 @@ void jfr_append_string(struct jfr_cursor *cursor, uint64_t tag, GString *out)
     else if (tag != JFR_STRING_NULL && tag != JFR_STRING_EMPTY)
         cursor_fail(&cursor->bytes);
 }
-
-void jfr_skip_string(struct jfr_cursor *cursor)
-{
-    switch (cursor_big_endian(&cursor->bytes, 1)) {
-    case JFR_STRING_NULL:
-    case JFR_STRING_EMPTY:
-        break;
-    case JFR_STRING_POOLED:
-        jfr_number(cursor, JFR_LONG_BYTES);
-        break;
-    case JFR_STRING_UTF8:
-    case JFR_STRING_LATIN1:
-        cursor_take(&cursor->bytes, jfr_count(cursor));
-        break;
-    case JFR_STRING_UTF16:
-        if (cursor->fixed_width)
-            cursor_take(&cursor->bytes, (uint64_t)jfr_count(cursor) * JFR_SHORT_BYTES);
-        else
-            cursor_skip_varints(&cursor->bytes, jfr_count(cursor));
-        break;
-    default:
-        cursor_fail(&cursor->bytes);
-    }
-}

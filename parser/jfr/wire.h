@@ -29,7 +29,7 @@ static inline bool jfr_failed(const struct jfr_cursor *cursor)
 }
 
 /* A number of things that follow, each of at least one byte. Fails if they cannot all fit. */
-static inline uint32_t jfr_count(struct jfr_cursor *cursor)
+HOT_INLINE uint32_t jfr_count(struct jfr_cursor *cursor)
 {
     uint64_t count = jfr_number(cursor, JFR_INT_BYTES);
     if (G_LIKELY(count <= cursor_left(&cursor->bytes)))
@@ -50,7 +50,29 @@ enum jfr_string_tag {
 /* Appends the characters that follow `tag`; a null or pooled string has none. */
 void jfr_append_string(struct jfr_cursor *cursor, uint64_t tag, GString *out);
 
-void jfr_skip_string(struct jfr_cursor *cursor);
+HOT_INLINE void jfr_skip_string(struct jfr_cursor *cursor)
+{
+    switch (cursor_big_endian(&cursor->bytes, 1)) {
+    case JFR_STRING_NULL:
+    case JFR_STRING_EMPTY:
+        break;
+    case JFR_STRING_POOLED:
+        jfr_number(cursor, JFR_LONG_BYTES);
+        break;
+    case JFR_STRING_UTF8:
+    case JFR_STRING_LATIN1:
+        cursor_take(&cursor->bytes, jfr_count(cursor));
+        break;
+    case JFR_STRING_UTF16:
+        if (cursor->fixed_width)
+            cursor_take(&cursor->bytes, (uint64_t)jfr_count(cursor) * JFR_SHORT_BYTES);
+        else
+            cursor_skip_varints(&cursor->bytes, jfr_count(cursor));
+        break;
+    default:
+        cursor_fail(&cursor->bytes);
+    }
+}
 
 enum jfr_record_type {
     JFR_METADATA_RECORD,
