@@ -19,9 +19,22 @@ check_PROGRAMS =
 EXTRA_PROGRAMS =
 python_tests =
 CLEANFILES =
-EXTRA_DIST =
+EXTRA_DIST = .ci .clang-format .clang-tidy .flake8 LICENSE docs sample scripts tests
 
 include parser/local.mk
 include index/local.mk
 include viewer/local.mk
 include tests/local.mk
+
+# The tests folder is packed whole, so what was built in it is taken out again.
+dist-hook:
+	cd $(distdir) && rm -f $(check_PROGRAMS) $(check_LIBRARIES) $(EXTRA_PROGRAMS) $(TEST_LOGS)
+	find $(distdir)/tests \( -name '*.o' -o -name '*.trs' -o -name .deps -o -name .dirstamp \
+		-o -name __pycache__ \) -prune -exec rm -rf {} +
+
+# For scripts/lint. Inlining xxHash would have it analysed again in each file that uses it.
+.PHONY: tidy
+tidy:
+	cd $(srcdir) && clang-tidy --quiet $(FILE) -- -I. $(DEFS) $(tests_libsupport_a_CPPFLAGS) \
+		-UXXH_INLINE_ALL -std=gnu11 -fno-caret-diagnostics \
+		-Xclang -analyzer-config -Xclang max-nodes=20000
