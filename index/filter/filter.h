@@ -21,6 +21,9 @@ struct filter *filter_compile(const char *text, const struct snapshot *snapshot,
 struct filter *filter_compile_in_zone(const char *text, const struct snapshot *snapshot,
                                       GTimeZone *zone, struct mistake *mistake);
 
+/* Checks all that can be checked without a trace. */
+bool filter_is_well_formed(const char *text, struct mistake *mistake);
+
 struct filter *filter_ref(const struct filter *filter);
 void filter_unref(struct filter *filter);
 

@@ -1,5 +1,7 @@
 #include "index/query/scan.h"
 
+#include "index/filter/sieve.h"
+
 void rows_gather(const struct rows *rows, const struct column_view *view, uint64_t *out)
 {
     if (rows->list)
@@ -14,6 +16,8 @@ struct scan *scan_new(const struct snapshot *snapshot, const struct selection *s
     scan->snapshot = snapshot;
     scan->selection = *selection;
     scan->constants = constants_new(snapshot);
+    scan->sieve =
+        selection->filter ? sieve_new(selection->filter, snapshot, scan->constants) : NULL;
     scan->ref = NULL;
     scan->rows = (struct rows){0};
     scan->is_type_selected = g_new(bool, snapshot->types->len);
@@ -26,6 +30,7 @@ struct scan *scan_new(const struct snapshot *snapshot, const struct selection *s
 
 void scan_free(struct scan *scan)
 {
+    g_clear_pointer(&scan->sieve, sieve_free);
     constants_free(scan->constants);
     g_free(scan->is_type_selected);
     g_free(scan);
@@ -35,7 +40,8 @@ static bool may_match_between(const struct scan *scan, const struct block_ref *r
                               int64_t to)
 {
     return scan->is_type_selected[ref->type->index] && from < to &&
-           block_last_ts(ref->block) >= from && block_first_ts(ref->block) < to;
+           block_last_ts(ref->block) >= from && block_first_ts(ref->block) < to &&
+           (!scan->sieve || sieve_may_pass(scan->sieve, ref));
 }
 
 bool scan_may_match(const struct scan *scan, const struct block_ref *ref)
@@ -85,6 +91,8 @@ bool scan_block_between(struct scan *scan, const struct block_ref *ref, int64_t 
     scan->rows = rows_between(ref, from, to);
     if (scan->rows.count > 0 && scan->selection.feedlets)
         keep_feedlets(scan);
+    if (scan->rows.count > 0 && scan->sieve)
+        scan->rows = sieve_rows(scan->sieve, ref, scan->rows, scan->list);
     return scan->rows.count > 0;
 }
 

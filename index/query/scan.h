@@ -25,6 +25,7 @@ struct scan {
     const struct snapshot *snapshot;
     struct selection selection;
     struct constants *constants; /* trimmed at each block */
+    struct sieve *sieve;         /* NULL without a filter */
     const struct block_ref *ref; /* the latest block, and its selected rows */
     struct rows rows;
     bool *is_type_selected;
