@@ -3,6 +3,7 @@
 # C tests: NAME is built from NAME.c.
 check_PROGRAMS += tests/unit/fixtures_test
 check_PROGRAMS += tests/unit/quantiles_test
+check_PROGRAMS += tests/unit/table_test
 
 # Python tests: python_tests += tests/commands/test_NAME.py
 

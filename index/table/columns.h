@@ -1,0 +1,42 @@
+/*
+ * A table's columns go by name: "ts", "dur", "type", "thread", "stack", or any attribute. An event
+ * that lacks one has null there.
+ */
+#pragma once
+
+#include "index/model/attribute.h"
+
+/* How a column's values compare. Where types disagree, text beats reals and reals beat the rest. */
+enum domain {
+    DOMAIN_NONE, /* no type has the column */
+    DOMAIN_INTEGER,
+    DOMAIN_UNSIGNED,
+    DOMAIN_REAL,
+    DOMAIN_TEXT
+};
+
+enum domain domain_of(const struct field *field);
+
+struct table_column {
+    const char *name; /* borrowed */
+    bool is_type;     /* "type", whose text is in no field */
+    enum domain domain;
+    enum unit unit; /* as value_integer() gives them: all times are in nanoseconds */
+    bool is_float;  /* every value is one */
+};
+
+/* `type` is the table's, or NULL for a table of all types. */
+struct table_column table_column_named(const struct snapshot *snapshot,
+                                       const struct event_type *type, const char *name);
+
+/* False if the layout lacks the column, and for "type". */
+bool table_column_resolve(const struct snapshot *snapshot, const struct layout *layout,
+                          const char *name, struct attribute *attribute);
+
+/* The name of the column that shows an attribute, such as "dur" for "duration". Free it. */
+char *table_column_name(const struct attribute_name *attribute);
+
+static inline bool table_column_is_numeric(const struct table_column *column)
+{
+    return column->domain != DOMAIN_NONE && column->domain != DOMAIN_TEXT;
+}

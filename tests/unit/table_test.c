@@ -1,0 +1,282 @@
+/* Random questions to tables, checked against reading every event and sorting them all. */
+#include "index/model/describe.h"
+#include "index/table/groups.h"
+#include "index/table/pages.h"
+#include "tests/support/traces.h"
+
+#include <float.h>
+#include <math.h>
+
+/* A cell as the model sees it. A long double holds every 64-bit number exactly. */
+struct cell {
+    bool is_null;
+    long double number;
+    GBytes *text;
+};
+
+struct event {
+    struct table_row row;
+    struct cell key, measure;
+};
+
+struct question {
+    const struct snapshot *snapshot;
+    struct selection selection;
+    struct table_order order;
+    const char *measure;
+    GRand *random;
+};
+
+static long double number_in(struct value value, enum domain domain)
+{
+    if (domain == DOMAIN_REAL)
+        return value_real(value);
+    return domain == DOMAIN_UNSIGNED ? (long double)value.bits : (long double)value_integer(value);
+}
+
+static struct cell read_cell(const struct scan *scan, const struct table_column *column,
+                             const struct table_row *row)
+{
+    struct value value = table_row_value(scan->snapshot, scan->constants, row, column->name);
+    if (!column->is_type && value_is_null(value))
+        return (struct cell){.is_null = true};
+    if (column->domain != DOMAIN_TEXT)
+        return (struct cell){.number = number_in(value, column->domain)};
+    GString *text = g_string_new(column->is_type ? row->ref->type->name : "");
+    describe_value(scan->constants, value, text);
+    return (struct cell){.text = g_string_free_to_bytes(text)};
+}
+
+static int compare_cells(const struct cell *one, const struct cell *other, bool is_descending)
+{
+    if (one->is_null || other->is_null)
+        return one->is_null - other->is_null;
+    int order = one->text ? g_bytes_compare(one->text, other->text)
+                          : (one->number > other->number) - (one->number < other->number);
+    return is_descending ? -order : order;
+}
+
+static int compare_events(gconstpointer left, gconstpointer right, gpointer is_descending)
+{
+    const struct event *one = left;
+    const struct event *other = right;
+    int order = compare_cells(&one->key, &other->key, *(bool *)is_descending);
+    return order ? order : one->row.event_id < other->row.event_id ? -1 : 1;
+}
+
+static void event_clear(struct event *event)
+{
+    g_bytes_unref(event->key.text);
+    g_bytes_unref(event->measure.text);
+}
+
+static GArray *sort_naively(struct question *question)
+{
+    const struct snapshot *snapshot = question->snapshot;
+    const struct event_type *type = question->order.type;
+    struct table_column key = table_column_named(snapshot, type, question->order.column);
+    struct table_column measure = table_column_named(snapshot, type, question->measure);
+    GArray *events = g_array_new(false, false, sizeof(struct event));
+    g_array_set_clear_func(events, (GDestroyNotify)event_clear);
+    g_autoptr(Scan) scan = scan_new(snapshot, &question->selection);
+    for (unsigned i = 0; i < snapshot->block_count; i++) {
+        const struct block_ref *ref = &snapshot->blocks[i];
+        if ((type && ref->type != type) || !scan_block(scan, ref))
+            continue;
+        g_auto(ColumnView) ordinals = column_open(ref, ref->block, COLUMN_ORDINAL);
+        for (uint32_t place = 0; place < scan->rows.count; place++) {
+            struct event event = {.row = {.ref = ref, .row = rows_at(&scan->rows, place)}};
+            event.row.event_id = block_event_id(ref, column_get(&ordinals, event.row.row));
+            event.key = read_cell(scan, &key, &event.row);
+            event.measure = read_cell(scan, &measure, &event.row);
+            g_array_append_val(events, event);
+        }
+    }
+    g_array_sort_with_data(events, compare_events, &question->order.is_descending);
+    return events;
+}
+
+static void assert_page(GArray *page, const GArray *events, int first, int end)
+{
+    first = MAX(first, 0);
+    g_assert_cmpint(page->len, ==, MIN(end, (int)events->len) - first);
+    for (int i = 0; i < (int)page->len; i++)
+        g_assert_cmpint(g_array_index(page, struct table_row, i).event_id, ==,
+                        g_array_index(events, struct event, first + i).row.event_id);
+    g_array_unref(page);
+}
+
+static void check_pages(struct question *question, const struct table *table, const GArray *events)
+{
+    const struct table_order *order = &question->order;
+    int count = (int)events->len;
+    unsigned limit = (unsigned)g_rand_int_range(question->random, 1, 60);
+    int size = (int)limit;
+    assert_page(table_page(table, order, NULL, DIRECTION_FORWARD, limit, NULL), events, 0, size);
+    assert_page(table_page(table, order, NULL, DIRECTION_BACKWARD, limit, NULL), events,
+                count - size, count);
+    for (int round = 0; count > 0 && round < 3; round++) {
+        int at = g_rand_int_range(question->random, 0, count);
+        const struct table_row *row = &g_array_index(events, struct event, at).row;
+        assert_page(table_page(table, order, row, DIRECTION_FORWARD, limit, NULL), events, at + 1,
+                    at + 1 + size);
+        assert_page(table_page(table, order, row, DIRECTION_BACKWARD, limit, NULL), events,
+                    at - size, at);
+        uint64_t position;
+        g_assert_true(table_position(table, order, row, &position, NULL));
+        g_assert_cmpuint(position, ==, (uint64_t)at);
+        struct table_row near;
+        g_assert_true(
+            table_row_near(table, order->type, table_row_ts(row), row->event_id, &near, NULL));
+        g_assert_cmpint(near.event_id, ==, row->event_id);
+    }
+}
+
+static int compare_numbers(gconstpointer one, gconstpointer other)
+{
+    long double left = *(const long double *)one;
+    long double right = *(const long double *)other;
+    return (left > right) - (left < right);
+}
+
+static void assert_figure(struct value figure, long double expected, long double tolerance)
+{
+    long double found = number_in(figure, domain_of(figure.field));
+    if (found != expected && !(isnan(found) && isnan(expected)))
+        g_assert_cmpfloat(fabsl(found - expected), <=, tolerance);
+}
+
+static void check_group(const struct group *group, const struct event *events, unsigned count)
+{
+    g_autoptr(GArray) numbers = g_array_new(false, false, sizeof(long double));
+    long double total = 0;
+    long double magnitude = 0;
+    for (unsigned i = 0; i < count; i++) {
+        if (!events[i].measure.is_null && !events[i].measure.text) {
+            g_array_append_val(numbers, events[i].measure.number);
+            total += events[i].measure.number;
+            magnitude += fabsl(events[i].measure.number);
+        }
+    }
+    g_assert_cmpuint(group->figures[FIGURE_COUNT].bits, ==, count);
+    g_assert_cmpint(group->figures[FIGURE_MAX].field != NULL, ==, numbers->len > 0);
+    if (numbers->len == 0)
+        return;
+    g_array_sort(numbers, compare_numbers);
+    const long double *last = &g_array_index(numbers, long double, numbers->len - 1);
+    long double error = field_is_real(group->figures[FIGURE_MAX].field)
+                            ? magnitude * 1e-6L + count * (long double)FLT_TRUE_MIN
+                            : 0;
+    assert_figure(group->figures[FIGURE_P50], *(last - numbers->len / 2), error);
+    assert_figure(group->figures[FIGURE_P99], *(last - numbers->len / 100), error);
+    assert_figure(group->figures[FIGURE_MAX], *last, error);
+    if (group->figures[FIGURE_TOTAL].field && magnitude < INT64_MAX)
+        assert_figure(group->figures[FIGURE_TOTAL], total, error);
+}
+
+static void check_groups(struct question *question, const struct table *table, const GArray *events)
+{
+    const struct table_order *order = &question->order;
+    g_autoptr(Groups) groups =
+        table_group(table, order->type, order->column, question->measure, NULL);
+    for (unsigned i = 1; i < groups->list->len; i++)
+        g_assert_cmpuint(
+            g_array_index(groups->list, struct group, i - 1).figures[FIGURE_COUNT].bits, >=,
+            g_array_index(groups->list, struct group, i).figures[FIGURE_COUNT].bits);
+    groups_sort(groups, FIGURE_KEY, order->is_descending);
+    const struct event *all = (const struct event *)events->data;
+    unsigned number = 0;
+    for (unsigned first = 0, end = 0; first < events->len; first = end) {
+        while (end < events->len && compare_cells(&all[first].key, &all[end].key, false) == 0)
+            end++;
+        g_assert_cmpuint(number, <, groups->list->len);
+        check_group(&g_array_index(groups->list, struct group, number++), all + first, end - first);
+    }
+    g_assert_cmpuint(number, ==, groups->list->len);
+}
+
+static const struct event_type *random_type(const struct question *question)
+{
+    const struct snapshot *snapshot = question->snapshot;
+    return snapshot->blocks[g_rand_int(question->random) % snapshot->block_count].type;
+}
+
+static char *random_column(const struct question *question, const struct event_type *type)
+{
+    static const char *const common[] = {"ts", "dur", "dur", "type", "thread", "stack"};
+    if (g_rand_int_range(question->random, 0, 4) == 0)
+        return g_strdup(common[g_rand_int(question->random) % G_N_ELEMENTS(common)]);
+    g_autoptr(GArray) names =
+        attribute_names(question->snapshot, type, g_rand_int(question->random) % 3 / 2);
+    unsigned chosen = g_rand_int(question->random) % names->len;
+    return table_column_name(&g_array_index(names, struct attribute_name, chosen));
+}
+
+static void ask_at_random(const struct snapshot *snapshot, GRand *random)
+{
+    struct question question = {.snapshot = snapshot, .selection = SELECT_ALL, .random = random};
+    const struct event_type *type = random_type(&question);
+    g_autofree char *column = random_column(&question, type);
+    g_autofree char *measure = random_column(&question, type);
+    question.order =
+        (struct table_order){g_rand_int(random) % 8 ? type : NULL, column, g_rand_boolean(random)};
+    question.measure = measure;
+    if (g_rand_int(random) % 4 == 0)
+        question.selection.from =
+            block_last_ts(snapshot->blocks[g_rand_int(random) % snapshot->block_count].block);
+    g_autoptr(GArray) feedlets = g_array_new(false, false, sizeof(uint32_t));
+    for (uint32_t id = 1; id <= snapshot->feedlet_count; id += 1 + g_rand_int(random) % 2)
+        g_array_append_val(feedlets, id);
+    question.selection.feedlets = g_rand_int(random) % 4 ? NULL : feedlets;
+
+    g_autoptr(GArray) events = sort_naively(&question);
+    g_autoptr(Table) table = table_new(snapshot, &question.selection);
+    check_pages(&question, table, events);
+    check_groups(&question, table, events);
+    g_autofree uint64_t *counts = table_count_by_type(table, question.order.type, NULL);
+    uint64_t total = 0;
+    for (unsigned i = 0; i < snapshot->types->len; i++)
+        total += counts[i];
+    g_assert_cmpuint(total, ==, events->len);
+}
+
+static void ask_of(const char *const *operands, unsigned questions)
+{
+    g_autoptr(TestTrace) trace = test_trace_try(operands, NULL, NULL);
+    g_autoptr(GRand) random = g_rand_new_with_seed(questions);
+    for (unsigned i = 0; i < questions; i++)
+        ask_at_random(trace->snapshot, random);
+}
+
+static void every_kind_of_field(void)
+{
+    ask_of((const char *[]){test_source_path("tests/fixtures/types.jfr"), NULL}, 500);
+}
+
+static void several_traces(void)
+{
+    ask_of((const char *[]){test_source_path("sample/orders.jfr"),
+                            test_source_path("tests/fixtures/chunks.jfr"),
+                            test_source_path("tests/fixtures/types.jfr"), NULL},
+           300);
+}
+
+static void cancelling_gives_no_answer(void)
+{
+    g_autoptr(TestTrace) trace = test_trace_open(test_source_path("sample/orders.jfr"));
+    g_autoptr(Table) table = table_new(trace->snapshot, &SELECT_ALL);
+    struct progress progress = {.is_cancelled = true};
+    const struct table_order order = {.column = "dur"};
+    g_assert_null(table_page(table, &order, NULL, DIRECTION_FORWARD, 10, &progress));
+    g_assert_null(table_group(table, NULL, "thread", "dur", &progress));
+    g_assert_null(table_count_by_type(table, NULL, &progress));
+}
+
+int main(int argc, char **argv)
+{
+    test_init(&argc, &argv);
+    g_test_add_func("/table/every-kind-of-field", every_kind_of_field);
+    g_test_add_func("/table/several-traces", several_traces);
+    g_test_add_func("/table/cancelling-gives-no-answer", cancelling_gives_no_answer);
+    return g_test_run();
+}
