@@ -1,43 +1,48 @@
 #include "index/table/columns.h"
 
-#include <string.h>
+#include "index/filter/filter.h"
+#include "index/filter/subject.h"
 
-#define TYPE_NAME "type"
+#include <string.h>
 
 static const char *const leading_names[] = {
     [COLUMN_TS] = "ts", [COLUMN_DUR] = "dur", [COLUMN_THREAD] = "thread", [COLUMN_STACK] = "stack"};
 
-/* The leading column with this name, or COLUMN_FIELDS. */
-static unsigned leading_column(const char *name)
+/* The caller frees subject.name. */
+static struct subject subject_of(const char *name)
 {
-    for (unsigned i = 0; i < G_N_ELEMENTS(leading_names); i++)
-        if (strcmp(name, leading_names[i]) == 0)
-            return i;
-    return COLUMN_FIELDS;
+    struct token token = token_first(name);
+    if (token.quote)
+        return subject_from_token(&token);
+    return (struct subject){subject_kind_named(name), g_strdup(name)};
 }
 
 bool table_column_resolve(const struct snapshot *snapshot, const struct layout *layout,
                           const char *name, struct attribute *attribute)
 {
-    static const struct field ts = {
-        .name = "ts", .kind = FIELD_INTEGER, .unit = UNIT_EPOCH_NANOSECONDS, .column = COLUMN_TS};
-    unsigned column = leading_column(name);
-    if (column == COLUMN_FIELDS)
-        return strcmp(name, TYPE_NAME) != 0 &&
-               attribute_resolve(snapshot, layout, name + (*name == '.'), attribute);
-    const struct field *field = column == COLUMN_TS ? &ts : layout_field_at(layout, column);
-    *attribute = (struct attribute){.field = field, .leaf = field};
-    return field != NULL;
+    struct subject subject = subject_of(name);
+    bool exists = subject_resolve(&subject, snapshot, layout, attribute);
+    g_free(subject.name);
+    return exists;
 }
 
 char *table_column_name(const struct attribute_name *attribute)
 {
-    const char *name = attribute->name;
     if (attribute->depth == 0 && attribute->field->column < G_N_ELEMENTS(leading_names))
         return g_strdup(leading_names[attribute->field->column]);
-    bool clashes =
-        leading_column(name) != COLUMN_FIELDS || strcmp(name, TYPE_NAME) == 0 || *name == '.';
-    return g_strconcat(clashes ? "." : "", name, NULL);
+    GString *name = g_string_new(NULL);
+    subject_append_field(name, attribute->name);
+    return g_string_free(name, false);
+}
+
+char *table_column_spell(const char *name, struct constants *constants, struct value value,
+                         const char *type_name, bool is_excluded)
+{
+    struct subject subject = subject_of(name);
+    g_autofree char *bare = subject.name;
+    if (subject.kind == SUBJECT_TYPE)
+        return filter_spell_text(bare, (struct text){type_name, strlen(type_name)}, is_excluded);
+    return filter_spell_value(bare, constants, value, is_excluded);
 }
 
 static enum unit unit_of(const struct field *field)
@@ -74,7 +79,7 @@ static void admit(struct table_column *column, const struct field *field)
 struct table_column table_column_named(const struct snapshot *snapshot,
                                        const struct event_type *type, const char *name)
 {
-    if (strcmp(name, TYPE_NAME) == 0)
+    if (subject_kind_named(name) == SUBJECT_TYPE)
         return (struct table_column){.name = name, .is_type = true, .domain = DOMAIN_TEXT};
     struct table_column column = {.name = name};
     for (unsigned i = 0; i < snapshot->types->len; i++) {

@@ -1,6 +1,6 @@
 /*
- * A table's columns go by name: "ts", "dur", "type", "thread", "stack", or any attribute. An event
- * that lacks one has null there.
+ * A table's columns are named as in filters: ts, dur, type, thread, stack, or any attribute, which
+ * is quoted if it has one of those names. An event that lacks a column has null there.
  */
 #pragma once
 
@@ -35,6 +35,10 @@ bool table_column_resolve(const struct snapshot *snapshot, const struct layout *
 
 /* The name of the column that shows an attribute, such as "dur" for "duration". Free it. */
 char *table_column_name(const struct attribute_name *attribute);
+
+/* A filter for the rows whose cell holds `value`, or for the others. "type" holds `type_name`. */
+char *table_column_spell(const char *name, struct constants *constants, struct value value,
+                         const char *type_name, bool is_excluded);
 
 static inline bool table_column_is_numeric(const struct table_column *column)
 {
