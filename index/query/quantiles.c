@@ -5,12 +5,13 @@
 enum {
     PERCENTILES = 2,
     /* Buckets are logarithmic, with this many bits of precision. */
-    PRECISION = 5,
-    BUCKETS = (64 - PRECISION + 1) << PRECISION,
+    FINE_PRECISION = 5,
+    COARSE_PRECISION = 2,
     /* What one pass may hold. A search that gets no share waits for the next. */
-    HISTOGRAMS_PER_PASS = 512,
-    CANDIDATES_PER_PASS = 2 << 20,
-    CANDIDATES_PER_SEARCH = CANDIDATES_PER_PASS / 4
+    FINE_HISTOGRAMS = 256,
+    COARSE_HISTOGRAMS = 4096, /* for further groups, in the first pass */
+    CANDIDATES_PER_PASS = 4 << 20,
+    CANDIDATES_PER_SEARCH = 1 << 19
 };
 
 static const unsigned percents[PERCENTILES] = {50, 99};
@@ -18,6 +19,7 @@ static const unsigned percents[PERCENTILES] = {50, 99};
 struct tally {
     uint64_t count;
     int64_t least, greatest;
+    unsigned precision;
     uint64_t *buckets; /* NULL if it has no histogram */
 };
 
@@ -77,27 +79,34 @@ void quantiles_free(struct quantiles *quantiles)
     g_free(quantiles);
 }
 
-static inline unsigned bucket_of(uint64_t distance)
+static unsigned bucket_count(const struct tally *tally)
 {
-    unsigned shift = 63 - PRECISION - (unsigned)__builtin_clzll(distance | 1 << PRECISION);
-    return (shift << PRECISION) + (unsigned)(distance >> shift);
+    return (65 - tally->precision) << tally->precision;
+}
+
+static inline unsigned bucket_of(uint64_t distance, unsigned precision)
+{
+    unsigned shift = 63 - precision - (unsigned)__builtin_clzll(distance | 1U << precision);
+    return (shift << precision) + (unsigned)(distance >> shift);
 }
 
 /* The least distance in a bucket. It wraps to 0 for the one after the last. */
-static uint64_t bucket_start(unsigned bucket)
+static uint64_t bucket_start(unsigned bucket, unsigned precision)
 {
-    unsigned shift = MAX(bucket >> PRECISION, 1) - 1;
-    return (uint64_t)(bucket - (shift << PRECISION)) << shift;
+    unsigned shift = MAX(bucket >> precision, 1) - 1;
+    return (uint64_t)(bucket - (shift << precision)) << shift;
 }
 
 static void tally_start(GArray *tallies, uint32_t place, int64_t value)
 {
     if (place >= tallies->len)
         g_array_set_size(tallies, place + 1);
-    g_array_index(tallies, struct tally, place) =
-        (struct tally){.least = value,
-                       .greatest = value,
-                       .buckets = place < HISTOGRAMS_PER_PASS ? g_new0(uint64_t, BUCKETS) : NULL};
+    struct tally *tally = &g_array_index(tallies, struct tally, place);
+    *tally = (struct tally){.least = value, .greatest = value};
+    if (place >= FINE_HISTOGRAMS + COARSE_HISTOGRAMS)
+        return;
+    tally->precision = place < FINE_HISTOGRAMS ? FINE_PRECISION : COARSE_PRECISION;
+    tally->buckets = g_new0(uint64_t, bucket_count(tally));
 }
 
 /* Values below `origin` go to the first bucket. */
@@ -112,7 +121,8 @@ static inline void tally_add(GArray *tallies, uint32_t place, int64_t value, int
     if (G_UNLIKELY(value > tally->greatest))
         tally->greatest = value;
     if (tally->buckets)
-        tally->buckets[bucket_of((uint64_t)MAX(value, origin) - (uint64_t)origin)]++;
+        tally->buckets[bucket_of((uint64_t)MAX(value, origin) - (uint64_t)origin,
+                                 tally->precision)]++;
 }
 
 static void take(struct quantiles *quantiles, unsigned worker, struct search *search, int64_t value)
@@ -161,7 +171,7 @@ static struct tally merge_tallies(struct quantiles *quantiles, uint32_t place)
             sum.count += tally->count;
             sum.least = MIN(sum.least, tally->least);
             sum.greatest = MAX(sum.greatest, tally->greatest);
-            for (unsigned bucket = 0; sum.buckets && bucket < BUCKETS; bucket++)
+            for (unsigned bucket = 0; sum.buckets && bucket < bucket_count(tally); bucket++)
                 sum.buckets[bucket] += tally->buckets[bucket];
         }
     }
@@ -176,12 +186,13 @@ static void narrow(struct search *search, const struct tally *tally, int64_t ori
     if (!tally->buckets)
         return;
     unsigned bucket = 0;
-    for (; bucket + 1 < BUCKETS && search->rank >= tally->buckets[bucket]; bucket++)
+    for (; bucket + 1 < bucket_count(tally) && search->rank >= tally->buckets[bucket]; bucket++)
         search->rank -= tally->buckets[bucket];
     search->count = tally->buckets[bucket];
     if (bucket > 0)
-        search->low = MAX(search->low, (int64_t)((uint64_t)origin + bucket_start(bucket)));
-    uint64_t end = bucket_start(bucket + 1) - 1;
+        search->low =
+            MAX(search->low, (int64_t)((uint64_t)origin + bucket_start(bucket, tally->precision)));
+    uint64_t end = bucket_start(bucket + 1, tally->precision) - 1;
     if (search->high > origin && end < (uint64_t)search->high - (uint64_t)origin)
         search->high = (int64_t)((uint64_t)origin + end);
 }
@@ -267,7 +278,7 @@ static void plan_search(struct search *search, const struct search *previous, st
         search->method = METHOD_COLLECT;
         search->place = spent->candidates;
         spent->candidates += (uint32_t)search->count;
-    } else if (spent->histograms < HISTOGRAMS_PER_PASS) {
+    } else if (spent->histograms < FINE_HISTOGRAMS) {
         search->method = METHOD_HISTOGRAM;
         search->place = spent->histograms++;
     }

@@ -39,8 +39,9 @@ struct grouper {
     struct grouping *grouping;
     unsigned worker;
     struct key_reader *keys, *measures;
-    struct id_table group_by_number; /* to the group's number + 1 */
-    GArray *sums;                    /* struct sum, per group */
+    struct id_table group_by_number; /* by a plain key and whether it is null */
+    bool knows_all_numbers;
+    GArray *sums; /* struct sum, per group */
     uint32_t group_by_code[BLOCK_ROWS];
     uint32_t group_by_row[BLOCK_ROWS];
 };
@@ -106,16 +107,31 @@ static void assign_codes(struct grouper *grouper, uint32_t count)
     }
 }
 
+/* Once no group can be added, a worker that knows them all need not ask about other numbers. */
+static void learn_all_numbers(struct grouper *grouper)
+{
+    const GArray *list = grouper->grouping->groups->list;
+    for (uint32_t number = REST + 1; number < list->len; number++) {
+        const struct key *key = &g_array_index(list, struct group, number).key;
+        id_table_set(&grouper->group_by_number, (uint64_t)key->number, key->is_null, number);
+    }
+    g_array_set_size(grouper->sums, list->len);
+    grouper->knows_all_numbers = true;
+}
+
 static void assign_numbers(struct grouper *grouper, uint32_t count)
 {
     const struct key_reader *keys = grouper->keys;
+    if (grouper->grouping->is_full && !grouper->knows_all_numbers)
+        learn_all_numbers(grouper);
     for (uint32_t i = 0; i < count; i++) {
         bool is_null = keys->has_nulls && keys->is_null[i];
-        uint64_t number = is_null ? 0 : (uint64_t)keys->cells[i];
-        uint32_t known = id_table_get(&grouper->group_by_number, number, is_null);
-        grouper->group_by_row[i] = G_LIKELY(known) ? known - 1 : find_group(grouper, i);
-        if (!known && grouper->group_by_row[i] != REST)
-            id_table_set(&grouper->group_by_number, number, is_null, grouper->group_by_row[i] + 1);
+        uint64_t key = is_null ? 0 : (uint64_t)keys->cells[i];
+        uint32_t number = id_table_get(&grouper->group_by_number, key, is_null);
+        if (!grouper->knows_all_numbers && number == REST &&
+            (number = find_group(grouper, i)) != REST)
+            id_table_set(&grouper->group_by_number, key, is_null, number);
+        grouper->group_by_row[i] = number;
     }
 }
 
@@ -134,6 +150,13 @@ static uint32_t gather_measures(struct grouper *grouper, const struct scan *scan
         kept += !measures->is_null[i];
     }
     return kept;
+}
+
+static void add_counts(struct grouper *grouper, uint32_t count)
+{
+    struct sum *sums = (struct sum *)grouper->sums->data;
+    for (uint32_t i = 0; i < count; i++)
+        sums[grouper->group_by_row[i]].count++;
 }
 
 static void add_totals(struct grouper *grouper, uint32_t count)
@@ -166,10 +189,12 @@ static void group_block(struct visitor *visitor, struct scan *scan, const struct
         return;
     key_reader_open(grouper->keys, scan);
     key_reader_gather(grouper->keys);
-    (grouper->keys->is_coded ? assign_codes : assign_numbers)(grouper, scan->rows.count);
-    struct sum *sums = (struct sum *)grouper->sums->data;
-    for (uint32_t i = 0, count = grouping->is_first_pass ? scan->rows.count : 0; i < count; i++)
-        sums[grouper->group_by_row[i]].count++;
+    if (grouper->keys->is_coded)
+        assign_codes(grouper, scan->rows.count);
+    else
+        assign_numbers(grouper, scan->rows.count);
+    if (grouping->is_first_pass)
+        add_counts(grouper, scan->rows.count);
     if (!has_measure(grouping, ref))
         return;
     uint32_t count = gather_measures(grouper, scan);

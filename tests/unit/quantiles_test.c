@@ -72,7 +72,7 @@ static void few_values(void)
 
 static void more_groups_than_histograms(void)
 {
-    check_against_sorting(100000, 1500);
+    check_against_sorting(200000, 6000);
 }
 
 static void more_values_than_candidates(void)
