@@ -44,6 +44,7 @@ void batch_free(struct batch *batch)
     g_array_unref(batch->properties);
     g_ptr_array_unref(batch->damage);
     g_free(batch->chunk.jvm.version);
+    g_free(batch->chunk.jvm.name);
     g_free(batch->chunk.producer);
     g_free(batch);
 }
@@ -104,21 +105,26 @@ static void flush_block(struct batch *batch, struct event_block *block)
     block->rows = 0;
 }
 
-void batch_make_room(struct batch *batch, struct event_block *block)
+void batch_reserve(struct batch *batch, struct event_block *block, uint32_t rows)
 {
     const struct layout *layout = batch->layouts->pdata[block->layout];
-    uint32_t most = MIN(BLOCK_ROWS, BLOCK_CELLS / layout->column_count + 1);
-    if (block->rows >= most) {
-        flush_block(batch, block);
-        return;
-    }
     struct event_block old = *block;
-    block->capacity = CLAMP(old.rows * GROWTH, FIRST_ROWS, most) + COLUMN_STAGGER;
+    block->capacity = MIN(rows, BLOCK_ROWS) + COLUMN_STAGGER;
     block->cells = g_new0(uint64_t, (size_t)block->capacity * layout->column_count);
     for (unsigned column = 0; old.rows > 0 && column < layout->column_count; column++)
         memcpy(event_block_column(block, column), event_block_column(&old, column),
                old.rows * sizeof(uint64_t));
     g_free(old.cells);
+}
+
+void batch_make_room(struct batch *batch, struct event_block *block)
+{
+    const struct layout *layout = batch->layouts->pdata[block->layout];
+    uint32_t most = MIN(BLOCK_ROWS, BLOCK_CELLS / layout->column_count + 1);
+    if (block->rows >= most)
+        flush_block(batch, block);
+    else
+        batch_reserve(batch, block, CLAMP(block->rows * GROWTH, FIRST_ROWS, most));
 }
 
 void batch_flush(struct batch *batch)

@@ -17,11 +17,21 @@ enum clock {
     CLOCK_BYTES
 };
 
+/* What ties a run in a log to its other files. Zero where the log does not say. */
+struct log_identity {
+    uint64_t series;           /* shared by the files of one rotation; never 0 for a log */
+    int64_t previous_pause_ts; /* the end of the safepoint before its first */
+    int64_t last_pause_ts;     /* the end of its last */
+    bool has_banner;           /* it starts with the JVM's first lines */
+};
+
 /* What tells one JVM from another. Zero or NULL where the trace does not say. */
 struct jvm_identity {
     int64_t pid, start_ts;
     int64_t clock_origin; /* the wall time at which its tick counter was zero */
     char *version;
+    char *name; /* of the container or service that wrote the log */
+    struct log_identity log;
 };
 
 /* A part of a trace with one JVM, one clock and one time zone. */
@@ -66,7 +76,8 @@ struct sink {
 
 struct batch {
     struct sink *sink;
-    bool starts_chunk; /* otherwise `chunk` only adds to what the previous batch said of it */
+    bool starts_chunk;    /* otherwise `chunk` only adds to what earlier batches said of it */
+    unsigned chunks_back; /* how many chunks have started since its own, where JVMs interleave */
     struct chunk_header chunk;
     GPtrArray *layouts;         /* struct layout */
     struct event_block *blocks; /* one per layout */
@@ -96,6 +107,9 @@ uint32_t batch_end_record(struct batch *batch, uint32_t layout, size_t start, ui
 char *batch_copy_text(const struct batch *batch, uint64_t id);
 
 void batch_add_property(struct batch *batch, const char *key, const char *value);
+
+/* Spares an empty block the growing, where the number of rows is known. */
+void batch_reserve(struct batch *batch, struct event_block *block, uint32_t rows);
 
 /* Makes room for another row, by growing the block or by handing it to the sink. */
 void batch_make_room(struct batch *batch, struct event_block *block);

@@ -4,17 +4,29 @@
 
 static const struct format *const formats[] = {&jfr_format};
 
+static struct reader *reader_new(const struct format *format, struct source *source,
+                                 const struct type_mask *mask)
+{
+    struct reader *reader = g_malloc0(format->reader_size);
+    *reader = (struct reader){.format = format, .source = source_ref(source), .mask = mask};
+    return reader;
+}
+
 struct reader *reader_open(struct source *source, const struct type_mask *mask)
 {
     size_t length = source_extend(source, PROBE_BYTES);
     g_autofree uint8_t *head = source_load(source, 0, length);
-    for (size_t i = 0; head && i < G_N_ELEMENTS(formats); i++) {
-        if (!formats[i]->probe(head, length))
-            continue;
-        struct reader *reader = g_malloc0(formats[i]->reader_size);
-        *reader = (struct reader){.format = formats[i], .source = source_ref(source), .mask = mask};
-        return reader;
-    }
+    for (size_t i = 0; head && i < G_N_ELEMENTS(formats); i++)
+        if (formats[i]->probe && formats[i]->probe(head, length))
+            return reader_new(formats[i], source, mask);
+    return NULL;
+}
+
+struct reader *reader_search(struct source *source, const struct type_mask *mask)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+        if (formats[i]->search && formats[i]->search(source))
+            return reader_new(formats[i], source, mask);
     return NULL;
 }
 

@@ -7,6 +7,11 @@
 /* The slow part of reading a batch. It may run on any thread, beside other tasks. */
 struct task {
     void (*decode)(struct task *task, struct batch *batch);
+    /*
+     * Optional: the part that depends on earlier tasks. It follows `decode`, in file order and on
+     * one thread. For as long as it returns true, it is called again with a new batch.
+     */
+    bool (*finish)(struct task *task, struct batch *batch);
     void (*free)(struct task *task);
 };
 
@@ -31,7 +36,9 @@ enum {
 struct format {
     const char *name;
     size_t reader_size; /* zeroed and owned by the caller */
+    /* One of these recognises it: a signature, or failing that a search through the source. */
     bool (*probe)(const uint8_t *head, size_t length);
+    bool (*search)(struct source *source);
     /* Starts the next batch, and may leave the rest of it to a task. Damage is not failure. */
     enum step (*step)(struct reader *reader, struct batch *batch, struct task **task,
                       GError **error);
@@ -40,6 +47,9 @@ struct format {
 
 /* A reader for whichever format the source is in, judged by content; NULL if it is in none. */
 struct reader *reader_open(struct source *source, const struct type_mask *mask);
+
+/* The same for formats that have no signature. Try it last: it would see into an archive. */
+struct reader *reader_search(struct source *source, const struct type_mask *mask);
 void reader_close(struct reader *reader);
 
 /* Why reader_open() refused the source, for a message. */

@@ -163,14 +163,16 @@ static void refuse(struct input *input, char *message)
 static void enter_source(struct input *input, struct source *source, struct batch *batch)
 {
     input->reader = reader_open(source, input->mask);
-    if (input->reader) {
-        input->format = input->reader->format->name;
-        return;
-    }
-    bool may_unwrap = input->depth < WRAPPER_DEPTH_LIMIT && !source->stream_error;
+    bool may_unwrap = !input->reader && input->depth < WRAPPER_DEPTH_LIMIT && !source->stream_error;
     struct wrapper *wrapper = may_unwrap ? wrapper_open(source) : NULL;
     if (wrapper) {
         input->wrappers[input->depth++] = wrapper;
+        return;
+    }
+    if (!input->reader)
+        input->reader = reader_search(source, input->mask);
+    if (input->reader) {
+        input->format = input->reader->format->name;
         return;
     }
     if (source->stream_error)

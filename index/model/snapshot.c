@@ -1,6 +1,6 @@
 #include "index/model/snapshot.h"
 
-#include "index/store/identity.h"
+#include "index/model/jvms.h"
 
 static void event_type_free(struct event_type *type)
 {
@@ -58,7 +58,6 @@ static void add_blocks(struct snapshot *snapshot, const struct trace_view *view,
         ref.layout = view->layouts->pdata[ref.block->layout];
         ref.type = snapshot_type(snapshot, ref.layout->name);
         ref.chunk = &g_array_index(view->chunks, struct chunk, ref.block->chunk);
-        ref.jvm_id = g_array_index(view->jvm_ids, uint32_t, ref.chunk->jvm);
         g_array_append_val(refs, ref);
     }
 }
@@ -77,11 +76,8 @@ static void add_trace(struct snapshot *snapshot, struct trace_view *view, GArray
     view->feedlets_before = snapshot->feedlet_count;
     snapshot->feedlet_count += view->feedlets->len;
     view->jvm_ids = g_array_new(false, false, sizeof(uint32_t));
-    for (unsigned i = 0; i < catalog->jvms->len; i++) {
-        uint32_t id =
-            1 + identify_jvm(snapshot->jvms, &g_array_index(catalog->jvms, struct jvm, i));
-        g_array_append_val(view->jvm_ids, id);
-    }
+    g_array_set_size(view->jvm_ids, catalog->jvms->len);
+    g_array_append_vals(snapshot->jvms, catalog->jvms->data, catalog->jvms->len);
     for (unsigned i = 0; i < view->layouts->len; i++)
         add_layout(snapshot, view->layouts->pdata[i],
                    g_array_index(catalog->event_counts, uint64_t, i));
@@ -90,6 +86,20 @@ static void add_trace(struct snapshot *snapshot, struct trace_view *view, GArray
                         g_strconcat(trace_name(view->trace), catalog->damage->pdata[i], NULL));
     describe_trace(view);
     add_blocks(snapshot, view, refs);
+}
+
+/* Until now snapshot->jvms has held the JVMs of each trace in turn. */
+static void number_jvms(struct snapshot *snapshot)
+{
+    g_autofree uint32_t *ids = jvms_unite(snapshot->jvms);
+    unsigned next = 0;
+    for (unsigned i = 0; i < snapshot->trace_count; i++)
+        for (unsigned jvm = 0; jvm < snapshot->traces[i].jvm_ids->len; jvm++)
+            g_array_index(snapshot->traces[i].jvm_ids, uint32_t, jvm) = ids[next++];
+    for (unsigned i = 0; i < snapshot->block_count; i++) {
+        struct block_ref *ref = &snapshot->blocks[i];
+        ref->jvm_id = g_array_index(ref->trace->jvm_ids, uint32_t, ref->chunk->jvm);
+    }
 }
 
 static void find_span(struct snapshot *snapshot)
@@ -135,6 +145,7 @@ struct snapshot *snapshot_take(struct workspace *workspace)
     g_ptr_array_sort(snapshot->types, compare_type_names);
     for (unsigned i = 0; i < snapshot->types->len; i++)
         ((struct event_type *)snapshot->types->pdata[i])->index = i;
+    number_jvms(snapshot);
     find_span(snapshot);
     return snapshot;
 }

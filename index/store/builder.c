@@ -43,16 +43,22 @@ static void job_free(struct job *job)
     g_free(job);
 }
 
+static struct packer *take_packer(struct pipeline *pipeline)
+{
+    struct packer *packer = g_async_queue_try_pop(pipeline->idle_packers);
+    return packer ? packer : packer_new();
+}
+
 static void decode(gpointer job_pointer, gpointer pipeline_pointer)
 {
     struct job *job = job_pointer;
     struct pipeline *pipeline = pipeline_pointer;
-    job->packer = g_async_queue_try_pop(pipeline->idle_packers);
-    if (!job->packer)
-        job->packer = packer_new();
+    job->packer = take_packer(pipeline);
     job->task->decode(job->task, job->batch);
-    job->task->free(job->task);
-    job->task = NULL;
+    if (!job->task->finish) {
+        job->task->free(job->task);
+        job->task = NULL;
+    }
     g_async_queue_push(pipeline->idle_packers, g_steal_pointer(&job->packer));
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pipeline->lock);
     job->is_decoded = true;
@@ -72,6 +78,24 @@ static enum step start_job(struct pipeline *pipeline, struct input *input, GErro
     return step;
 }
 
+/* Writes the job's batch, and those that the ordered part of its task goes on to make. */
+static bool write_job(struct pipeline *pipeline, struct job *job, struct writer *writer,
+                      GError **error)
+{
+    for (;;) {
+        job->packer = take_packer(pipeline);
+        bool has_more = job->task && job->task->finish(job->task, job->batch);
+        g_async_queue_push(pipeline->idle_packers, g_steal_pointer(&job->packer));
+        if (!writer_add(writer, job->batch, job->drafts, error))
+            return false;
+        if (!has_more)
+            return true;
+        g_ptr_array_set_size(job->drafts, 0);
+        batch_free(job->batch);
+        job->batch = batch_new(&job->sink);
+    }
+}
+
 static bool finish_job(struct pipeline *pipeline, struct writer *writer, struct progress *progress,
                        GError **error)
 {
@@ -80,7 +104,7 @@ static bool finish_job(struct pipeline *pipeline, struct writer *writer, struct 
     while (!job->is_decoded)
         g_cond_wait(&pipeline->decoded, &pipeline->lock);
     g_mutex_unlock(&pipeline->lock);
-    bool is_written = writer_add(writer, job->batch, job->drafts, error);
+    bool is_written = write_job(pipeline, job, writer, error);
     uint64_t bytes = job->bytes;
     job_free(job);
     return is_written && progress_advance(progress, bytes, error);

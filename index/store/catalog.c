@@ -60,7 +60,7 @@ struct member {
     }
 
 enum {
-    MOST_MEMBERS = 12
+    MOST_MEMBERS = 14
 };
 
 struct table {
@@ -99,7 +99,9 @@ static const struct table fields_table = {
 static const struct table jvms_table = {
     "jvms",
     {MEMBER(jvm, pid), MEMBER(jvm, start_ts), MEMBER(jvm, clock_origin), MEMBER(jvm, version),
-     MEMBER(jvm, first_ts), MEMBER(jvm, last_ts), MEMBER(jvm, is_from_agent)}};
+     MEMBER(jvm, first_ts), MEMBER(jvm, last_ts), MEMBER(jvm, is_from_agent), MEMBER(jvm, name),
+     MEMBER(jvm, clock), MEMBER(jvm, log.series), MEMBER(jvm, log.previous_pause_ts),
+     MEMBER(jvm, log.last_pause_ts), MEMBER(jvm, log.has_banner)}};
 static const struct table chunks_table = {"chunks",
                                           {MEMBER(chunk, start_ts), MEMBER(chunk, end_ts),
                                            MEMBER(chunk, zone_offset), MEMBER(chunk, clock),

@@ -11,7 +11,15 @@ struct jvm {
     const char *version;       /* NULL if unknown */
     int64_t first_ts, last_ts; /* what its chunks cover */
     bool is_from_agent;        /* known only from a profiler's chunks */
+    const char *name;          /* of its container or service; NULL if unknown */
+    enum clock clock;
+    struct log_identity log;
 };
+
+static inline bool jvm_is_from_log(const struct jvm *jvm)
+{
+    return jvm->log.series != 0;
+}
 
 struct chunk {
     int64_t start_ts, end_ts;

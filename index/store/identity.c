@@ -8,6 +8,8 @@
 
 static bool is_same_jvm(const struct jvm *one, const struct jvm *other)
 {
+    if (jvm_is_from_log(one) || jvm_is_from_log(other))
+        return false;
     if (one->pid && other->pid && one->pid != other->pid)
         return false;
     if (one->start_ts && other->start_ts)
@@ -18,7 +20,7 @@ static bool is_same_jvm(const struct jvm *one, const struct jvm *other)
     return ABS(one->clock_origin - other->clock_origin) <= DRIFT_TOLERANCE;
 }
 
-static void merge_jvm(struct jvm *known, const struct jvm *jvm)
+void merge_jvm(struct jvm *known, const struct jvm *jvm)
 {
     bool knows_better = known->is_from_agent && !jvm->is_from_agent;
     if (jvm->start_ts && (!known->start_ts || knows_better))
@@ -27,7 +29,9 @@ static void merge_jvm(struct jvm *known, const struct jvm *jvm)
         known->version = jvm->version;
     if (!known->pid)
         known->pid = jvm->pid;
-    if (!jvm->is_from_agent)
+    if (!known->name)
+        known->name = jvm->name;
+    if (!jvm->is_from_agent && !jvm_is_from_log(jvm))
         known->clock_origin = jvm->clock_origin;
     known->first_ts = MIN(known->first_ts, jvm->first_ts);
     known->last_ts = MAX(known->last_ts, jvm->last_ts);

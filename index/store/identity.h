@@ -7,6 +7,9 @@
 /* Folds `jvm` into the entry of `jvms` that it is the same as, or adds it. Returns the index. */
 uint32_t identify_jvm(GArray *jvms, const struct jvm *jvm);
 
+/* Adds what `jvm` says to what is known of it. */
+void merge_jvm(struct jvm *known, const struct jvm *jvm);
+
 /* The index of the feedlet for a thread constant of the batch; it is added or renamed as needed. */
 uint32_t identify_feedlet(struct catalog *catalog, struct id_table *known, uint32_t jvm,
                           const struct batch *batch, const struct constant *thread);

@@ -107,19 +107,40 @@ static uint32_t *add_layouts(struct writer *writer, const struct batch *batch)
     return ids;
 }
 
+static unsigned chunk_index(const struct catalog *catalog, const struct batch *batch)
+{
+    return catalog->chunks->len - 1 - batch->chunks_back;
+}
+
+/* A log's reader has told its runs apart already, so each of its chunks is one JVM. */
+static uint32_t add_jvm(struct catalog *catalog, const struct batch *batch)
+{
+    const struct chunk_header *header = &batch->chunk;
+    const struct jvm jvm = {.pid = header->jvm.pid,
+                            .start_ts = header->jvm.start_ts,
+                            .clock_origin = header->jvm.clock_origin,
+                            .version = catalog_keep(catalog, header->jvm.version),
+                            .name = catalog_keep(catalog, header->jvm.name),
+                            .first_ts = header->start_ts,
+                            .last_ts = header->end_ts,
+                            .is_from_agent = header->is_from_agent,
+                            .clock = header->clock,
+                            .log = header->jvm.log};
+    if (!jvm_is_from_log(&jvm))
+        return identify_jvm(catalog->jvms, &jvm);
+    if (batch->starts_chunk)
+        return g_array_append_val(catalog->jvms, jvm)->len - 1;
+    uint32_t index = g_array_index(catalog->chunks, struct chunk, chunk_index(catalog, batch)).jvm;
+    g_array_index(catalog->jvms, struct jvm, index) = jvm;
+    return index;
+}
+
 /* Returns the index of the batch's JVM. */
 static uint32_t add_chunk(struct catalog *catalog, const struct batch *batch)
 {
     const struct chunk_header *header = &batch->chunk;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&catalog->lock);
-    const struct jvm jvm = {.pid = header->jvm.pid,
-                            .start_ts = header->jvm.start_ts,
-                            .clock_origin = header->jvm.clock_origin,
-                            .version = catalog_keep(catalog, header->jvm.version),
-                            .first_ts = header->start_ts,
-                            .last_ts = header->end_ts,
-                            .is_from_agent = header->is_from_agent};
-    uint32_t jvm_index = identify_jvm(catalog->jvms, &jvm);
+    uint32_t jvm_index = add_jvm(catalog, batch);
     if (batch->starts_chunk) {
         struct chunk chunk = {.start_ts = header->start_ts,
                               .end_ts = header->end_ts,
@@ -128,7 +149,8 @@ static uint32_t add_chunk(struct catalog *catalog, const struct batch *batch)
                               .jvm = jvm_index};
         g_array_append_val(catalog->chunks, chunk);
     }
-    struct chunk *chunk = &g_array_index(catalog->chunks, struct chunk, catalog->chunks->len - 1);
+    struct chunk *chunk =
+        &g_array_index(catalog->chunks, struct chunk, chunk_index(catalog, batch));
     chunk->end_ts = MAX(chunk->end_ts, header->end_ts);
     if (!chunk->producer)
         chunk->producer = catalog_keep(catalog, header->producer);
@@ -172,7 +194,7 @@ static void publish(struct writer *writer, const struct batch *batch, const GPtr
     for (unsigned i = 0; i < blocks->len; i++) {
         struct block *block = blocks->pdata[i];
         block->layout = layout_ids[block->layout];
-        block->chunk = catalog->chunks->len - 1;
+        block->chunk = chunk_index(catalog, batch);
         block->first_event = writer->event_count;
         for (struct block *summary = block->summary; summary; summary = summary->summary) {
             summary->columns[COLUMN_THREAD].dictionary = block->columns[COLUMN_THREAD].dictionary;
