@@ -10,8 +10,10 @@ libtine_a_SOURCES += \
 	index/progress.c index/progress.h \
 	index/query/moment.c index/query/moment.h \
 	index/query/quantiles.c index/query/quantiles.h \
+	index/query/recording.c index/query/recording.h \
 	index/query/scan.c index/query/scan.h \
 	index/query/selection.c index/query/selection.h \
+	index/query/walk.c index/query/walk.h \
 	index/store/blobs.c index/store/blobs.h \
 	index/store/block.c index/store/block.h \
 	index/store/builder.c index/store/builder.h \

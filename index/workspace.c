@@ -26,6 +26,7 @@ static bool open_trace(struct trace *trace, const struct workspace_options *opti
     if (trace->store) {
         catalog_load(trace->catalog, trace->store);
         trace->is_indexed = true;
+        trace->is_cached = true;
         return true;
     }
     if (!may_cache || trace->key.trace_bytes > PARTIAL_INDEX_BYTES)
@@ -88,6 +89,7 @@ static void keep_index(struct trace *trace)
         catalog_save(trace->catalog, trace->store, NULL) &&
         store_finish(trace->store, trace->key.fingerprint, NULL))
         cache_draft_publish(&trace->draft, &trace->key);
+    trace->is_cached = !trace->draft.path;
 }
 
 static bool build_trace(struct trace *trace, struct progress *progress, GError **error)

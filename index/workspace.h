@@ -13,6 +13,7 @@ struct trace {
     struct store *store;
     struct catalog *catalog;
     bool is_indexed;
+    bool is_cached;               /* its index will be found again */
     const struct type_mask *mask; /* NULL unless the index is partial */
 };
 

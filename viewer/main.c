@@ -1,18 +1,14 @@
-#include "index/model/snapshot.h"
+#include "viewer/commands/command.h"
 
-#include <stdio.h>
+#include <locale.h>
+#include <signal.h>
 
 int main(int argc, char **argv)
 {
-    (void)argc;
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Workspace) workspace =
-        workspace_open((const char *const *)argv + 1, &(struct workspace_options){0}, &error);
-    if (!workspace || !workspace_build(workspace, NULL, &error)) {
-        puts(error->message);
-        return 1;
-    }
-    g_autoptr(Snapshot) s = snapshot_take(workspace);
-    printf("%lu events %u jvms %u feedlets %s\n", s->event_count, s->jvms->len, s->feedlet_count, s->traces[0].producer);
-    for (unsigned i = 0; i < s->damage->len; i++) puts(s->damage->pdata[i]);
+    /* Only the character set: numbers and dates are written the same way everywhere. */
+    (void)setlocale(LC_CTYPE, "");
+    /* With these ignored the write fails instead, and the command ends in good order. */
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+    return command_line_run(argv + (argc > 0));
 }

@@ -38,11 +38,36 @@ static const struct meaning meanings[] = {
     {"jdk.GCHeapSummary", STATE_EVENT, .counter = COUNTER_HEAP, .counter_fields = {"heapUsed"}},
 };
 
+const struct topic topics[] = {
+    {"CPU samples", {"jdk.ExecutionSample", "jdk.CPUTimeSample", "datadog.ExecutionSample"}},
+    {"CPU load", {"jdk.CPULoad"}},
+    {"Allocation",
+     {"jdk.ObjectAllocationSample", "jdk.ObjectAllocationInNewTLAB",
+      "jdk.ObjectAllocationOutsideTLAB", "datadog.ObjectSample"}},
+    {"Leak candidates", {"jdk.OldObjectSample"}},
+    {"GC pauses", {"jdk.GCPhasePause"}},
+    {"Heap use", {"jdk.GCHeapSummary"}},
+    {"Time to safepoint", {"jdk.SafepointBegin"}},
+    {"End of safepoints", {"jdk.SafepointEnd"}},
+    {"VM operations", {"jdk.ExecuteVMOperation"}},
+    {"Lock contention", {"jdk.JavaMonitorEnter"}},
+    {"Parked threads", {"jdk.ThreadPark"}},
+    {"Pinned threads", {"jdk.VirtualThreadPinned"}},
+    {"Socket I/O", {"jdk.SocketRead", "jdk.SocketWrite"}},
+    {"File I/O", {"jdk.FileRead", "jdk.FileWrite"}},
+    {"Exceptions", {"jdk.JavaExceptionThrow"}},
+    {0},
+};
+
+const char *current_type_name(const char *type_name)
+{
+    return g_str_has_prefix(type_name, OLD_PREFIX) ? type_name + strlen(OLD_PREFIX) : type_name;
+}
+
 const struct meaning *meaning_of(const char *type_name)
 {
     static const struct meaning plain = {.name = "", .state = STATE_EVENT};
-    if (g_str_has_prefix(type_name, OLD_PREFIX))
-        type_name += strlen(OLD_PREFIX);
+    type_name = current_type_name(type_name);
     for (size_t i = 0; i < G_N_ELEMENTS(meanings); i++)
         if (strcmp(meanings[i].name, type_name) == 0)
             return &meanings[i];

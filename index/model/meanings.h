@@ -40,3 +40,19 @@ const struct meaning *meaning_of(const char *type_name);
 enum state meaning_state_named(const struct meaning *meaning, const char *value);
 
 const char *state_name(enum state state);
+
+enum {
+    MOST_TOPIC_TYPES = 4
+};
+
+/* Something that people look for in a recording, and the types of which any one shows it. */
+struct topic {
+    const char *name;
+    const char *types[MOST_TOPIC_TYPES]; /* the best one to record is first */
+};
+
+/* Ends with a NULL name. */
+extern const struct topic topics[];
+
+/* The name that a type has in today's releases. */
+const char *current_type_name(const char *type_name);

@@ -1,0 +1,143 @@
+#include "index/query/recording.h"
+
+#include "index/model/constants.h"
+#include "index/query/walk.h"
+
+/* Reads one event into the recording. */
+struct note {
+    struct recording *recording;
+    struct constants *constants;
+    struct event event;
+};
+
+static char *text_of(const struct note *note, const char *name)
+{
+    const struct field *field = layout_field(note->event.ref->layout, name);
+    if (!field || field->kind != FIELD_TEXT)
+        return NULL;
+    struct text text = constants_text(note->constants, event_value(&note->event, field).bits);
+    return text.length > 0 ? g_strndup(text.bytes, text.length) : NULL;
+}
+
+static void note_setting(const struct note *note)
+{
+    g_autofree char *name = text_of(note, "name");
+    bool is_switch = g_strcmp0(name, "enabled") == 0;
+    if (!is_switch && g_strcmp0(name, "threshold") != 0)
+        return;
+    g_autofree char *type_name = text_of(note, "settingFor");
+    g_autofree char *value = text_of(note, "value");
+    if (!type_name || !value)
+        return;
+    struct type_settings *settings = g_hash_table_lookup(note->recording->settings, type_name);
+    if (!settings) {
+        settings = g_new0(struct type_settings, 1);
+        g_hash_table_insert(note->recording->settings, g_strdup(type_name), settings);
+    }
+    if (is_switch) {
+        settings->state = MAX(settings->state, strcmp(value, "true") == 0 ? SWITCH_ON : SWITCH_OFF);
+    } else {
+        g_free(settings->threshold);
+        settings->threshold = g_ascii_strtod(value, NULL) > 0 ? g_strdup(value) : NULL;
+    }
+}
+
+static void note_command_line(const struct note *note)
+{
+    struct command_line *line = &g_array_index(note->recording->command_lines, struct command_line,
+                                               note->event.ref->jvm_id - 1);
+    if (!line->jvm_arguments)
+        line->jvm_arguments = text_of(note, "jvmArguments");
+    if (!line->java_arguments)
+        line->java_arguments = text_of(note, "javaArguments");
+}
+
+static void note_loss(const struct note *note)
+{
+    const struct field *amount = layout_field(note->event.ref->layout, "amount");
+    note->recording->losses++;
+    if (amount && amount->kind <= FIELD_UNSIGNED)
+        note->recording->lost_bytes = saturating_add(
+            note->recording->lost_bytes, value_integer(event_value(&note->event, amount)));
+}
+
+static const struct {
+    const char *pattern; /* with a star for the prefix of older releases */
+    void (*read)(const struct note *note);
+} readers[] = {
+    {"*jdk.ActiveSetting", note_setting},
+    {"*jdk.JVMInformation", note_command_line},
+    {"*jdk.DataLoss", note_loss},
+};
+
+void recording_add_needed_types(struct type_mask *mask)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(readers); i++)
+        type_mask_add(mask, readers[i].pattern);
+}
+
+static void type_settings_free(struct type_settings *settings)
+{
+    g_free(settings->threshold);
+    g_free(settings);
+}
+
+static void command_line_clear(struct command_line *line)
+{
+    g_free(line->jvm_arguments);
+    g_free(line->java_arguments);
+}
+
+struct recording *recording_read(const struct snapshot *snapshot)
+{
+    struct recording *recording = g_new0(struct recording, 1);
+    recording->settings =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)type_settings_free);
+    recording->command_lines = g_array_new(false, true, sizeof(struct command_line));
+    g_array_set_clear_func(recording->command_lines, (GDestroyNotify)command_line_clear);
+    g_array_set_size(recording->command_lines, snapshot->jvms->len);
+    g_autoptr(Constants) constants = constants_new(snapshot);
+    for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {
+        g_autoptr(TypeMask) mask = type_mask_new();
+        type_mask_add(mask, readers[i].pattern);
+        struct selection selection = SELECT_ALL;
+        selection.types = mask;
+        g_autoptr(Walk) walk = walk_new(snapshot, &selection, WALK_WINDOW, NULL);
+        for (struct note note = {recording, constants, {0}}; walk_next(walk, &note.event);) {
+            constants_trim(constants);
+            readers[i].read(&note);
+        }
+    }
+    return recording;
+}
+
+void recording_free(struct recording *recording)
+{
+    g_hash_table_unref(recording->settings);
+    g_array_unref(recording->command_lines);
+    g_free(recording);
+}
+
+struct type_settings recording_settings(const struct recording *recording,
+                                        const struct event_type *type)
+{
+    const struct type_settings *settings = g_hash_table_lookup(recording->settings, type->name);
+    return settings ? *settings : (struct type_settings){SWITCH_UNKNOWN, NULL};
+}
+
+const struct event_type *topic_missing_type(const struct topic *topic,
+                                            const struct snapshot *snapshot)
+{
+    const struct event_type *best = NULL;
+    for (size_t rank = 0; rank < MOST_TOPIC_TYPES && topic->types[rank]; rank++) {
+        for (unsigned i = 0; i < snapshot->types->len; i++) {
+            const struct event_type *type = snapshot->types->pdata[i];
+            if (strcmp(current_type_name(type->name), topic->types[rank]) != 0)
+                continue;
+            if (type->count > 0)
+                return NULL;
+            best = best ? best : type;
+        }
+    }
+    return best;
+}

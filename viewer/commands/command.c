@@ -1,0 +1,99 @@
+#include "viewer/commands/command.h"
+
+#include "viewer/commands/help.h"
+#include "viewer/output/message.h"
+
+enum status {
+    STATUS_DONE,
+    STATUS_FAILED,
+    STATUS_USAGE,
+    STATUS_DAMAGED
+};
+
+static const struct command *const commands[] = {
+    &summary_command,
+    &print_command,
+    /* &sql_command, as soon as index/sql/ links */
+    /* &report_command, as soon as index/reports/ links */
+    &index_command,
+    NULL,
+};
+
+/* Takes the command's name off the operands. NULL if the first of them seems to be a wrong one. */
+static const struct command *take_command(GPtrArray *operands, GError **error)
+{
+    const char *word = operands->len > 0 ? operands->pdata[0] : "-";
+    struct nearest nearest = {.word = word};
+    for (const struct command *const *command = commands; *command; command++) {
+        if (strcmp((*command)->name, word) == 0) {
+            g_ptr_array_remove_index(operands, 0);
+            return *command;
+        }
+        nearest_offer(&nearest, (*command)->name);
+    }
+    bool is_trace = strcmp(word, "-") == 0 || strpbrk(word, "./") ||
+                    g_file_test(word, G_FILE_TEST_EXISTS) || (!nearest.name && operands->len == 1);
+    if (is_trace)
+        return &view_command;
+    fail_at_word(error, "tine", word,
+                 nearest.name ? "no such command or file"
+                              : "no such command or file; see tine --help",
+                 nearest.name);
+    return NULL;
+}
+
+static bool takes_its_options(const struct command *command, const struct arguments *arguments,
+                              GError **error)
+{
+    for (enum option option = 0; option < OPTION_COUNT; option++) {
+        const char *owner = options[option].command;
+        if (arguments->values[option] && owner && g_strcmp0(owner, command->name) != 0)
+            return fail(error, TINE_ERROR_USAGE, "%s is an option of tine %s only",
+                        options[option].name, owner);
+    }
+    return true;
+}
+
+static bool answer(struct invocation *invocation, char *const *words, GError **error)
+{
+    struct arguments *arguments = &invocation->arguments;
+    if (!arguments_parse(arguments, words, error))
+        return false;
+    const struct command *command = take_command(arguments->operands, error);
+    if (!command)
+        return false;
+    if (arguments->values[OPTION_HELP] && command->name)
+        help_on_command(invocation->output.text, command);
+    else if (arguments->values[OPTION_HELP])
+        help_on_program(invocation->output.text, commands);
+    else if (arguments->values[OPTION_VERSION])
+        append_string(invocation->output.text, PACKAGE_STRING "\n");
+    else
+        return takes_its_options(command, arguments, error) &&
+               invocation_read_options(invocation, command, error) &&
+               command->run(invocation, error);
+    return true;
+}
+
+static enum status tell_damage(const struct snapshot *snapshot)
+{
+    for (unsigned i = 0; snapshot && i < snapshot->damage->len; i++)
+        tell("%s", (const char *)snapshot->damage->pdata[i]);
+    return snapshot && snapshot->damage->len > 0 ? STATUS_DAMAGED : STATUS_DONE;
+}
+
+int command_line_run(char *const *words)
+{
+    g_auto(Invocation) invocation = {0};
+    g_autoptr(GError) error = NULL;
+    output_init(&invocation.output, &invocation.bar);
+    if (answer(&invocation, words, &error))
+        invocation_finish(&invocation, &error);
+    else
+        invocation_finish(&invocation, NULL);
+    enum status status = tell_damage(invocation.snapshot);
+    if (!error)
+        return (int)status;
+    tell_error(error);
+    return error->code == TINE_ERROR_USAGE ? STATUS_USAGE : STATUS_FAILED;
+}

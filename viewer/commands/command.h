@@ -1,0 +1,26 @@
+/* A command is one file that defines one of these, and one row of the table in command.c. */
+#pragma once
+
+#include "viewer/commands/invocation.h"
+
+struct command {
+    const char *name;
+    const char *operands; /* for the usage line */
+    const char *purpose;  /* one line */
+    const char *details;  /* for its own --help: lines of up to 80 columns, each ended */
+    /* It writes to invocation->output. Checks, damage and the exit status are seen to after it. */
+    bool (*run)(struct invocation *invocation, GError **error);
+};
+
+extern const struct command view_command; /* runs when none is named */
+extern const struct command summary_command;
+extern const struct command print_command;
+extern const struct command sql_command;
+extern const struct command report_command;
+extern const struct command index_command;
+
+/* Does all that the words after the program's name ask for, and returns the exit status. */
+int command_line_run(char *const *words);
+
+/* What `tine sql` does once the traces are open. */
+bool answer_query(struct invocation *invocation, const char *query, GError **error);

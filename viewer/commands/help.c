@@ -1,0 +1,63 @@
+#include "viewer/commands/help.h"
+
+enum {
+    TERM_WIDTH = 20
+};
+
+static const char closing_notes[] =
+    "\nA TRACE is a file, a folder, an archive, or - for standard input.\n"
+    "A TIME is 90s or 1m30s from the start, -10s from the end, 14:03:07, or ISO 8601.\n"
+    "Exit status: 0 done, 1 error, 2 wrong usage, 3 damaged input (partial results).\n";
+
+static void append_entry(GString *out, const char *name, const char *operands, const char *meaning)
+{
+    g_autofree char *term = g_strjoin(" ", name, operands, NULL);
+    if (strlen(term) > TERM_WIDTH)
+        g_string_append_printf(out, "  %s\n  %*s  %s\n", term, TERM_WIDTH, "", meaning);
+    else
+        g_string_append_printf(out, "  %-*s  %s\n", TERM_WIDTH, term, meaning);
+}
+
+/* Those that only the named command takes; with NULL, those that all take. */
+static void append_options(GString *out, const char *command)
+{
+    for (const struct option_info *option = options; option < options + OPTION_COUNT; option++)
+        if (g_strcmp0(option->command, command) == 0)
+            append_entry(out, option->name, option->value_name, option->help);
+}
+
+char *help_usage(const struct command *command)
+{
+    return g_strdup_printf("tine %s%s[OPTIONS] %s", command->name ? command->name : "",
+                           command->name ? " " : "", command->operands);
+}
+
+static void append_opening(GString *out, const struct command *command)
+{
+    g_autofree char *usage = help_usage(command);
+    g_string_append_printf(out, "Usage: %s\n\n%s", usage, command->details);
+}
+
+static void append_closing(GString *out, const struct command *command)
+{
+    g_string_append(out, "\nOptions, before or after the operands:\n");
+    if (command->name)
+        append_options(out, command->name);
+    append_options(out, NULL);
+    g_string_append(out, closing_notes);
+}
+
+void help_on_program(GString *out, const struct command *const *commands)
+{
+    append_opening(out, &view_command);
+    g_string_append(out, "\nCommands (tine COMMAND --help tells more):\n");
+    for (; *commands; commands++)
+        append_entry(out, (*commands)->name, (*commands)->operands, (*commands)->purpose);
+    append_closing(out, &view_command);
+}
+
+void help_on_command(GString *out, const struct command *command)
+{
+    append_opening(out, command);
+    append_closing(out, command);
+}

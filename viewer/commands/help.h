@@ -1,0 +1,11 @@
+/* The text of --help, made from the tables of commands and options. */
+#pragma once
+
+#include "viewer/commands/command.h"
+
+/* `commands` ends with NULL. */
+void help_on_program(GString *out, const struct command *const *commands);
+void help_on_command(GString *out, const struct command *command);
+
+/* "tine sql [OPTIONS] QUERY TRACE..." */
+char *help_usage(const struct command *command);

@@ -1,0 +1,70 @@
+/* One run of a command: what was asked for, the traces once they are open, and the output. */
+#pragma once
+
+#include "index/filter/filter.h"
+#include "index/query/moment.h"
+#include "index/query/selection.h"
+#include "viewer/commands/options.h"
+#include "viewer/output/result.h"
+
+struct command;
+
+struct invocation {
+    struct arguments arguments; /* the operands leave out the command's name */
+    struct progress_bar bar;
+    struct output output;
+
+    /* Set by invocation_read_options(). */
+    const struct command *command;
+    enum result_format format;
+    struct type_mask *types; /* NULL for all */
+    struct moment from, to;  /* if they were given */
+    GTimeZone *zone;         /* NULL for the trace's own */
+
+    /* Set by invocation_open(). */
+    struct type_mask *needed_types;
+    struct workspace *workspace;
+    struct snapshot *snapshot;
+    struct filter *filter;
+    struct selection selection;
+    struct time_style time_style;
+};
+
+/* Checks all that can be checked before a trace is read. */
+bool invocation_read_options(struct invocation *invocation, const struct command *command,
+                             GError **error);
+
+/* Flushes the output, and fails if the answer turns out not to be whole. */
+bool invocation_finish(struct invocation *invocation, GError **error);
+void invocation_clear(struct invocation *invocation);
+
+/* The option's value; empty for a flag, and NULL if it was not given. */
+static inline const char *invocation_option(const struct invocation *invocation, enum option option)
+{
+    return invocation->arguments.values[option];
+}
+
+/* Takes the next operand. If there is none, says that `name` is missing and returns NULL. */
+const char *invocation_take_operand(struct invocation *invocation, const char *name,
+                                    GError **error);
+
+/* Opens the remaining operands as traces, without reading them. See invocation_open(). */
+bool invocation_open_workspace(struct invocation *invocation, const struct type_mask *needed_types,
+                               GError **error);
+
+/*
+ * Opens and indexes the remaining operands, and makes the selection that the options ask for.
+ * `needed_types` is copied: the only types whose events will be read, or NULL for all.
+ */
+bool invocation_open(struct invocation *invocation, const struct type_mask *needed_types,
+                     GError **error);
+
+/* The format that was asked for, and a writer in it. */
+struct result_style invocation_result_style(const struct invocation *invocation);
+struct result *invocation_new_result(struct invocation *invocation);
+
+/* Says something on standard error, after all that has been written so far. */
+void invocation_tell(struct invocation *invocation, const char *message);
+
+typedef struct invocation Invocation;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Invocation, invocation_clear)

@@ -1,0 +1,115 @@
+#include "viewer/commands/options.h"
+
+#include "viewer/output/message.h"
+
+#include <string.h>
+
+static char *join_lists(const char *earlier, const char *later)
+{
+    return g_strjoin(",", earlier, later, NULL);
+}
+
+static char *join_filters(const char *earlier, const char *later)
+{
+    return g_strdup_printf("(%s) and (%s)", earlier, later);
+}
+
+const struct option_info options[OPTION_COUNT] = {
+    [OPTION_EVENTS] = {"--events", "A,B*", "only these types, by full name, short name or glob",
+                       .join = join_lists},
+    [OPTION_FILTER] = {"--filter", "EXPR", "only events like 'dur > 10ms and thread ~ ^http-'",
+                       .join = join_filters},
+    [OPTION_FROM] = {"--from", "TIME", .help = "only events that start at or after TIME"},
+    [OPTION_TO] = {"--to", "TIME", .help = "only events that start before TIME"},
+    [OPTION_FORMAT] = {"--format", "FORMAT", .help = "table, csv, tsv, json or jsonl"},
+    [OPTION_JSON] = {"--json", .help = "the same as --format json"},
+    [OPTION_TIMEZONE] = {"--timezone", "ZONE",
+                         .help = "UTC, local, +05:30 or Europe/Paris; default: the trace's"},
+    [OPTION_SHOW_SECRETS] = {"--show-secrets", .help = "do not mask what looks like a credential"},
+    [OPTION_NO_CACHE] = {"--no-cache", .help = "neither read nor keep a cached index"},
+    [OPTION_THEME] = {"--theme", "NAME", .help = "the viewer's colours"},
+    [OPTION_ASCII] = {"--ascii", .help = "draw with ASCII characters only"},
+    [OPTION_HELP] = {"--help", .help = "show help, on the command if one is named"},
+    [OPTION_VERSION] = {"--version", .help = "show the version"},
+    [OPTION_STACK_DEPTH] = {"--stack-depth", "N", "frames to show of each stack; default: 5",
+                            .command = "print"},
+    [OPTION_LIST] = {"--list", .help = "list the reports, one a line", .command = "report"},
+};
+
+bool fail_at_word(GError **error, const char *before, const char *word, const char *message,
+                  const char *nearest)
+{
+    g_autofree char *text = g_strjoin(" ", before, word, NULL);
+    g_auto(Mistake) mistake = {0};
+    mistake_set(&mistake, strlen(before) + 1, strlen(word), "%s", message);
+    mistake_suggest(&mistake, &(struct nearest){.name = nearest});
+    return fail_with_mistake(error, NULL, text, &mistake);
+}
+
+/* A lone "-" is a trace, and "-- a comment" starts a query. */
+static bool is_option(const char *word)
+{
+    return word[0] == '-' && word[1] && strcspn(word, " \n") >= strcspn(word, "=");
+}
+
+static bool find_option(const char *name, enum option *option, GError **error)
+{
+    struct nearest nearest = {.word = name};
+    if (strcmp(name, "-h") == 0)
+        name = options[OPTION_HELP].name;
+    for (*option = 0; *option < OPTION_COUNT; (*option)++) {
+        if (strcmp(options[*option].name, name) == 0)
+            return true;
+        nearest_offer(&nearest, options[*option].name);
+    }
+    return fail_at_word(error, "tine", name,
+                        nearest.name ? "no such option" : "no such option; see tine --help",
+                        nearest.name);
+}
+
+static void set_value(struct arguments *arguments, enum option option, const char *value)
+{
+    g_autofree char *earlier = arguments->values[option];
+    arguments->values[option] =
+        earlier && options[option].join ? options[option].join(earlier, value) : g_strdup(value);
+}
+
+/* Moves `word` to the last one that the option takes. */
+static bool take_option(struct arguments *arguments, char *const **word, GError **error)
+{
+    g_autofree char *name = g_strndup(**word, strcspn(**word, "="));
+    const char *attached = strchr(**word, '=');
+    enum option option;
+    if (!find_option(name, &option, error))
+        return false;
+    const char *value_name = options[option].value_name;
+    if (!value_name && attached)
+        return fail(error, TINE_ERROR_USAGE, "%s takes no value", name);
+    const char *value = !value_name ? "" : attached ? attached + 1 : *++*word;
+    if (!value)
+        return fail(error, TINE_ERROR_USAGE, "%s needs a value: %s %s", name, name, value_name);
+    set_value(arguments, option, value);
+    return true;
+}
+
+bool arguments_parse(struct arguments *arguments, char *const *words, GError **error)
+{
+    *arguments = (struct arguments){.operands = g_ptr_array_new_null_terminated(1, NULL, true)};
+    bool takes_options = true;
+    for (char *const *word = words; *word; word++) {
+        if (takes_options && strcmp(*word, "--") == 0)
+            takes_options = false;
+        else if (!takes_options || !is_option(*word))
+            g_ptr_array_add(arguments->operands, *word);
+        else if (!take_option(arguments, &word, error))
+            return false;
+    }
+    return true;
+}
+
+void arguments_clear(struct arguments *arguments)
+{
+    for (enum option option = 0; option < OPTION_COUNT; option++)
+        g_free(arguments->values[option]);
+    g_ptr_array_unref(arguments->operands);
+}

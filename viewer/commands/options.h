@@ -1,0 +1,47 @@
+/* The options of all commands, in one table, and the splitting of a command line by it. */
+#pragma once
+
+#include "parser/error.h"
+
+enum option {
+    OPTION_EVENTS,
+    OPTION_FILTER,
+    OPTION_FROM,
+    OPTION_TO,
+    OPTION_FORMAT,
+    OPTION_JSON,
+    OPTION_TIMEZONE,
+    OPTION_SHOW_SECRETS,
+    OPTION_NO_CACHE,
+    OPTION_THEME,
+    OPTION_ASCII,
+    OPTION_HELP,
+    OPTION_VERSION,
+    OPTION_STACK_DEPTH,
+    OPTION_LIST,
+    OPTION_COUNT
+};
+
+struct option_info {
+    const char *name;
+    const char *value_name; /* NULL for a flag */
+    const char *help;
+    const char *command; /* the only one that takes it; NULL if all do */
+    /* Adds a second value to the first. Without this the last one counts. */
+    char *(*join)(const char *earlier, const char *later);
+};
+
+extern const struct option_info options[OPTION_COUNT];
+
+struct arguments {
+    char *values[OPTION_COUNT]; /* NULL if not given; empty for a flag */
+    GPtrArray *operands;        /* borrowed words, followed by NULL */
+};
+
+/* `words` leaves out the program's name. Clear `arguments` even after a failure. */
+bool arguments_parse(struct arguments *arguments, char *const *words, GError **error);
+void arguments_clear(struct arguments *arguments);
+
+/* Fails with a caret under all of a word, and with the nearest name if `nearest` is not NULL. */
+bool fail_at_word(GError **error, const char *before, const char *word, const char *message,
+                  const char *nearest);

@@ -1,0 +1,74 @@
+#include "viewer/commands/command.h"
+
+#include "viewer/output/event_json.h"
+#include "viewer/output/event_text.h"
+
+enum {
+    USUAL_STACK_DEPTH = 5
+};
+
+static bool read_stack_depth(const struct invocation *invocation, unsigned *depth, GError **error)
+{
+    const char *text = invocation_option(invocation, OPTION_STACK_DEPTH);
+    guint64 number = USUAL_STACK_DEPTH;
+    bool is_right = !text || g_ascii_string_to_unsigned(text, 10, 0, G_MAXUINT64, &number, NULL);
+    *depth = (unsigned)MIN(number, G_MAXUINT);
+    return is_right || fail_at_word(error, options[OPTION_STACK_DEPTH].name, text,
+                                    "not a number of frames; write 0 or more", NULL);
+}
+
+static void append_event(struct printer *printer, const struct event *event,
+                         enum result_format format, bool is_first)
+{
+    if (format == RESULT_JSON && !is_first)
+        append_string(printer->out, ", ");
+    if (format == RESULT_TABLE)
+        event_append_text(printer, event);
+    else
+        event_append_json(printer, event);
+    if (format == RESULT_JSONL)
+        append_string(printer->out, "\n");
+}
+
+static void print_whole_events(struct invocation *invocation, struct walk *walk,
+                               unsigned stack_depth)
+{
+    struct output *output = &invocation->output;
+    g_auto(Printer) printer;
+    printer_init(&printer, output->text, invocation->snapshot, &invocation->time_style,
+                 stack_depth);
+    printer.is_one_line = invocation->format == RESULT_JSONL;
+    if (invocation->format == RESULT_JSON)
+        append_string(output->text, EVENT_JSON_OPENING);
+    struct event event;
+    for (bool is_first = true; output_offer(output) && walk_next(walk, &event); is_first = false)
+        append_event(&printer, &event, invocation->format, is_first);
+    if (invocation->format == RESULT_JSON)
+        append_string(output->text, EVENT_JSON_CLOSING);
+    if (printer.omissions > 0)
+        invocation_tell(invocation, "some events are too large or too deeply nested to print "
+                                    "whole; parts of them were left out");
+}
+
+static bool run(struct invocation *invocation, GError **error)
+{
+    unsigned stack_depth;
+    if (!read_stack_depth(invocation, &stack_depth, error) ||
+        !invocation_open(invocation, invocation->types, error))
+        return false;
+    g_autoptr(Walk) walk = walk_new(invocation->snapshot, &invocation->selection, WALK_WINDOW,
+                                    progress_bar_start(&invocation->bar, "Printing"));
+    print_whole_events(invocation, walk, stack_depth);
+    return true;
+}
+
+const struct command print_command = {
+    .name = "print",
+    .operands = "TRACE...",
+    .purpose = "events with every field, as text or JSON",
+    .details = "Prints events with every field, in the order in which they ended. --json has the\n"
+               "shape and the values of `jfr print --json`; --format jsonl puts each event on a\n"
+               "line. With csv, tsv or table, a row has the columns of the SQL table `events`,\n"
+               "and the fields too if --events selects one type.\n",
+    .run = run,
+};
