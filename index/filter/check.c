@@ -37,10 +37,7 @@ static bool check_type_name(const struct check *check, const struct test *test)
 static bool refuse_name(const struct check *check, const struct test *test)
 {
     struct nearest nearest = {.word = test->subject.name};
-    unsigned dots = 0;
-    for (const char *at = test->subject.name; *at; at++)
-        dots += *at == '.';
-    g_autoptr(GPtrArray) names = subject_names(check->snapshot, NULL, dots);
+    g_autoptr(GPtrArray) names = subject_names(check->snapshot, NULL, test->subject.name);
     for (unsigned i = 0; i < names->len; i++)
         nearest_offer(&nearest, names->pdata[i]);
     mistake_set(check->mistake, tree_offset(check->filter, &test->name), test->name.length,

@@ -1,6 +1,7 @@
 libtine_a_SOURCES += \
 	index/filter/band.c index/filter/band.h \
 	index/filter/check.c \
+	index/filter/complete.c index/filter/complete.h \
 	index/filter/filter.c index/filter/filter.h \
 	index/filter/judge.c index/filter/judge.h \
 	index/filter/parse.c \

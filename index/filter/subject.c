@@ -32,16 +32,14 @@ struct subject subject_from_token(const struct token *token)
 bool subject_resolve(const struct subject *subject, const struct snapshot *snapshot,
                      const struct layout *layout, struct attribute *attribute)
 {
-    static const struct field times[] = {
-        [COLUMN_TS] = {.name = "ts", .unit = UNIT_EPOCH_NANOSECONDS, .column = COLUMN_TS},
-        [COLUMN_DUR] = {.name = "dur", .unit = UNIT_NANOSECONDS, .column = COLUMN_DUR}};
+    static const struct field ts = {
+        .name = "ts", .unit = UNIT_EPOCH_NANOSECONDS, .column = COLUMN_TS};
     if (subject->kind == SUBJECT_FIELD)
         return attribute_resolve(snapshot, layout, subject->name, attribute);
     if (subject->kind == SUBJECT_TYPE || subject->kind == SUBJECT_ANY_TEXT)
         return false;
     unsigned column = built_ins[subject->kind].column;
-    const struct field *field =
-        column < G_N_ELEMENTS(times) ? &times[column] : layout_field_at(layout, column);
+    const struct field *field = column == COLUMN_TS ? &ts : layout_field_at(layout, column);
     const char *members = strchr(subject->name, '.');
     if (field && members) {
         g_autofree char *path = g_strconcat(field->name, members, NULL);
@@ -83,8 +81,11 @@ static void add_fields(GPtrArray *names, GHashTable *seen, const GArray *attribu
 }
 
 GPtrArray *subject_names(const struct snapshot *snapshot, const struct type_mask *types,
-                         unsigned depth)
+                         const char *typed)
 {
+    unsigned depth = 0;
+    for (; *typed; typed++)
+        depth += *typed == '.';
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (enum subject_kind kind = SUBJECT_TYPE; kind <= SUBJECT_STACK; kind++)

@@ -40,7 +40,8 @@ void subject_append_field(GString *out, const char *name);
 
 /*
  * The names that can be tested, as they would be typed, each once: the built-in ones, then the
- * fields of the chosen types to `depth` members down. Types that have events come first.
+ * fields of the chosen types down to the members that `typed` has dots for. Types that have events
+ * come first.
  */
 GPtrArray *subject_names(const struct snapshot *snapshot, const struct type_mask *types,
-                         unsigned depth);
+                         const char *typed);

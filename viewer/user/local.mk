@@ -1,0 +1,3 @@
+libtine_a_SOURCES += \
+	viewer/user/bookmarks.c viewer/user/bookmarks.h \
+	viewer/user/document.c viewer/user/document.h
