@@ -2,6 +2,7 @@
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
+#include <string.h>
 
 enum {
     STEP_LIMIT = 2000000, /* a few milliseconds */
@@ -51,9 +52,8 @@ static struct scratch *thread_scratch(void)
 struct pattern *pattern_compile(const char *source, enum pattern_syntax syntax, size_t *place,
                                 GError **error)
 {
-    uint32_t options =
-        PCRE2_UTF | PCRE2_MATCH_INVALID_UTF |
-        (syntax == PATTERN_WORD ? PCRE2_LITERAL | PCRE2_CASELESS : PCRE2_NEVER_BACKSLASH_C);
+    uint32_t options = PCRE2_UTF | (syntax == PATTERN_WORD ? PCRE2_LITERAL | PCRE2_CASELESS
+                                                           : PCRE2_NEVER_BACKSLASH_C);
     int cause;
     PCRE2_SIZE offset;
     pcre2_code *code =
@@ -79,12 +79,22 @@ void pattern_free(struct pattern *pattern)
     g_free(pattern);
 }
 
+static int search(const struct pattern *pattern, const char *text, size_t length)
+{
+    const struct scratch *scratch = thread_scratch();
+    return pcre2_match(pattern->code, (PCRE2_SPTR)text, length, 0, 0, scratch->data,
+                       scratch->context);
+}
+
 enum match pattern_match(const struct pattern *pattern, const char *text, size_t length,
                          GError **error)
 {
-    const struct scratch *scratch = thread_scratch();
-    int result = pcre2_match(pattern->code, (PCRE2_SPTR)(text ? text : ""), length, 0, 0,
-                             scratch->data, scratch->context);
+    int result = search(pattern, text ? text : "", length);
+    /* Not PCRE2_MATCH_INVALID_UTF: with it, 10.42's JIT lets \S, \W and \D match only ASCII. */
+    if (result <= PCRE2_ERROR_UTF8_ERR1 && result >= PCRE2_ERROR_UTF8_ERR21) {
+        g_autofree char *valid = g_utf8_make_valid(text, (gssize)length);
+        result = search(pattern, valid, strlen(valid));
+    }
     if (result >= PCRE2_ERROR_NOMATCH)
         return result == PCRE2_ERROR_NOMATCH ? MATCH_NO : MATCH_YES;
     PCRE2_UCHAR message[MESSAGE_BYTES];

@@ -1,4 +1,4 @@
-/* Users' regular expressions: PCRE2 over UTF-8, in which invalid bytes match nothing. */
+/* Users' regular expressions: PCRE2 over UTF-8, in which an invalid byte counts as U+FFFD. */
 #pragma once
 
 #include "parser/error.h"
