@@ -59,9 +59,9 @@ static inline bool jfr_ticks_are_nanoseconds(const struct jfr_chunk *chunk)
  */
 static inline int64_t jfr_ticks_to_span(const struct jfr_chunk *chunk, int64_t ticks)
 {
-    if (G_LIKELY(jfr_ticks_are_nanoseconds(chunk)))
-        return ticks;
     double span = (double)ticks / chunk->ticks_per_nanosecond;
+    if (G_LIKELY(jfr_ticks_are_nanoseconds(chunk)))
+        return span < 0x1p63 ? (int64_t)span : INT64_MAX;
     return (int64_t)CLAMP(span, -0x1p62, 0x1p62);
 }
 

@@ -72,11 +72,13 @@ static void convert_column(const struct jfr_chunk *chunk, const struct jfr_field
                            const struct event_block *block)
 {
     uint64_t *values = event_block_column(block, field->column);
-    if (!jfr_ticks_are_nanoseconds(chunk))
+    /* A start or a duration is never the months from the chunk that it takes to be rounded. */
+    if (!jfr_ticks_are_nanoseconds(chunk) || field->column >= COLUMN_FIELDS)
         for (uint32_t row = 0; row < block->rows; row++)
             values[row] = jfr_convert(chunk, field, values[row]);
     else if (field->ticks == JFR_TICKS_MOMENT)
-        shift_moments(values, block->rows, (uint64_t)jfr_ticks_to_moment(chunk, 0));
+        shift_moments(values, block->rows,
+                      (uint64_t)chunk->header.start_ts - (uint64_t)chunk->header.start_ticks);
 }
 
 /* Returns the latest end. */

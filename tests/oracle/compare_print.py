@@ -2,6 +2,7 @@
 
 import argparse
 import csv
+import re
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -28,8 +29,15 @@ def show(value: object) -> str:
     return text if len(text) <= 200 else text[:200] + "..."
 
 
+def as_the_jdk_misreads(text: str) -> str:
+    """The JDK decodes the JVM's modified UTF-8 as standard UTF-8, which loses NUL and emoji."""
+    return re.sub("[\0\U00010000-\U0010ffff]", "\ufffd\ufffd", text)
+
+
 def same_scalar(expected: object, actual: object) -> bool:
     """Unlike ==, tells true from 1, 1 from 1.0 and 0.0 from -0.0."""
+    if isinstance(expected, str) and isinstance(actual, str):
+        return expected in (actual, as_the_jdk_misreads(actual))
     if isinstance(expected, Decimal) and isinstance(actual, Decimal):
         return expected == actual and expected.is_signed() == actual.is_signed()
     return type(expected) is type(actual) and expected == actual

@@ -11,7 +11,7 @@ enum {
     WIDEST_PADDING = 160
 };
 
-struct table_column {
+struct text_column {
     char *name;
     enum unit unit;
     bool is_flag;
@@ -28,7 +28,7 @@ enum arrangement {
 struct text_table {
     struct output *output;
     struct table_style style;
-    GArray *columns; /* struct table_column */
+    GArray *columns; /* struct text_column */
     enum arrangement arrangement;
     int spare_width; /* by which a late cell may pass its column before it is shortened */
     /* Rows not yet written: each cell is safe lines, each ended by NUL, and then a CELL_END. */
@@ -41,9 +41,9 @@ struct text_table {
 
 #define CELL_END '\n'
 
-static struct table_column *column_at(const struct text_table *table, unsigned column)
+static struct text_column *column_at(const struct text_table *table, unsigned column)
 {
-    return &g_array_index(table->columns, struct table_column, column);
+    return &g_array_index(table->columns, struct text_column, column);
 }
 
 struct text_table *text_table_new(struct output *output, const struct table_style *style)
@@ -51,7 +51,7 @@ struct text_table *text_table_new(struct output *output, const struct table_styl
     struct text_table *table = g_new(struct text_table, 1);
     *table = (struct text_table){.output = output,
                                  .style = *style,
-                                 .columns = g_array_new(false, false, sizeof(struct table_column)),
+                                 .columns = g_array_new(false, false, sizeof(struct text_column)),
                                  .held = g_string_new(NULL)};
     return table;
 }
@@ -68,15 +68,15 @@ void text_table_free(struct text_table *table)
 
 void text_table_add_column(struct text_table *table, const struct sql_column *column)
 {
-    struct table_column added = {.name = safe_text(column->name),
-                                 .unit = column->unit,
-                                 .is_flag = column->is_flag,
-                                 .has_text = column->type == SQL_TEXT};
+    struct text_column added = {.name = safe_text(column->name),
+                                .unit = column->unit,
+                                .is_flag = column->is_flag,
+                                .has_text = column->type == SQL_TEXT};
     added.width = text_width(added.name);
     g_array_append_val(table->columns, added);
 }
 
-static void hold_line(struct text_table *table, struct table_column *column, const char *bytes,
+static void hold_line(struct text_table *table, struct text_column *column, const char *bytes,
                       size_t length)
 {
     size_t start = table->held->len;
@@ -86,7 +86,7 @@ static void hold_line(struct text_table *table, struct table_column *column, con
     append_bytes(table->held, "", 1);
 }
 
-static void hold_text(struct text_table *table, struct table_column *column, struct text text)
+static void hold_text(struct text_table *table, struct text_column *column, struct text text)
 {
     column->has_text |= table->arrangement == ARRANGEMENT_PENDING;
     for (size_t done = 0; done < text.length;) {
@@ -99,7 +99,7 @@ static void hold_text(struct text_table *table, struct table_column *column, str
 }
 
 static struct spelling spell_number(const struct text_table *table,
-                                    const struct table_column *column, struct sql_cell cell)
+                                    const struct text_column *column, struct sql_cell cell)
 {
     if (cell.type == SQL_REAL)
         return spell_real(&table->style.time_style, cell.real, column->unit);
@@ -111,7 +111,7 @@ static struct spelling spell_number(const struct text_table *table,
     return spell_integer(&table->style.time_style, cell.integer, column->unit);
 }
 
-static void hold_cell(struct text_table *table, struct table_column *column, struct sql_cell cell)
+static void hold_cell(struct text_table *table, struct text_column *column, struct sql_cell cell)
 {
     if (cell.type == SQL_TEXT) {
         hold_text(table, column, cell.text);
@@ -122,7 +122,7 @@ static void hold_cell(struct text_table *table, struct table_column *column, str
     g_string_append_c(table->held, CELL_END);
 }
 
-static int capped_width(const struct table_column *column, int cap)
+static int capped_width(const struct text_column *column, int cap)
 {
     return column->has_text ? MIN(column->width, cap) : column->width;
 }
@@ -165,7 +165,7 @@ static int append_shortened(const struct text_table *table, const char *text, in
 }
 
 /* `owed` is the padding since the last text, which is written only if more text follows. */
-static void append_aligned(const struct text_table *table, const struct table_column *column,
+static void append_aligned(const struct text_table *table, const struct text_column *column,
                            const char *text, int *owed)
 {
     int width = text_width(text);
