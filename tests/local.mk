@@ -4,6 +4,9 @@
 check_PROGRAMS += tests/unit/filter_property_test
 check_PROGRAMS += tests/unit/filter_test
 check_PROGRAMS += tests/unit/fixtures_test
+check_PROGRAMS += tests/unit/jfr_damage_test
+check_PROGRAMS += tests/unit/jfr_model_test
+check_PROGRAMS += tests/unit/jfr_oddities_test
 check_PROGRAMS += tests/unit/quantiles_test
 check_PROGRAMS += tests/unit/table_test
 
@@ -13,6 +16,9 @@ check_PROGRAMS += tests/unit/table_test
 check_LIBRARIES = tests/libsupport.a
 tests_libsupport_a_CPPFLAGS = $(AM_CPPFLAGS) -DSOURCE_ROOT='"$(abs_top_srcdir)"'
 tests_libsupport_a_SOURCES = tests/support/traces.c tests/support/traces.h
+tests_libsupport_a_SOURCES += tests/support/invention.c tests/support/invention.h
+tests_libsupport_a_SOURCES += tests/support/recorder.c tests/support/recorder.h
+tests_libsupport_a_SOURCES += tests/support/transcript.c tests/support/transcript.h
 
 # Benchmarks, which are built only on request: EXTRA_PROGRAMS += NAME.
 

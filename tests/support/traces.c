@@ -1,8 +1,16 @@
 #include "tests/support/traces.h"
 
 #include <locale.h>
+#include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+enum {
+    HANG_SECONDS = 240,
+    THOROUGH_FACTOR = 100
+};
+
+static char seed_note[sizeof "# seed 4294967295\n"];
 
 void test_init(int *argc, char ***argv)
 {
@@ -10,6 +18,25 @@ void test_init(int *argc, char ***argv)
     g_setenv("TZ", "UTC", true);
     g_assert_nonnull(setlocale(LC_ALL, ""));
     g_test_init(argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    if (!g_test_thorough())
+        alarm(HANG_SECONDS);
+}
+
+static void print_seed(int signal_number)
+{
+    if (write(STDERR_FILENO, seed_note, sizeof seed_note - 1) < 0)
+        _exit(signal_number);
+}
+
+void test_each_seed(uint32_t count, void (*check)(uint32_t seed))
+{
+    struct sigaction previous;
+    sigaction(SIGABRT, &(struct sigaction){.sa_handler = print_seed}, &previous);
+    for (uint32_t seed = 0; seed < count * (g_test_thorough() ? THOROUGH_FACTOR : 1); seed++) {
+        g_snprintf(seed_note, sizeof seed_note, "# seed %-10u\n", seed);
+        check(seed);
+    }
+    sigaction(SIGABRT, &previous, NULL);
 }
 
 static const char *lasting_path(const char *folder, const char *name)

@@ -6,6 +6,12 @@
 /* Replaces g_test_init(). Fixes the locale and zone, and gives each test empty XDG folders. */
 void test_init(int *argc, char ***argv);
 
+/*
+ * Calls `check` with the seeds below `count`, and names the seed if one aborts. Running the program
+ * with `-m thorough` takes a hundred times as many.
+ */
+void test_each_seed(uint32_t count, void (*check)(uint32_t seed));
+
 /* The path of a file of the source tree, such as "sample/orders.jfr". It is never freed. */
 const char *test_source_path(const char *name);
 
