@@ -137,11 +137,21 @@ static bool link_fields(const struct declaration *at)
     return true;
 }
 
+/* A type that wraps others too deeply, or itself, is read as the struct that it also is. */
+static bool limit_wrapping(const struct declaration *at)
+{
+    const struct jfr_type *inner = at->type;
+    for (int depth = 0; inner->is_simple && depth < SIMPLE_DEPTH_LIMIT; depth++)
+        inner = inner->fields[0].type;
+    at->type->is_simple &= !inner->is_simple;
+    return true;
+}
+
 /* Says what one item of `type` is, looking through simple types. */
 static void describe_item(const struct jfr_metadata *metadata, const struct jfr_type *type,
                           struct field *field)
 {
-    for (int depth = 0; type->is_simple && depth < SIMPLE_DEPTH_LIMIT; depth++) {
+    while (type->is_simple) {
         if (type->fields[0].is_array) {
             field->kind = FIELD_ARRAY;
             return;
@@ -287,7 +297,8 @@ static bool describe_type(const struct declaration *at)
 static bool read_types(struct jfr_metadata *metadata, const struct jfr_tree *tree,
                        const struct jfr_element *parent)
 {
-    bool (*const passes[])(const struct declaration *) = {declare_type, link_fields, describe_type};
+    bool (*const passes[])(const struct declaration *) = {declare_type, link_fields, limit_wrapping,
+                                                          describe_type};
     metadata->type_count = count_children(parent, "class");
     metadata->types = g_new0(struct jfr_type, metadata->type_count);
     for (size_t pass = 0; pass < G_N_ELEMENTS(passes); pass++) {
