@@ -10,12 +10,13 @@ enum {
     WHOLE_TASK_BYTES = 32 << 20,
     PART_TASK_BYTES = 16 << 20,
     METADATA_SIZE_LIMIT = 64 << 20,
-    SEARCH_STEP = 1 << 20
+    SEARCH_STEP = 64 << 10
 };
 
 struct jfr_reader {
     struct reader reader;
     struct jfr_chunk *chunk; /* being cut into tasks */
+    uint64_t chunk_start;    /* of the latest chunk, sound or not */
     bool follows_live_chunk;
     GBytes *metadata_bytes; /* of the latest metadata, which the next chunk often repeats */
     struct jfr_metadata *metadata;
@@ -33,9 +34,18 @@ static bool read_header(struct source *source, uint64_t offset, struct jfr_heade
     return bytes && jfr_header_parse(bytes, header);
 }
 
-/* The first sound chunk header that starts from `offset` on; else the end of the source. */
-static uint64_t find_chunk(struct source *source, uint64_t offset)
+/* Each flush ends with a copy of the chunk's header, whose size reaches just to its own end. */
+static bool starts_chunk(const struct jfr_reader *jfr, uint64_t offset)
 {
+    struct jfr_header header;
+    return read_header(jfr->reader.source, offset, &header) && !jfr_header_fault(&header) &&
+           jfr->chunk_start + header.size != offset + JFR_HEADER_BYTES;
+}
+
+/* The first sound chunk header that starts from `offset` on; else the end of the source. */
+static uint64_t find_chunk(const struct jfr_reader *jfr, uint64_t offset)
+{
+    struct source *source = jfr->reader.source;
     g_auto(Window) window = {.source = source};
     for (;; offset += SEARCH_STEP - sizeof JFR_MAGIC) {
         uint64_t end = source_extend(source, offset + SEARCH_STEP);
@@ -44,9 +54,8 @@ static uint64_t find_chunk(struct source *source, uint64_t offset)
         for (const uint8_t *at = bytes;
              at && (at = memmem(at, length - (size_t)(at - bytes), JFR_MAGIC, sizeof JFR_MAGIC));
              at++) {
-            struct jfr_header header;
             uint64_t found = offset + (size_t)(at - bytes);
-            if (read_header(source, found, &header) && !jfr_header_fault(&header))
+            if (starts_chunk(jfr, found))
                 return found;
         }
         if (!bytes || length < SEARCH_STEP)
@@ -165,14 +174,14 @@ static enum step step(struct reader *reader, struct batch *batch, struct task **
     if (!jfr->chunk) {
         /* Past a live chunk's size lie bytes that the JVM had not yet vouched for. */
         if (jfr->follows_live_chunk)
-            reader->offset = find_chunk(reader->source, reader->offset);
+            reader->offset = find_chunk(jfr, reader->offset);
         jfr->follows_live_chunk = false;
-        uint64_t start = reader->offset;
+        uint64_t start = jfr->chunk_start = reader->offset;
         if (source_extend(reader->source, start + 1) <= start)
             return STEP_DONE;
         g_autofree char *fault = open_chunk(jfr);
-        if (fault) {
-            reader->offset = MAX(find_chunk(reader->source, start + 1), start + 1);
+        if (!jfr->chunk) {
+            reader->offset = MAX(find_chunk(jfr, start + 1), start + 1);
             source_damage(reader->source, batch, start, "%s; %" PRIu64 " bytes could not be read",
                           fault, reader->offset - start);
             return STEP_MORE;
