@@ -103,12 +103,14 @@ static void follow_chain(struct jfr_chunk *chunk, struct batch *batch)
     bool fixed_width = chunk->header.fixed_width;
     uint64_t end = jfr_chunk_end(chunk);
     uint64_t offset = chunk->offset;
-    uint64_t unvisited = chunk->header.size; /* a chain that loops runs out of these bytes */
+    g_auto(IdTable) visited = {0};
+    uint64_t unvisited = chunk->header.size; /* checkpoints that overlap run out of these bytes */
     for (uint64_t delta = chunk->header.checkpoint_offset; delta != 0;) {
         uint64_t next = offset + delta;
         struct jfr_record record;
         uint8_t *bytes = NULL;
         if (next >= chunk->offset + JFR_HEADER_BYTES && next < end &&
+            !id_table_get(&visited, next, 0) &&
             jfr_record_at(&window, next, end, fixed_width, &record) &&
             record.type == JFR_CHECKPOINT_RECORD && record.size <= unvisited)
             bytes = source_load(chunk->source, next, record.size);
@@ -118,6 +120,7 @@ static void follow_chain(struct jfr_chunk *chunk, struct batch *batch)
             return;
         }
         offset = next;
+        id_table_set(&visited, next, 0, true);
         unvisited -= record.size;
         g_ptr_array_add(chunk->pools.checkpoints, bytes);
         struct jfr_cursor cursor = {cursor_over(bytes + record.body, record.size - record.body),
