@@ -49,6 +49,15 @@ static void keep_freed_memory(void)
 #endif
 }
 
+/* Stored messages continue the operand, so a folder is always spelled without its last slash. */
+static char *copy_operand(const char *operand)
+{
+    size_t length = strlen(operand);
+    while (length > 1 && operand[length - 1] == '/')
+        length--;
+    return g_strndup(operand, length);
+}
+
 struct workspace *workspace_open(const char *const *operands,
                                  const struct workspace_options *options, GError **error)
 {
@@ -57,7 +66,7 @@ struct workspace *workspace_open(const char *const *operands,
     workspace->traces = g_new0(struct trace, g_strv_length((char **)operands));
     for (; *operands; operands++) {
         struct trace *trace = &workspace->traces[workspace->trace_count++];
-        trace->operand = g_strdup(*operands);
+        trace->operand = copy_operand(*operands);
         trace->catalog = catalog_new();
         if (!open_trace(trace, options, error))
             return NULL;
