@@ -64,6 +64,7 @@ struct recorder *recorder_new(struct chunk_plan plan, uint32_t seed)
     *recorder = (struct recorder){
         .plan = plan,
         .random = g_rand_new_with_seed(seed),
+        .names = g_string_chunk_new(1024),
         .types = g_array_new(false, false, sizeof(struct declared_type)),
         .chunk = g_byte_array_set_size(g_byte_array_new(), HEADER_BYTES),
         .body = g_byte_array_new(),
@@ -79,7 +80,7 @@ struct recorder *recorder_new(struct chunk_plan plan, uint32_t seed)
 
 unsigned recorder_declare(struct recorder *recorder, const char *name, enum role role)
 {
-    struct declared_type type = {g_intern_string(name), role,
+    struct declared_type type = {g_string_chunk_insert(recorder->names, name), role,
                                  g_array_new(false, false, sizeof(struct declared_field))};
     return g_array_append_val(recorder->types, type)->len - 1;
 }
@@ -87,7 +88,8 @@ unsigned recorder_declare(struct recorder *recorder, const char *name, enum role
 void recorder_add_field(struct recorder *recorder, unsigned type, const char *name,
                         unsigned field_type, unsigned traits)
 {
-    struct declared_field field = {g_intern_string(name), field_type, traits};
+    struct declared_field field = {g_string_chunk_insert(recorder->names, name), field_type,
+                                   traits};
     g_array_append_val(recorder_type(recorder, type)->fields, field);
 }
 
@@ -389,6 +391,7 @@ void recorder_finish(struct recorder *recorder, GByteArray *file)
     g_array_unref(recorder->checkpoints);
     g_byte_array_unref(recorder->chunk);
     g_byte_array_unref(recorder->body);
+    g_string_chunk_free(recorder->names);
     g_rand_free(recorder->random);
     g_free(recorder);
 }

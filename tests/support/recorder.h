@@ -69,6 +69,7 @@ struct declared_type {
 struct recorder {
     struct chunk_plan plan;
     GRand *random;
+    GStringChunk *names;
     GArray *types; /* struct declared_type */
     uint64_t first_id, id_step;
     GByteArray *chunk;
