@@ -3,9 +3,6 @@
 #include <glib.h>
 #include <string.h>
 
-/* JDK 9 put this before names that now start with "jdk.". */
-#define OLD_PREFIX "com.oracle."
-
 static const struct meaning meanings[] = {
     {"jdk.ExecutionSample", STATE_RUNNING, .state_field = "state"},
     {"jdk.CPUTimeSample", .state = STATE_RUNNING},
@@ -61,7 +58,8 @@ const struct topic topics[] = {
 
 const char *current_type_name(const char *type_name)
 {
-    return g_str_has_prefix(type_name, OLD_PREFIX) ? type_name + strlen(OLD_PREFIX) : type_name;
+    return g_str_has_prefix(type_name, OLD_TYPE_PREFIX) ? type_name + strlen(OLD_TYPE_PREFIX)
+                                                        : type_name;
 }
 
 const struct meaning *meaning_of(const char *type_name)

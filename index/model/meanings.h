@@ -3,6 +3,9 @@
 
 #include <stdbool.h>
 
+/* JDK 9 put this before names that now start with "jdk.". */
+#define OLD_TYPE_PREFIX "com.oracle."
+
 /* What a thread was doing. Where several overlap, the later in this list says more. */
 enum state {
     STATE_NONE,

@@ -16,3 +16,6 @@ struct sql_function {
 
 /* Ends with a NULL name. */
 extern const struct sql_function sql_functions[];
+
+/* Whether it is one of SQLite's that reach outside the query. */
+bool sql_function_is_refused(const char *name);

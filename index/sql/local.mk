@@ -1,0 +1,22 @@
+libtine_a_SOURCES += \
+	index/sql/binding.c index/sql/binding.h \
+	index/sql/catalog_tables.c \
+	index/sql/computed.c index/sql/computed.h \
+	index/sql/condition.c index/sql/condition.h \
+	index/sql/explain.c \
+	index/sql/frames.c \
+	index/sql/functions.c index/sql/functions.h \
+	index/sql/groups.c index/sql/groups.h \
+	index/sql/infer_units.c \
+	index/sql/key_index.c index/sql/key_index.h \
+	index/sql/plan.c index/sql/plan.h \
+	index/sql/relation.c index/sql/relation.h \
+	index/sql/relation_module.c \
+	index/sql/schema.c index/sql/schema.h \
+	index/sql/session.c index/sql/session.h \
+	index/sql/sql.h \
+	index/sql/statement.c index/sql/statement.h \
+	index/sql/texts.c index/sql/texts.h \
+	index/sql/tokens.c index/sql/tokens.h \
+	index/sql/walk.c index/sql/walk.h \
+	index/sql/word_sort.c index/sql/word_sort.h
