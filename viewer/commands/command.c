@@ -13,7 +13,7 @@ enum status {
 static const struct command *const commands[] = {
     &summary_command,
     &print_command,
-    /* &sql_command, as soon as index/sql/ links */
+    &sql_command,
     /* &report_command, as soon as index/reports/ links */
     &index_command,
     NULL,
