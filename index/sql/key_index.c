@@ -30,13 +30,13 @@ static unsigned first_term(uint32_t terms)
 }
 
 /* False if a cell is NULL, and so can match nothing. */
-static bool row_key(struct key_index *index, struct walk *walk, uint32_t row, uint64_t *key)
+static bool row_key(struct key_index *index, struct sweep *sweep, uint32_t row, uint64_t *key)
 {
     *key = 0;
     for (uint32_t terms = index->plan->index_terms; terms; terms &= terms - 1) {
         const struct vector *vector =
-            walk_vector(walk, index->plan->terms[first_term(terms)].column);
-        struct sql_cell cell = vector_cell(walk->relation->session, vector, row);
+            sweep_vector(sweep, index->plan->terms[first_term(terms)].column);
+        struct sql_cell cell = vector_cell(sweep->relation->session, vector, row);
         if (cell.type == SQL_NULL)
             return false;
         if (index->count == 0 && cell.type == SQL_INTEGER)
@@ -58,14 +58,14 @@ struct key_index *key_index_new(struct relation *relation, const struct plan *pl
         .address_mask = (UINT64_C(1) << g_bit_storage(addresses)) - 1,
         .entries = g_new(uint64_t, relation->row_count + 1)};
     struct plan everything = {0};
-    g_autoptr(Walk) walk = walk_new(relation);
-    for (walk_start(walk, &everything, NULL); walk_step(walk);)
-        for (uint32_t place = 0; place < walk->rows.count; place++) {
-            uint32_t row = rows_at(&walk->rows, place);
+    g_autoptr(Sweep) sweep = sweep_new(relation);
+    for (sweep_start(sweep, &everything, NULL); sweep_step(sweep);)
+        for (uint32_t place = 0; place < sweep->rows.count; place++) {
+            uint32_t row = rows_at(&sweep->rows, place);
             uint64_t key;
-            if (row_key(index, walk, row, &key))
+            if (row_key(index, sweep, row, &key))
                 index->entries[index->count++] =
-                    (key & ~index->address_mask) | row_address(walk_part_index(walk), row);
+                    (key & ~index->address_mask) | row_address(sweep_part_index(sweep), row);
         }
     sort_words(index->entries, index->count);
     return index;

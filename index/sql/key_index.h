@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "index/sql/walk.h"
+#include "index/sql/sweep.h"
 
 struct key_index {
     const struct plan *plan;

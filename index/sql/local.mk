@@ -6,7 +6,7 @@ libtine_a_SOURCES += \
 	index/sql/explain.c \
 	index/sql/frames.c \
 	index/sql/functions.c index/sql/functions.h \
-	index/sql/groups.c index/sql/groups.h \
+	index/sql/grouping.c index/sql/grouping.h \
 	index/sql/infer_units.c \
 	index/sql/key_index.c index/sql/key_index.h \
 	index/sql/plan.c index/sql/plan.h \
@@ -16,7 +16,7 @@ libtine_a_SOURCES += \
 	index/sql/session.c index/sql/session.h \
 	index/sql/sql.h \
 	index/sql/statement.c index/sql/statement.h \
+	index/sql/sweep.c index/sql/sweep.h \
 	index/sql/texts.c index/sql/texts.h \
 	index/sql/tokens.c index/sql/tokens.h \
-	index/sql/walk.c index/sql/walk.h \
 	index/sql/word_sort.c index/sql/word_sort.h

@@ -1,6 +1,6 @@
 #include "index/sql/plan.h"
 
-#include "index/sql/groups.h"
+#include "index/sql/grouping.h"
 #include "index/sql/key_index.h"
 
 /* Guesses, which need only make SQLite put the table that can be probed inside a join. */
@@ -122,7 +122,7 @@ static void take_order(struct plan *plan, const struct relation *relation,
             (struct sort_key){(unsigned)request->aOrderBy[i].iColumn, request->aOrderBy[i].desc};
     }
     plan->key_count = (unsigned)request->nOrderBy;
-    request->orderByConsumed = groups_are_affordable(relation, plan);
+    request->orderByConsumed = grouping_is_affordable(relation, plan);
     if (!request->orderByConsumed)
         plan->key_count = 0;
 }

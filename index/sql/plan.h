@@ -23,7 +23,7 @@ struct sort_key {
 struct plan {
     struct term terms[MOST_TERMS];
     unsigned term_count;
-    struct sort_key keys[MOST_KEYS]; /* if there are any, rows come in groups; see groups.h */
+    struct sort_key keys[MOST_KEYS]; /* if there are any, rows come in groups; see grouping.h */
     unsigned key_count;
     uint64_t used_columns; /* the last bit stands for all further columns */
     uint32_t index_terms;  /* a bit for each term that an index would serve */

@@ -1,5 +1,5 @@
 /* Shows a relation to SQLite as a virtual table. */
-#include "index/sql/groups.h"
+#include "index/sql/grouping.h"
 
 struct table {
     sqlite3_vtab base;
@@ -11,9 +11,9 @@ struct table {
 struct table_cursor {
     sqlite3_vtab_cursor base;
     struct sql_session *session;
-    struct walk *walk;
-    struct groups *groups; /* NULL unless the plan has keys */
-    uint32_t place;        /* among the walk's rows */
+    struct sweep *sweep;
+    struct grouping *grouping; /* NULL unless the plan has keys */
+    uint32_t place;            /* among the sweep's rows */
     bool has_row;
 };
 
@@ -63,7 +63,7 @@ static int cursor_open(sqlite3_vtab *base, sqlite3_vtab_cursor **cursor_base)
     }
     struct table_cursor *cursor = g_new0(struct table_cursor, 1);
     cursor->session = relation->session;
-    cursor->walk = walk_new(relation);
+    cursor->sweep = sweep_new(relation);
     *cursor_base = &cursor->base;
     return SQLITE_OK;
 }
@@ -71,8 +71,8 @@ static int cursor_open(sqlite3_vtab *base, sqlite3_vtab_cursor **cursor_base)
 static int cursor_close(sqlite3_vtab_cursor *base)
 {
     struct table_cursor *cursor = (struct table_cursor *)base;
-    g_clear_pointer(&cursor->groups, groups_free);
-    walk_free(cursor->walk);
+    g_clear_pointer(&cursor->grouping, grouping_free);
+    sweep_free(cursor->sweep);
     g_free(cursor);
     return SQLITE_OK;
 }
@@ -80,11 +80,11 @@ static int cursor_close(sqlite3_vtab_cursor *base)
 static int cursor_next(sqlite3_vtab_cursor *base)
 {
     struct table_cursor *cursor = (struct table_cursor *)base;
-    if (cursor->groups) {
-        cursor->has_row = groups_step(cursor->groups);
-    } else if (++cursor->place >= cursor->walk->rows.count) {
+    if (cursor->grouping) {
+        cursor->has_row = grouping_step(cursor->grouping);
+    } else if (++cursor->place >= cursor->sweep->rows.count) {
         cursor->place = 0;
-        cursor->has_row = walk_step(cursor->walk);
+        cursor->has_row = sweep_step(cursor->sweep);
     }
     return !cursor->has_row && progress_is_cancelled(cursor->session->subject.progress)
                ? SQLITE_INTERRUPT
@@ -97,10 +97,10 @@ static int cursor_start(sqlite3_vtab_cursor *base, int plan_number,
 {
     struct table_cursor *cursor = (struct table_cursor *)base;
     struct plan *plan = ((struct table *)base->pVtab)->plans->pdata[plan_number];
-    g_clear_pointer(&cursor->groups, groups_free);
-    walk_start(cursor->walk, plan, values);
+    g_clear_pointer(&cursor->grouping, grouping_free);
+    sweep_start(cursor->sweep, plan, values);
     if (plan->key_count > 0)
-        cursor->groups = groups_new(cursor->walk);
+        cursor->grouping = grouping_new(cursor->sweep);
     cursor->place = BLOCK_ROWS;
     return cursor_next(base);
 }
@@ -113,12 +113,12 @@ static int cursor_is_done(sqlite3_vtab_cursor *base)
 static int cursor_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int column)
 {
     const struct table_cursor *cursor = (struct table_cursor *)base;
-    struct walk *walk = cursor->walk;
+    struct sweep *sweep = cursor->sweep;
     session_return(cursor->session, context,
-                   cursor->groups
-                       ? groups_cell(cursor->groups, (unsigned)column)
-                       : vector_cell(cursor->session, walk_vector(walk, (unsigned)column),
-                                     rows_at(&walk->rows, cursor->place)));
+                   cursor->grouping
+                       ? grouping_cell(cursor->grouping, (unsigned)column)
+                       : vector_cell(cursor->session, sweep_vector(sweep, (unsigned)column),
+                                     rows_at(&sweep->rows, cursor->place)));
     return SQLITE_OK;
 }
 
@@ -126,10 +126,10 @@ static int cursor_column(sqlite3_vtab_cursor *base, sqlite3_context *context, in
 static int cursor_row_id(sqlite3_vtab_cursor *base, sqlite3_int64 *id)
 {
     const struct table_cursor *cursor = (struct table_cursor *)base;
-    if (cursor->groups)
+    if (cursor->grouping)
         return SQLITE_MISUSE;
-    *id = (sqlite3_int64)row_address(walk_part_index(cursor->walk),
-                                     rows_at(&cursor->walk->rows, cursor->place));
+    *id = (sqlite3_int64)row_address(sweep_part_index(cursor->sweep),
+                                     rows_at(&cursor->sweep->rows, cursor->place));
     return SQLITE_OK;
 }
 

@@ -8,7 +8,7 @@ struct entry_range {
     const uint64_t *at, *end;
 };
 
-struct walk {
+struct sweep {
     struct relation *relation;
     struct plan *plan;
     struct condition conditions[MOST_TERMS];
@@ -23,30 +23,30 @@ struct walk {
     struct vector vectors[]; /* one per column */
 };
 
-struct walk *walk_new(struct relation *relation);
-void walk_free(struct walk *walk);
+struct sweep *sweep_new(struct relation *relation);
+void sweep_free(struct sweep *sweep);
 
 /* Takes a value for each term. Builds the plan's index once scans have cost as much as that. */
-void walk_start(struct walk *walk, struct plan *plan, sqlite3_value **values);
+void sweep_start(struct sweep *sweep, struct plan *plan, sqlite3_value **values);
 
 /* Starts again with the same values. Not for a plan with index terms. */
-void walk_rewind(struct walk *walk);
+void sweep_rewind(struct sweep *sweep);
 
 /* False at the end, or once the session is cancelled. */
-bool walk_step(struct walk *walk);
+bool sweep_step(struct sweep *sweep);
 
-static inline unsigned walk_part_index(const struct walk *walk)
+static inline unsigned sweep_part_index(const struct sweep *sweep)
 {
-    return (unsigned)(walk->part - relation_part(walk->relation, 0));
+    return (unsigned)(sweep->part - relation_part(sweep->relation, 0));
 }
 
 /* A column of the latest part. */
-static inline const struct vector *walk_vector(struct walk *walk, unsigned column)
+static inline const struct vector *sweep_vector(struct sweep *sweep, unsigned column)
 {
-    struct vector *vector = &walk->vectors[column];
-    if (G_UNLIKELY(vector->part != walk->part)) {
+    struct vector *vector = &sweep->vectors[column];
+    if (G_UNLIKELY(vector->part != sweep->part)) {
         vector_close(vector);
-        vector_open(vector, walk->relation, walk->part, column);
+        vector_open(vector, sweep->relation, sweep->part, column);
     }
     return vector;
 }
@@ -57,5 +57,5 @@ static inline uint64_t row_address(unsigned part_index, uint32_t row)
     return (uint64_t)part_index * BLOCK_ROWS + row;
 }
 
-typedef struct walk Walk;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Walk, walk_free)
+typedef struct sweep Sweep;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sweep, sweep_free)

@@ -1,0 +1,23 @@
+/*
+ * Gives a sweep's rows in the order of a plan's keys, which spares SQLite its sort. It is a
+ * counting sort: one pass finds the groups and their sizes, and so the place of every row in the
+ * result. Each further pass fills a window of those places with the words of the other used
+ * columns.
+ */
+#pragma once
+
+#include "index/sql/sweep.h"
+
+struct grouping;
+
+/* Whether the keys have few enough values, and the rows fit few enough windows. */
+bool grouping_is_affordable(const struct relation *relation, const struct plan *plan);
+
+/* Takes a sweep that has just been started. */
+struct grouping *grouping_new(struct sweep *sweep);
+void grouping_free(struct grouping *grouping);
+
+/* Moves to the first or the next row. False at the end, or once the session is cancelled. */
+bool grouping_step(struct grouping *grouping);
+
+struct sql_cell grouping_cell(const struct grouping *grouping, unsigned column);
