@@ -1,6 +1,7 @@
 #include "index/sql/session.h"
 
 #include "index/model/describe.h"
+#include "index/reports/functions.h"
 #include "index/sql/functions.h"
 
 enum {
@@ -80,6 +81,7 @@ sqlite3 *session_connect(struct sql_session *session)
     sqlite3_progress_handler(database, STEPS_BETWEEN_CHECKS, is_cancelled,
                              session->subject.progress);
     add_functions(session, database, sql_functions);
+    add_functions(session, database, report_functions);
     add_functions(session, database, session->options.functions);
     return database;
 }

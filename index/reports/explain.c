@@ -1,0 +1,148 @@
+/* Works out why a report has no rows, from the counts of its types and the recording's settings. */
+#include "index/reports/reports.h"
+
+#include <string.h>
+
+#define SETTINGS_TYPE "jdk.ActiveSetting"
+
+/* Why a type gave a report nothing. */
+enum cause {
+    CAUSE_NO_MATCH,
+    CAUSE_QUIET,
+    CAUSE_DISABLED,
+    CAUSE_UNKNOWN,
+    CAUSE_UNDECLARED,
+    CAUSE_COUNT
+};
+
+/* The names of the types go between the two halves. */
+static const struct sentence {
+    const char *start, *end;
+} sentences[CAUSE_COUNT] = {
+    [CAUSE_NO_MATCH] = {"There are events of ", ", but none that this report lists."},
+    [CAUSE_QUIET] = {"Nothing happened: recording was on for ", ", and there were no events."},
+    [CAUSE_DISABLED] = {"Not being recorded: ", "."},
+    [CAUSE_UNKNOWN] = {"There are no events of ",
+                       ", and the trace does not say whether they were being recorded."},
+    [CAUSE_UNDECLARED] = {"Not being recorded, and unknown to what wrote this trace: ", "."},
+};
+
+struct explanation {
+    struct sql_session *session;
+    GString *types[CAUSE_COUNT];
+    const char *type_to_enable;
+};
+
+struct type_mask *report_needed_types(const struct report *report)
+{
+    struct type_mask *mask = sql_needed_types(report->text);
+    if (mask)
+        type_mask_add(mask, type_short_name(SETTINGS_TYPE));
+    return mask;
+}
+
+/* The setting's latest value, but "true" if it ever was. NULL if the trace does not say. */
+static char *read_setting(struct sql_session *session, const char *type, const char *setting)
+{
+    g_auto(GStrv) parts = g_strsplit(type, "'", -1);
+    g_autofree char *literal = g_strjoinv("''", parts);
+    g_autofree char *query = g_strdup_printf("SELECT value FROM \"" SETTINGS_TYPE
+                                             "\" WHERE settingFor = '%s' AND name = '%s' "
+                                             "ORDER BY value = 'true' DESC, ts DESC LIMIT 1",
+                                             literal, setting);
+    g_autoptr(SqlStatement) statement = sql_prepare(session, query, NULL);
+    if (!statement || sql_step(statement, NULL) != SQL_ROW)
+        return NULL;
+    struct sql_cell cell = sql_cell(statement, 0);
+    return cell.type == SQL_TEXT ? g_strndup(cell.text.bytes, cell.text.length) : NULL;
+}
+
+static enum cause find_cause(struct sql_session *session, const struct event_type *type)
+{
+    if (!type)
+        return CAUSE_UNDECLARED;
+    if (type->count > 0)
+        return CAUSE_NO_MATCH;
+    g_autofree char *enabled = read_setting(session, type->name, "enabled");
+    if (!enabled)
+        return CAUSE_UNKNOWN;
+    return strcmp(enabled, "true") == 0 ? CAUSE_QUIET : CAUSE_DISABLED;
+}
+
+/* Settings under which an enabled type can still miss what happens. */
+static void append_limits(struct sql_session *session, const char *type, GString *out)
+{
+    g_autofree char *threshold = read_setting(session, type, "threshold");
+    g_autofree char *period = read_setting(session, type, "period");
+    if (threshold && g_ascii_strtod(threshold, NULL) > 0)
+        g_string_append_printf(out, " (from %s up; %s#threshold=0ms records all)", threshold, type);
+    if (period && g_ascii_isdigit(*period))
+        g_string_append_printf(out, " (every %s)", period);
+}
+
+static void add_type(struct explanation *explanation, const char *name)
+{
+    const struct sql_table_entry *table = sql_find_table(explanation->session, name);
+    const struct event_type *type = table ? table->type : NULL;
+    enum cause cause = find_cause(explanation->session, type);
+    GString *names = explanation->types[cause];
+    g_string_append_printf(names, "%s%s", names->len ? ", " : "", name);
+    if (cause == CAUSE_QUIET)
+        append_limits(explanation->session, type->name, names);
+    if ((cause == CAUSE_DISABLED || cause == CAUSE_UNKNOWN) && !explanation->type_to_enable)
+        explanation->type_to_enable = name;
+}
+
+static char *compose(const struct explanation *explanation, const struct report *report)
+{
+    GString *out = g_string_new(NULL);
+    for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
+        if (explanation->types[cause]->len > 0)
+            g_string_append_printf(out, "%s%s%s ", sentences[cause].start,
+                                   explanation->types[cause]->str, sentences[cause].end);
+    if (out->len == 0)
+        g_string_append(out, "The trace holds nothing that this report lists. ");
+    if (explanation->type_to_enable)
+        g_string_append_printf(out,
+                               "To record a type, name it as in "
+                               "-XX:StartFlightRecording=%s#enabled=true (before JDK 17, enable it "
+                               "in a copy of default.jfc and pass that as settings=FILE). ",
+                               explanation->type_to_enable);
+    g_string_append(out, report->remedy ? report->remedy : "");
+    return g_strchomp(g_string_free(out, false));
+}
+
+static bool has_rows(struct report_run *run)
+{
+    return sql_step(run->statement, NULL) == SQL_ROW;
+}
+
+static bool narrows(const struct selection *selection)
+{
+    return selection->from != INT64_MIN || selection->to != INT64_MAX || selection->types ||
+           selection_tests_rows(selection);
+}
+
+char *report_explain_empty(const struct report *report, const struct snapshot *snapshot,
+                           const struct selection *selection)
+{
+    struct selection all = SELECT_ALL;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(ReportRun) whole = report_start(report, snapshot, &all, true, NULL, &error);
+    if (!whole)
+        return g_strdup(error->message);
+    if (narrows(selection) && has_rows(whole))
+        return g_strdup("What this report lists is outside the selection: widen the time range or "
+                        "drop the filter.");
+    struct explanation explanation = {.session = whole->session};
+    for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
+        explanation.types[cause] = g_string_new(NULL);
+    g_autoptr(GPtrArray) tables = sql_table_names(report->text);
+    for (unsigned i = 0; i < tables->len; i++)
+        if (!sql_is_fixed_table(tables->pdata[i]))
+            add_type(&explanation, tables->pdata[i]);
+    char *text = compose(&explanation, report);
+    for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
+        g_string_free(explanation.types[cause], true);
+    return text;
+}

@@ -1,0 +1,106 @@
+#include "index/reports/functions.h"
+
+#include "index/model/describe.h"
+#include "index/sql/session.h"
+#include "index/sql/word_sort.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The method nearest the leaf that is not a constructor, which is where an exception was made. */
+static void constructing_method(sqlite3_context *context, G_GNUC_UNUSED int count,
+                                sqlite3_value **arguments)
+{
+    struct constants *constants = ((struct sql_session *)sqlite3_user_data(context))->constants;
+    struct record frames;
+    constants_trim(constants);
+    if (!stack_frames(constants, (uint64_t)sqlite3_value_int64(arguments[0]), &frames))
+        return;
+    g_autoptr(GString) name = g_string_new(NULL);
+    for (struct frame frame; stack_next_frame(constants, &frames, &frame);) {
+        describe_method(constants, frame.method, true, g_string_truncate(name, 0));
+        if (!strstr(name->str, ".<init>(")) {
+            sqlite3_result_text64(context, name->str, name->len, SQLITE_TRANSIENT, SQLITE_UTF8);
+            return;
+        }
+    }
+}
+
+struct population {
+    GArray *words; /* from word_of_real() */
+    double percent;
+};
+
+static void add_to_population(sqlite3_context *context, G_GNUC_UNUSED int count,
+                              sqlite3_value **arguments)
+{
+    struct population *population = sqlite3_aggregate_context(context, sizeof *population);
+    if (!population || sqlite3_value_type(arguments[0]) == SQLITE_NULL)
+        return;
+    if (!population->words)
+        population->words = g_array_new(false, false, sizeof(uint64_t));
+    uint64_t word = word_of_real(sqlite3_value_double(arguments[0]));
+    g_array_append_val(population->words, word);
+    population->percent = sqlite3_value_double(arguments[1]);
+}
+
+/* Ranks count from 1 and stand at p(n + 1), which is the definition that `jfr view` uses. */
+static void finish_weibull_percentile(sqlite3_context *context)
+{
+    const struct population *population = sqlite3_aggregate_context(context, 0);
+    if (!population || !population->words)
+        return;
+    g_autoptr(GArray) array = population->words;
+    uint64_t *words = &g_array_index(array, uint64_t, 0);
+    sort_words(words, array->len);
+    double rank = CLAMP(population->percent / 100 * (array->len + 1.0), 1, array->len);
+    double below = real_of_word(words[(size_t)floor(rank) - 1]);
+    double above = real_of_word(words[(size_t)ceil(rank) - 1]);
+    sqlite3_result_double(context, below + (above - below) * (rank - floor(rank)));
+}
+
+/* The state of earliest(value, ts) and latest(value, ts). */
+struct extreme {
+    sqlite3_value *value;
+    int64_t ts;
+};
+
+static void keep_extreme(sqlite3_context *context, sqlite3_value **arguments, bool wants_latest)
+{
+    struct extreme *kept = sqlite3_aggregate_context(context, sizeof *kept);
+    int64_t ts = sqlite3_value_int64(arguments[1]);
+    if (!kept || sqlite3_value_type(arguments[1]) == SQLITE_NULL ||
+        (kept->value && (ts >= kept->ts) != wants_latest))
+        return;
+    sqlite3_value_free(kept->value);
+    *kept = (struct extreme){sqlite3_value_dup(arguments[0]), ts};
+}
+
+static void keep_earliest(sqlite3_context *context, G_GNUC_UNUSED int count,
+                          sqlite3_value **arguments)
+{
+    keep_extreme(context, arguments, false);
+}
+
+static void keep_latest(sqlite3_context *context, G_GNUC_UNUSED int count,
+                        sqlite3_value **arguments)
+{
+    keep_extreme(context, arguments, true);
+}
+
+static void finish_extreme(sqlite3_context *context)
+{
+    struct extreme *kept = sqlite3_aggregate_context(context, 0);
+    if (!kept || !kept->value)
+        return;
+    sqlite3_result_value(context, kept->value);
+    sqlite3_value_free(kept->value);
+}
+
+const struct sql_function report_functions[] = {
+    {"weibull_percentile", 2, add_to_population, finish_weibull_percentile},
+    {"constructing_method", 1, constructing_method, NULL},
+    {"earliest", 2, keep_earliest, finish_extreme},
+    {"latest", 2, keep_latest, finish_extreme},
+    {0},
+};

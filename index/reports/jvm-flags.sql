@@ -1,0 +1,35 @@
+-- title: The latest value of every JVM flag
+-- secret: Value named by Name
+WITH flags AS (
+    SELECT jvm_id, ts, name, iif(value, 'true', 'false') AS value FROM "jdk.BooleanFlag"
+    UNION ALL
+    SELECT jvm_id, ts, name, iif(newValue, 'true', 'false') FROM "jdk.BooleanFlagChanged"
+    UNION ALL
+    SELECT jvm_id, ts, name, value FROM "jdk.DoubleFlag"
+    UNION ALL
+    SELECT jvm_id, ts, name, newValue FROM "jdk.DoubleFlagChanged"
+    UNION ALL
+    SELECT jvm_id, ts, name, value FROM "jdk.IntFlag"
+    UNION ALL
+    SELECT jvm_id, ts, name, newValue FROM "jdk.IntFlagChanged"
+    UNION ALL
+    SELECT jvm_id, ts, name, value FROM "jdk.LongFlag"
+    UNION ALL
+    SELECT jvm_id, ts, name, newValue FROM "jdk.LongFlagChanged"
+    UNION ALL
+    SELECT jvm_id, ts, name, value FROM "jdk.StringFlag"
+    UNION ALL
+    SELECT jvm_id, ts, name, newValue FROM "jdk.StringFlagChanged"
+    UNION ALL
+    SELECT jvm_id, ts, name, value FROM "jdk.UnsignedIntFlag"
+    UNION ALL
+    SELECT jvm_id, ts, name, newValue FROM "jdk.UnsignedIntFlagChanged"
+    UNION ALL
+    SELECT jvm_id, ts, name, printf('%u', value) FROM "jdk.UnsignedLongFlag"
+    UNION ALL
+    SELECT jvm_id, ts, name, printf('%u', newValue) FROM "jdk.UnsignedLongFlagChanged"
+)
+SELECT DISTINCT name AS "Name", CAST(value AS TEXT) AS "Value"
+FROM flags
+GROUP BY jvm_id, name HAVING ts = max(ts)
+ORDER BY name;

@@ -1,0 +1,8 @@
+-- title: Traffic on each network interface
+-- bits-per-second: Avg. Read Rate, Max. Read Rate, Avg. Write Rate, Max. Write Rate
+SELECT networkInterface AS "Network Interface",
+       avg(readRate) AS "Avg. Read Rate", max(readRate) AS "Max. Read Rate",
+       avg(writeRate) AS "Avg. Write Rate", max(writeRate) AS "Max. Write Rate"
+FROM "jdk.NetworkUtilization"
+GROUP BY networkInterface
+ORDER BY networkInterface;
