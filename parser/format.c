@@ -1,8 +1,9 @@
 #include "parser/format.h"
 
+#include "parser/hotspot_log/reader.h"
 #include "parser/jfr/reader.h"
 
-static const struct format *const formats[] = {&jfr_format};
+static const struct format *const formats[] = {&jfr_format, &hotspot_log_format};
 
 static struct reader *reader_new(const struct format *format, struct source *source,
                                  const struct type_mask *mask)
@@ -44,5 +45,9 @@ const char *reader_refusal(struct source *source)
     if (source_extend(source, 1) == 0)
         return "the file is empty; a JVM writes its recording when it stops or on `jcmd PID "
                "JFR.dump`";
-    return "not a trace that tine knows: a JFR recording starts with \"FLR\"";
+    return "not a trace that tine knows: a JFR recording starts with \"FLR\", and a HotSpot log "
+           "has lines with 'Safepoint \"', 'Total time for which application threads were "
+           "stopped', 'GC(N) Pause', '[GC' or rows of safepoint statistics. For those, start JDK 9 "
+           "or later with -Xlog:safepoint,gc, and JDK 8 or earlier with "
+           "-XX:+PrintGCApplicationStoppedTime -XX:+PrintSafepointStatistics -XX:+PrintGCDetails";
 }

@@ -1,0 +1,25 @@
+/* Takes lines out of what Docker, Kubernetes, journald and the like put around them. */
+#pragma once
+
+#include "parser/hotspot_log/line.h"
+
+/* A line as a container runtime stores it. A long one comes in several parts. */
+struct envelope {
+    struct span content;
+    int64_t collected;
+    bool is_error_stream, continues;
+};
+
+/* False if the line is not in one. The content may be put in `scratch`. */
+bool envelope_open(struct span line, GString *scratch, struct envelope *envelope);
+
+/* Takes a collector's prefix from `line`. Sets stamp->collected and ->service if it gives them. */
+void envelope_take_prefix(struct span *line, struct texts *texts, struct stamp *stamp);
+
+/* Makes the string fit to be a span: see struct span. */
+static inline struct span span_of_string(GString *string)
+{
+    size_t length = string->len;
+    memset(g_string_set_size(string, length + CURSOR_SLACK)->str + length, 0, CURSOR_SLACK);
+    return (struct span){g_string_truncate(string, length)->str, string->str + length};
+}

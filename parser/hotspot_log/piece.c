@@ -1,0 +1,226 @@
+#include "parser/hotspot_log/piece.h"
+
+#include "parser/hotspot_log/envelope.h"
+#include "parser/hotspot_log/messages.h"
+#include "parser/hotspot_log/stamps.h"
+
+enum {
+    /* A piece and what is read from it stay in the processor's cache. */
+    PIECE_BYTES = 512 * 1024,
+    /* How far past that to look for a line's end: first a little, and at most a lot. */
+    NEAR_BYTES = 2 * 1024,
+    FAR_BYTES = 128 * 1024,
+    TYPICAL_LINE_BYTES = 128,
+    QUOTED_LINE_BYTES = 400
+};
+
+struct piece piece_before_first(struct source *source)
+{
+    uint8_t mark[3] = {0};
+    source_read(source, 0, mark, source_extend(source, sizeof mark));
+    if (mark[0] == 0xff && mark[1] == 0xfe)
+        return (struct piece){.encoding = ENCODING_UTF16LE, .end = 2};
+    if (mark[0] == 0xfe && mark[1] == 0xff)
+        return (struct piece){.encoding = ENCODING_UTF16BE, .end = 2};
+    return (struct piece){.end = memcmp(mark, "\xef\xbb\xbf", sizeof mark) == 0 ? sizeof mark : 0};
+}
+
+/* Here and below: the length up to a place where the text can be cut, or 0. */
+static size_t find_utf16_cut(struct span text, enum encoding encoding)
+{
+    const char *line_feed = encoding == ENCODING_UTF16LE ? "\n\0" : "\0\n";
+    for (size_t i = 0; i + 2 <= span_length(text); i += 2)
+        if (memcmp(text.at + i, line_feed, 2) == 0)
+            return i + 2;
+    return 0;
+}
+
+/* Not between the parts of a line that a container runtime has split. */
+static size_t find_utf8_cut(struct span text)
+{
+    g_autoptr(GString) scratch = g_string_new(NULL);
+    struct span rest = text;
+    struct span line;
+    struct envelope envelope;
+    span_take_until(&rest, '\n', &line);
+    while (span_take_until(&rest, '\n', &line))
+        if (!envelope_open(line, scratch, &envelope) || !envelope.continues)
+            return (size_t)(rest.at - text.at);
+    return 0;
+}
+
+static size_t find_cut(struct source *source, enum encoding encoding, uint64_t start, size_t size)
+{
+    g_autofree char *bytes = (char *)source_load(source, start, size);
+    if (!bytes)
+        return 0;
+    struct span text = {bytes, bytes + size};
+    if (encoding != ENCODING_UTF8)
+        return find_utf16_cut(text, encoding);
+    size_t cut = find_utf8_cut(text);
+    const char *line_feed = cut || size < FAR_BYTES ? NULL : memchr(bytes, '\n', size);
+    return line_feed ? (size_t)(line_feed + 1 - bytes) : cut;
+}
+
+/* A line too long to be the JVM's is cut far from its end, which is where a message would be. */
+struct piece piece_next(struct source *source, const struct piece *previous)
+{
+    struct piece piece = {previous->encoding, previous->end, previous->end + PIECE_BYTES, false};
+    uint64_t available = source_extend(source, piece.end + FAR_BYTES);
+    if (available < piece.end + FAR_BYTES)
+        return (struct piece){piece.encoding, piece.start, MAX(available, piece.start), true};
+    size_t cut = find_cut(source, piece.encoding, piece.end, NEAR_BYTES);
+    piece.end += cut ? cut : find_cut(source, piece.encoding, piece.end, FAR_BYTES);
+    return piece;
+}
+
+struct splitter {
+    struct piece_lines *out;
+    struct reading reading;
+    GString *unescaped;
+    GString *unfinished[2]; /* the parts so far of a line of standard output, and of error */
+};
+
+static void begin_line(struct splitter *splitter, int64_t collected)
+{
+    struct piece_lines *out = splitter->out;
+    if (out->count == out->capacity)
+        out->lines = g_renew(struct line, out->lines, out->capacity *= 2);
+    struct line *line = splitter->reading.line = &out->lines[out->count];
+    line->number = out->line_count;
+    line->stamp = (struct stamp){
+        .wall = ABSENT, .uptime = ABSENT, .collected = collected, .pid = ABSENT, .writer = ABSENT};
+}
+
+/* These kinds could be an application's own words, unless nothing else is on the line. */
+static bool must_stand_alone(enum line_kind kind)
+{
+    return kind == LINE_OPERATION_COUNT || kind == LINE_BANNER || kind == LINE_VERSION;
+}
+
+static void end_line(struct splitter *splitter, enum line_kind kind, struct span text)
+{
+    struct reading *reading = &splitter->reading;
+    struct line *line = reading->line;
+    struct span before = reading->before;
+    line->kind = kind;
+    /* Only a line that starts with decorators is sure to have no prefix. */
+    if (!span_is_empty(before) && !(before.at[0] == '[' && is_digit(before.at[1])))
+        envelope_take_prefix(&before, reading->texts, &line->stamp);
+    if (kind != LINE_GC_CLOSING)
+        stamp_drop(&before, &line->stamp);
+    bool is_stamped = line->stamp.wall != ABSENT || line->stamp.uptime != ABSENT;
+    if (must_stand_alone(kind) && !span_is_empty(before) && !is_stamped)
+        return;
+    if (kind == LINE_UNREADABLE) {
+        text.at = MAX(text.at, text.end - MIN(span_length(text), QUOTED_LINE_BYTES));
+        while (!span_is_empty(text) && *text.at == '\0')
+            text.at++;
+        line->text = reading_keep(reading, text);
+    }
+    splitter->out->count++;
+}
+
+static void refuse_negative_pause(struct splitter *splitter, struct span text, int64_t collected)
+{
+    begin_line(splitter, collected);
+    end_line(splitter,
+             reading_refuse(&splitter->reading, "the clock was set back during the pause"), text);
+}
+
+/* Threads that log at once can leave several messages on one line. */
+static void read_line(struct splitter *splitter, struct span text, int64_t collected)
+{
+    struct reading *reading = &splitter->reading;
+    while (span_last(text) == '\r' || span_last(text) == ' ')
+        text.end--;
+    enum line_kind previous = LINE_NONE;
+    for (const char *from = text.at; from < text.end;) {
+        begin_line(splitter, collected);
+        enum line_kind kind = message_find(reading, text, &from);
+        if (kind == LINE_NONE) {
+            if (previous == LINE_NONE && (kind = message_find_by_shape(reading, text)))
+                end_line(splitter, kind, text);
+            return;
+        }
+        if (kind != LINE_UNREADABLE || previous != LINE_UNREADABLE)
+            end_line(splitter, kind, text);
+        if (kind == LINE_STOPPED && reading->line->entry.dur < 0)
+            refuse_negative_pause(splitter, text, collected);
+        previous = kind;
+    }
+}
+
+static void read_stored_line(struct splitter *splitter, struct span text)
+{
+    struct envelope envelope;
+    if (span_first(text) == '[' || !envelope_open(text, splitter->unescaped, &envelope)) {
+        read_line(splitter, text, ABSENT);
+        return;
+    }
+    GString *parts = splitter->unfinished[envelope.is_error_stream];
+    if (envelope.continues || parts->len > 0) {
+        g_string_append_len(parts, envelope.content.at, (gssize)span_length(envelope.content));
+        envelope.content = span_of_string(parts);
+    }
+    if (envelope.continues)
+        return;
+    read_line(splitter, envelope.content, envelope.collected);
+    g_string_truncate(parts, 0);
+}
+
+static void split(struct span text, struct piece_lines *out)
+{
+    g_autoptr(GString) scratch = g_string_new(NULL);
+    g_autoptr(GString) unescaped = g_string_new(NULL);
+    g_autoptr(GString) output = g_string_new(NULL);
+    g_autoptr(GString) error = g_string_new(NULL);
+    struct splitter splitter = {
+        out, {.texts = &out->texts, .scratch = scratch}, unescaped, {output, error}};
+    for (struct span line; span_take_until(&text, '\n', &line); out->line_count++)
+        read_stored_line(&splitter, line);
+    read_stored_line(&splitter, text);
+    read_line(&splitter, span_of_string(output), ABSENT);
+    read_line(&splitter, span_of_string(error), ABSENT);
+}
+
+/* Units that are not UTF-16 are left out. */
+static GString *convert_utf16(struct span text, enum encoding encoding)
+{
+    GString *out = g_string_set_size(g_string_new(NULL), span_length(text) / 2 * 3);
+    GIConv converter =
+        g_iconv_open("UTF-8", encoding == ENCODING_UTF16LE ? "UTF-16LE" : "UTF-16BE");
+    char *from = (char *)text.at;
+    char *to = out->str;
+    gsize left = span_length(text);
+    gsize room = out->len;
+    while (g_iconv(converter, &from, &left, &to, &room) == (gsize)-1 && left >= 2) {
+        from += 2;
+        left -= 2;
+    }
+    g_iconv_close(converter);
+    return g_string_truncate(out, out->len - room);
+}
+
+bool piece_read(const struct source *source, const struct piece *piece, struct piece_lines *lines)
+{
+    size_t size = piece->end - piece->start;
+    *lines = (struct piece_lines){.capacity = size / TYPICAL_LINE_BYTES + 1};
+    lines->lines = g_new(struct line, lines->capacity);
+    texts_init(&lines->texts);
+    g_autofree char *bytes = (char *)source_load(source, piece->start, size);
+    if (!bytes)
+        return false;
+    struct span text = {bytes, bytes + size};
+    g_autoptr(GString) converted =
+        piece->encoding == ENCODING_UTF8 ? NULL : convert_utf16(text, piece->encoding);
+    split(converted ? span_of_string(converted) : text, lines);
+    return true;
+}
+
+void piece_lines_clear(struct piece_lines *lines)
+{
+    if (lines->lines)
+        texts_clear(&lines->texts);
+    g_clear_pointer(&lines->lines, g_free);
+}

@@ -1,0 +1,24 @@
+/* Sorts the lines of one file, in order, into the runs that wrote them, and makes batches. */
+#pragma once
+
+#include "parser/hotspot_log/piece.h"
+
+/* Counted by reference. */
+struct runs;
+
+/* Borrows `mask`. */
+struct runs *runs_new(const char *file_name, const struct type_mask *mask);
+struct runs *runs_ref(struct runs *runs);
+void runs_unref(struct runs *runs);
+
+/*
+ * Takes the piece's lines from `*next` on, until a batch is ready or none is left. What the batches
+ * hold does not depend on where the file was cut.
+ */
+void runs_add_lines(struct runs *runs, struct piece_lines *piece, size_t *next);
+
+/* At the end of the file. Adds a note of its unreadable lines to the batch's damage. */
+void runs_end(struct runs *runs, struct batch *batch);
+
+/* Fills the batch and returns true, if one is ready. */
+bool runs_write(struct runs *runs, struct batch *batch);
