@@ -40,5 +40,6 @@ resources.c: scripts/embed $(embedded_files) Makefile
 
 include index/sql/local.mk
 include index/filter/local.mk
+include index/pauses/local.mk
 include index/reports/local.mk
 include index/table/local.mk

@@ -27,12 +27,26 @@ static const struct meaning meanings[] = {
     {"jdk.JavaMonitorEnter", .state = STATE_BLOCKED},
     {"jdk.ZAllocationStall", .state = STATE_BLOCKED},
     {"profiler.NativeLock", .state = STATE_BLOCKED},
-    {"jdk.GCPhasePause", STATE_RUNNING, .is_pause = true},
-    {"jdk.SafepointBegin", STATE_EVENT, .is_pause = true},
-    {"jdk.ExecuteVMOperation", STATE_RUNNING, .is_pause = true, .pause_field = "safepoint"},
+    {"jdk.GCPhasePause", STATE_RUNNING, .is_pause = true, .pause_part = PART_GC_PHASE},
+    {"jdk.SafepointBegin", STATE_EVENT, .is_pause = true, .pause_part = PART_BEGIN},
+    {"jdk.ExecuteVMOperation", STATE_RUNNING, .is_pause = true, .pause_field = "safepoint",
+     .pause_part = PART_OPERATION},
+    {"jdk.SafepointStateSynchronization", STATE_EVENT, .pause_part = PART_SYNCHRONIZATION},
+    {"jdk.SafepointWaitBlocked", STATE_EVENT, .pause_part = PART_BLOCKING},
+    {"jdk.SafepointCleanup", STATE_EVENT, .pause_part = PART_CLEANUP},
+    {"jdk.SafepointEnd", STATE_EVENT, .pause_part = PART_END},
+    {"jdk.GarbageCollection", STATE_EVENT, .pause_part = PART_COLLECTION},
+    {"hotspot.Safepoint", STATE_EVENT, .is_pause = true, .pause_part = PART_SAFEPOINT},
+    {"hotspot.GCPause", STATE_EVENT, .is_pause = true, .pause_part = PART_GC_PAUSE},
+    {"hotspot.UnfinishedSafepoint", STATE_EVENT, .pause_part = PART_UNFINISHED},
+    {"hotspot.SafepointSummary", STATE_EVENT, .pause_part = PART_SUMMARY},
+    {"hotspot.UnreadableLine", STATE_EVENT, .pause_part = PART_UNREADABLE},
+    {"hotspot.SafepointTimeout", .state = STATE_RUNNING},
     {"jdk.CPULoad", STATE_EVENT, .counter = COUNTER_CPU,
      .counter_fields = {"jvmUser", "jvmSystem"}},
-    {"jdk.GCHeapSummary", STATE_EVENT, .counter = COUNTER_HEAP, .counter_fields = {"heapUsed"}},
+    {"jdk.GCHeapSummary", STATE_EVENT, .counter = COUNTER_HEAP, .counter_fields = {"heapUsed"},
+     .pause_part = PART_HEAP},
+    {"hotspot.HeapUsage", STATE_EVENT, .counter = COUNTER_HEAP, .counter_fields = {"heapUsed"}},
 };
 
 const struct topic topics[] = {
@@ -70,6 +84,17 @@ const struct meaning *meaning_of(const char *type_name)
         if (strcmp(meanings[i].name, type_name) == 0)
             return &meanings[i];
     return &plain;
+}
+
+void meanings_add_pause_types(struct type_mask *mask)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(meanings); i++) {
+        if (meanings[i].pause_part == PART_NONE)
+            continue;
+        g_autofree char *old_name = g_strconcat(OLD_PREFIX, meanings[i].name, NULL);
+        type_mask_add(mask, meanings[i].name);
+        type_mask_add(mask, old_name);
+    }
 }
 
 enum state meaning_state_named(const struct meaning *meaning, const char *value)

@@ -1,7 +1,7 @@
 /* What event types mean. The table in meanings.c is the only place that knows. */
 #pragma once
 
-#include <stdbool.h>
+#include "parser/type_mask.h"
 
 /* JDK 9 put this before names that now start with "jdk.". */
 #define OLD_TYPE_PREFIX "com.oracle."
@@ -25,6 +25,26 @@ enum counter {
     COUNTER_COUNT
 };
 
+/* What an event tells of a safepoint or of a collector's pause. */
+enum pause_part {
+    PART_NONE,
+    PART_SAFEPOINT,  /* all of one, from a log */
+    PART_UNFINISHED, /* what a log has of one whose end it lacks */
+    PART_BEGIN,      /* a recording has these six, which share a safepointId */
+    PART_SYNCHRONIZATION,
+    PART_BLOCKING,
+    PART_CLEANUP,
+    PART_OPERATION,
+    PART_END,
+    PART_GC_PAUSE, /* all of one, from a log */
+    PART_GC_PHASE, /* a recording has these three, which share a gcId */
+    PART_COLLECTION,
+    PART_HEAP,
+    PART_SUMMARY, /* a log's own count of operations */
+    PART_UNREADABLE,
+    PART_COUNT
+};
+
 struct meaning {
     const char *name;
     enum state state;
@@ -32,12 +52,16 @@ struct meaning {
     const char *state_field;
     bool is_pause;           /* every Java thread stood still for its duration */
     const char *pause_field; /* ...but only where this flag is set */
+    enum pause_part pause_part;
     enum counter counter;
     const char *counter_fields[2]; /* the counter is their sum */
 };
 
 /* Also under the names that older releases use. A type that is not listed means STATE_EVENT. */
 const struct meaning *meaning_of(const char *type_name);
+
+/* Adds the types that have a pause_part. */
+void meanings_add_pause_types(struct type_mask *mask);
 
 /* The state that the value of a state_field stands for. */
 enum state meaning_state_named(const struct meaning *meaning, const char *value);

@@ -101,7 +101,7 @@ static const struct description {
                        "The thread was late for a safepoint"},
     [ENTRY_UNFINISHED] = {"hotspot.UnfinishedSafepoint",
                           "Unfinished Safepoint",
-                          "The file ends within a safepoint",
+                          "The file has its start but not its end",
                           false,
                           {TEXT(safepoint.operation, "operation", "Operation"),
                            SPAN(safepoint.since_last, "sinceLast", "Time Since Last"),

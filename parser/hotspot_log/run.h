@@ -22,6 +22,7 @@ struct run_clock {
 struct timeout {
     entry_number first_thread;
     unsigned thread_count;
+    int64_t ts;
     bool is_time_approximate;
 };
 

@@ -13,6 +13,8 @@ static void move_to_wall(struct run *run, int64_t origin)
     struct run_clock *clock = &run->clock;
     for (unsigned i = 0; i < run->count; i++)
         run->entries[i].ts += origin;
+    for (unsigned i = 0; i < run->timeouts->len; i++)
+        g_array_index(run->timeouts, struct timeout, i).ts += origin;
     shift(&clock->first, INT64_MAX, origin);
     shift(&clock->last, INT64_MIN, origin);
     shift(&run->announced.start, ABSENT, origin);

@@ -100,6 +100,7 @@ void run_add_timeout(struct run *run, const struct line *line)
     attach_timeouts_to_rows(run);
     struct timeout timeout = {.first_thread = run_last_number(run) + 1,
                               .is_time_approximate = run_read_clock(run, &line->stamp) == ABSENT};
+    timeout.ts = run->clock.now;
     g_array_append_val(run->timeouts, timeout);
 }
 
@@ -345,12 +346,18 @@ void run_add_summary(struct run *run, const struct line *line)
 void run_end_safepoints(struct run *run)
 {
     attach_timeouts_to_rows(run);
+    for (unsigned i = 0; i + 1 < run->timeouts->len; i++) {
+        const struct timeout *timeout = &g_array_index(run->timeouts, struct timeout, i);
+        struct entry unanswered = {ENTRY_UNFINISHED, timeout->ts, .safepoint.since_last = ABSENT};
+        unanswered.safepoint.late_threads = settle_timeout(run, timeout, timeout->ts);
+        run_add_entry(run, &unanswered);
+    }
     const struct announced *announced = &run->announced;
     if (!run->has_pauses || run->summary || is_shutdown(run, announced->operation) ||
         (!announced->operation && announced->since_last == ABSENT && run->timeouts->len == 0))
         return;
     struct entry unfinished = {
-        ENTRY_UNFINISHED, estimate_start(run, announced->since_last),
+        ENTRY_UNFINISHED, MAX(estimate_start(run, announced->since_last), run->clock.now),
         .safepoint = {.operation = announced->operation, .since_last = announced->since_last}};
     attach_latest_timeout(run, &unfinished);
     run_add_entry(run, &unfinished);

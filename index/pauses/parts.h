@@ -1,0 +1,52 @@
+/* The events that tell of one JVM's pauses, in order of time, each read as a partial pause. */
+#pragma once
+
+#include "index/pauses/pauses.h"
+#include "index/query/scan.h"
+
+#define MILLISECOND INT64_C(1000000)
+
+/* Figures beyond those of a pause, which only serve to put one together. */
+enum extra {
+    EXTRA_ID, /* the safepointId, or a count of operations */
+    EXTRA_RESOLUTION,
+    EXTRA_PHASE_RESOLUTION,
+    EXTRA_APPROXIMATE_TIME,
+    EXTRA_SHUTDOWN,
+    EXTRA_STOPS_WORLD,
+    EXTRA_LONGEST_PAUSE,
+    EXTRA_SUM_OF_PAUSES,
+    EXTRA_COUNT
+};
+
+struct part {
+    enum pause_part role;
+    struct pause pause; /* its total is the event's duration */
+    int64_t extras[EXTRA_COUNT];
+    const struct chunk *chunk;
+    bool is_selected;
+};
+
+/* A set of enum pause_part. */
+#define ROLE(part) (1U << (part))
+
+/* The blocks of those roles, of one JVM or with 0 of all, by JVM and then by their first times. */
+GPtrArray *parts_find_blocks(const struct snapshot *snapshot, uint32_t jvm_id, unsigned roles);
+
+/* How many of those, which are at least one, have the first one's JVM. */
+unsigned parts_count_of_jvm(const struct block_ref *const *blocks, unsigned count);
+
+/* Whether the block has safepoints from a log, other than rows of a table in milliseconds. */
+bool parts_have_exact_totals(const struct block_ref *ref);
+
+struct parts;
+
+/* Reads the blocks of `roles` among `blocks`, from `from` on. The scan says what is selected. */
+struct parts *parts_new(struct scan *scan, const struct block_ref *const *blocks, unsigned count,
+                        unsigned roles, int64_t from);
+void parts_free(struct parts *parts);
+
+bool parts_next(struct parts *parts, struct part *part);
+
+typedef struct parts Parts;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Parts, parts_free)

@@ -1,0 +1,220 @@
+/* Merges the accounts of logs and recordings as they pass, in order of time, through a queue. */
+#include "index/pauses/pauses.h"
+
+#include "index/pauses/recorded.h"
+
+enum {
+    /* An account waits for others until time has passed it by, or this many are waiting. */
+    QUEUE_SIZE = 2048,
+    /* A recording has a pause in this many successive events. */
+    EVENTS_PER_PAUSE = 3
+};
+
+struct pause_reader {
+    struct pause_query query;
+    struct scan *scan;
+    GPtrArray *blocks;
+    unsigned next_block;
+    /* The rest is about the JVM that is being read. */
+    struct parts *logged;
+    struct recorded *recorded;
+    struct account next_logged, next_recorded;
+    bool has_logged, has_recorded;
+    bool has_more_than_tables;
+    int64_t jvm_start, tolerance, reach;
+    struct account *queue;
+    unsigned head, waiting;
+    struct account_source latest_source;
+    unsigned streak; /* how many accounts in a row have come from it */
+};
+
+static unsigned logged_roles(enum pause_kind kind)
+{
+    return kind == PAUSE_GC ? ROLE(PART_GC_PAUSE) : ROLE(PART_SAFEPOINT) | ROLE(PART_UNFINISHED);
+}
+
+static GPtrArray *find_blocks(const struct pause_query *query)
+{
+    unsigned recorded = query->kind == PAUSE_GC ? RECORDED_GC_ROLES : RECORDED_SAFEPOINT_ROLES;
+    return parts_find_blocks(query->snapshot, query->jvm_id, logged_roles(query->kind) | recorded);
+}
+
+bool pauses_exist(const struct snapshot *snapshot, uint32_t jvm_id, enum pause_kind kind)
+{
+    unsigned roles = kind == PAUSE_GC
+                         ? ROLE(PART_GC_PAUSE) | ROLE(PART_GC_PHASE)
+                         : ROLE(PART_SAFEPOINT) | ROLE(PART_BEGIN) | ROLE(PART_OPERATION);
+    g_autoptr(GPtrArray) blocks = parts_find_blocks(snapshot, jvm_id, roles);
+    return blocks->len > 0;
+}
+
+enum pause_kind pauses_best_kind(const struct snapshot *snapshot, uint32_t jvm_id)
+{
+    return !pauses_exist(snapshot, jvm_id, PAUSE_SAFEPOINT) &&
+                   pauses_exist(snapshot, jvm_id, PAUSE_GC)
+               ? PAUSE_GC
+               : PAUSE_SAFEPOINT;
+}
+
+static int64_t find_reach(const struct block_ref *const *blocks, unsigned count)
+{
+    int64_t longest = 0;
+    for (unsigned i = 0; i < count; i++)
+        if (blocks[i]->type->meaning->pause_part != PART_COLLECTION)
+            longest = MAX(longest, blocks[i]->block->columns[COLUMN_DUR].values.greatest);
+    return longest * EVENTS_PER_PAUSE + STAMP_TOLERANCE;
+}
+
+int64_t pauses_reach(const struct pause_query *query)
+{
+    g_autoptr(GPtrArray) blocks = find_blocks(query);
+    return find_reach((const struct block_ref *const *)blocks->pdata, blocks->len);
+}
+
+struct pause_reader *pause_reader_new(const struct pause_query *query)
+{
+    struct pause_reader *reader = g_new(struct pause_reader, 1);
+    struct selection selection = query->selection;
+    selection.feedlets = NULL;
+    *reader = (struct pause_reader){.query = *query,
+                                    .scan = scan_new(query->snapshot, &selection),
+                                    .blocks = find_blocks(query),
+                                    .queue = g_new(struct account, QUEUE_SIZE)};
+    return reader;
+}
+
+static void end_jvm(struct pause_reader *reader)
+{
+    g_clear_pointer(&reader->logged, parts_free);
+    g_clear_pointer(&reader->recorded, recorded_free);
+    reader->has_logged = reader->has_recorded = false;
+    reader->waiting = 0;
+}
+
+void pause_reader_free(struct pause_reader *reader)
+{
+    end_jvm(reader);
+    scan_free(reader->scan);
+    g_ptr_array_unref(reader->blocks);
+    g_free(reader->queue);
+    g_free(reader);
+}
+
+static void read_logged(struct pause_reader *reader)
+{
+    struct part part;
+    reader->has_logged = parts_next(reader->logged, &part);
+    if (!reader->has_logged)
+        return;
+    account_of_part(&reader->next_logged, &part);
+    if (reader->next_logged.grade == GRADE_TABLE)
+        reader->next_logged.tolerance = table_tolerance(part.pause.ts - reader->jvm_start);
+}
+
+static void survey_jvm(struct pause_reader *reader, const struct block_ref *const *blocks,
+                       unsigned count)
+{
+    const struct jvm *jvm =
+        &g_array_index(reader->query.snapshot->jvms, struct jvm, blocks[0]->jvm_id - 1);
+    reader->jvm_start = jvm->clock == CLOCK_WALL && !jvm->start_ts ? jvm->first_ts : jvm->start_ts;
+    reader->tolerance = table_tolerance(jvm->last_ts - reader->jvm_start);
+    reader->reach = find_reach(blocks, count) + reader->tolerance;
+    reader->has_more_than_tables = false;
+    for (unsigned i = 0; i < count; i++)
+        reader->has_more_than_tables |= parts_have_exact_totals(blocks[i]);
+}
+
+/* It starts early enough to see all the events of a pause that is under way at `from`. */
+static bool begin_next_jvm(struct pause_reader *reader)
+{
+    end_jvm(reader);
+    unsigned left = reader->blocks->len - reader->next_block;
+    if (left == 0)
+        return false;
+    const struct block_ref *const *blocks =
+        (const struct block_ref *const *)reader->blocks->pdata + reader->next_block;
+    unsigned count = parts_count_of_jvm(blocks, left);
+    reader->next_block += count;
+    survey_jvm(reader, blocks, count);
+    int64_t from = saturating_add(reader->query.selection.from, -reader->reach);
+    reader->logged = parts_new(reader->scan, blocks, count, logged_roles(reader->query.kind), from);
+    reader->recorded = recorded_new(reader->scan, blocks, count, reader->query.kind, from);
+    read_logged(reader);
+    reader->has_recorded = recorded_next(reader->recorded, &reader->next_recorded);
+    return true;
+}
+
+/* NULL once nothing more can add to a selected pause. */
+static const struct account *peek(const struct pause_reader *reader)
+{
+    const struct account *next = reader->has_logged ? &reader->next_logged : NULL;
+    if (reader->has_recorded && (!next || reader->next_recorded.pause.ts < next->pause.ts))
+        next = &reader->next_recorded;
+    return next && next->pause.ts < saturating_add(reader->query.selection.to, reader->reach)
+               ? next
+               : NULL;
+}
+
+static struct account *waiting_at(const struct pause_reader *reader, unsigned place)
+{
+    return &reader->queue[(reader->head + place) % QUEUE_SIZE];
+}
+
+/* Stamps cannot tell quick pauses apart, so an account joins the earliest that it fits. */
+static void enqueue(struct pause_reader *reader, const struct account *account)
+{
+    reader->streak =
+        account_source_equal(account->sources[0], reader->latest_source) ? reader->streak : 0;
+    reader->latest_source = account->sources[0];
+    for (unsigned i = 0; i + reader->streak < reader->waiting; i++) {
+        if (accounts_match(waiting_at(reader, i), account, reader->query.kind)) {
+            accounts_merge(waiting_at(reader, i), account);
+            return;
+        }
+    }
+    *waiting_at(reader, reader->waiting++) = *account;
+    reader->streak = MIN(reader->streak + 1, QUEUE_SIZE);
+}
+
+/* The oldest account, once no other can join it. NULL at the JVM's end. */
+static const struct account *settle(struct pause_reader *reader)
+{
+    for (const struct account *next; (next = peek(reader));) {
+        if (reader->waiting == QUEUE_SIZE ||
+            (reader->waiting > 0 &&
+             next->pause.ts > pause_end(&waiting_at(reader, 0)->pause) + reader->tolerance))
+            break;
+        enqueue(reader, next);
+        if (next == &reader->next_logged)
+            read_logged(reader);
+        else
+            reader->has_recorded = recorded_next(reader->recorded, &reader->next_recorded);
+    }
+    if (reader->waiting == 0)
+        return NULL;
+    const struct account *oldest = waiting_at(reader, 0);
+    reader->head = (reader->head + 1) % QUEUE_SIZE;
+    reader->waiting--;
+    return oldest;
+}
+
+/* The safepoint of a JVM's exit never ends, and only a table has an estimate of it. */
+static bool is_wanted(const struct pause_reader *reader, const struct account *account)
+{
+    const struct selection *selection = &reader->query.selection;
+    return account->is_selected && account->grade != GRADE_FRAGMENT &&
+           !(account->is_shutdown && reader->has_more_than_tables) &&
+           account->pause.ts >= selection->from && account->pause.ts < selection->to;
+}
+
+const struct pause *pause_reader_next(struct pause_reader *reader)
+{
+    while (!progress_is_cancelled(reader->query.progress)) {
+        const struct account *account = settle(reader);
+        if (account && is_wanted(reader, account))
+            return &account->pause;
+        if (!account && !begin_next_jvm(reader))
+            break;
+    }
+    return NULL;
+}

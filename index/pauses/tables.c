@@ -1,0 +1,367 @@
+#include "index/pauses/tables.h"
+
+#include "index/pauses/notices.h"
+#include "index/pauses/statistics.h"
+
+#include <math.h>
+
+#define NUMBER(name, its_unit, text)                       \
+    {                                                      \
+        name, SQL_INTEGER, its_unit, .description = (text) \
+    }
+#define MOMENT(name, text) NUMBER(name, UNIT_EPOCH_NANOSECONDS, text)
+#define SPAN(name, text) NUMBER(name, UNIT_NANOSECONDS, text)
+#define COUNT(name, text) NUMBER(name, UNIT_NONE, text)
+#define SHARE(name, text)                                    \
+    {                                                        \
+        name, SQL_REAL, UNIT_FRACTION, .description = (text) \
+    }
+#define FLAG(name, text)                                          \
+    {                                                             \
+        name, SQL_INTEGER, .is_flag = true, .description = (text) \
+    }
+#define TEXT(name, text)                      \
+    {                                         \
+        name, SQL_TEXT, .description = (text) \
+    }
+#define JVM_ID COUNT("jvm_id", "its JVM")
+#define KIND TEXT("kind", "safepoint or gc")
+#define ORIGIN                                                                                     \
+    FLAG("ts_is_approximate", "its line had no stamp"), TEXT("source", "log, jfr or log+jfr"),     \
+        COUNT("event_id", "an event of its best source"), COUNT("trace_id", "that event's trace"), \
+        JVM_ID
+#define ORIGIN_CELLS(pause)                                                  \
+    sql_integer((pause)->is_time_approximate), sql_string(source_of(pause)), \
+        sql_integer((pause)->event_id), sql_integer((pause)->trace_id),      \
+        sql_integer((pause)->jvm_id)
+#define TABLE(name, description, columns, fill)                                           \
+    {                                                                                     \
+        name, description, columns, G_N_ELEMENTS(columns), meanings_add_pause_types, fill \
+    }
+
+static struct pause_query query_of(const struct sql_subject *subject, enum pause_kind kind,
+                                   uint32_t jvm_id)
+{
+    return (struct pause_query){subject->snapshot, subject->selection, kind, jvm_id,
+                                subject->progress};
+}
+
+static const char *source_of(const struct pause *pause)
+{
+    if (!pause->is_from_log)
+        return "jfr";
+    return pause->is_from_recording ? "log+jfr" : "log";
+}
+
+static const struct sql_column safepoint_columns[] = {
+    MOMENT("ts", "when threads were asked to stop"),
+    TEXT("operation", "what the JVM stopped them for"),
+    SPAN("total", "the whole pause"),
+    SPAN("ttsp", "time to safepoint: until the last thread had stopped"),
+    SPAN("spin", "the part of ttsp spent spinning"),
+    SPAN("block", "the part of ttsp spent waiting"),
+    SPAN("cleanup", "housekeeping"),
+    SPAN("vmop", "the operation itself"),
+    SPAN("leaving", "waking the threads"),
+    SPAN("since_last", "how long the application had run"),
+    COUNT("threads", "Java threads"),
+    COUNT("running", "threads that were running at first"),
+    COUNT("wait_to_block", "threads still awaited after spinning"),
+    COUNT("page_traps", "threads stopped by a poll in compiled code"),
+    TEXT("late_threads", "threads named by SafepointTimeout"),
+    FLAG("is_lower_bound", "the pause was at least `total`"),
+    FLAG("ttsp_is_lower_bound", "reaching it took at least `ttsp`"),
+    FLAG("phases_are_truncated", "spin, block, cleanup and vmop are whole milliseconds"),
+    ORIGIN,
+};
+
+static void fill_safepoints(const struct sql_subject *subject, struct computed_rows *rows)
+{
+    struct pause_query query = query_of(subject, PAUSE_SAFEPOINT, 0);
+    g_autoptr(PauseReader) reader = pause_reader_new(&query);
+    for (const struct pause *pause; (pause = pause_reader_next(reader));) {
+        const int64_t *figures = pause->figures;
+        const struct sql_cell cells[G_N_ELEMENTS(safepoint_columns)] = {
+            sql_integer(pause->ts),
+            sql_string(pause->name),
+            sql_integer(figures[FIGURE_TOTAL]),
+            sql_integer(figures[FIGURE_TTSP]),
+            sql_integer(figures[FIGURE_SPIN]),
+            sql_integer(figures[FIGURE_BLOCK]),
+            sql_integer(figures[FIGURE_CLEANUP]),
+            sql_integer(figures[FIGURE_VMOP]),
+            sql_integer(figures[FIGURE_LEAVING]),
+            sql_integer(figures[FIGURE_SINCE_LAST]),
+            sql_integer(figures[FIGURE_THREADS]),
+            sql_integer(figures[FIGURE_RUNNING]),
+            sql_integer(figures[FIGURE_WAIT_TO_BLOCK]),
+            sql_integer(figures[FIGURE_PAGE_TRAPS]),
+            sql_string(pause->late_threads),
+            sql_integer(pause->is_lower_bound),
+            sql_integer(pause->is_ttsp_lower_bound),
+            sql_integer(pause->has_truncated_phases),
+            ORIGIN_CELLS(pause)};
+        computed_rows_add(rows, cells);
+    }
+}
+
+const struct computed_table safepoints_table =
+    TABLE("safepoints", "Each time that all Java threads stood still", safepoint_columns,
+          fill_safepoints);
+
+static const struct sql_column gc_pause_columns[] = {
+    MOMENT("ts", "its start"),
+    SPAN("dur", "its length, without the time to safepoint"),
+    TEXT("name", "the kind of pause"),
+    TEXT("cause", "why the collector ran"),
+    NUMBER("heap_before", UNIT_BYTES, "in use before it"),
+    NUMBER("heap_after", UNIT_BYTES, "in use after it"),
+    NUMBER("heap_capacity", UNIT_BYTES, "the heap's size after it"),
+    COUNT("gc_id", "its collection"),
+    ORIGIN,
+};
+
+static void fill_gc_pauses(const struct sql_subject *subject, struct computed_rows *rows)
+{
+    struct pause_query query = query_of(subject, PAUSE_GC, 0);
+    g_autoptr(PauseReader) reader = pause_reader_new(&query);
+    for (const struct pause *pause; (pause = pause_reader_next(reader));) {
+        const int64_t *figures = pause->figures;
+        const struct sql_cell cells[G_N_ELEMENTS(gc_pause_columns)] = {
+            sql_integer(pause->ts),
+            sql_integer(figures[FIGURE_TOTAL]),
+            sql_string(pause->name),
+            sql_string(pause->cause),
+            sql_integer(figures[FIGURE_HEAP_BEFORE]),
+            sql_integer(figures[FIGURE_HEAP_AFTER]),
+            sql_integer(figures[FIGURE_HEAP_CAPACITY]),
+            sql_integer(figures[FIGURE_GC_ID]),
+            ORIGIN_CELLS(pause)};
+        computed_rows_add(rows, cells);
+    }
+}
+
+const struct computed_table gc_pauses_table =
+    TABLE("gc_pauses", "The collector's pauses, which lie within safepoints", gc_pause_columns,
+          fill_gc_pauses);
+
+/* The statistics of one JVM and kind of pause, on their way into a table. */
+struct filling {
+    struct computed_rows *rows;
+    const struct pause_statistics *statistics;
+    struct sql_cell jvm_id, kind;
+};
+
+static void fill_per_jvm(const struct sql_subject *subject, struct computed_rows *rows,
+                         bool wants_both_kinds, void (*add_rows)(const struct filling *filling))
+{
+    for (uint32_t jvm_id = 1; jvm_id <= subject->snapshot->jvms->len; jvm_id++) {
+        for (enum pause_kind kind = PAUSE_SAFEPOINT; kind <= PAUSE_GC; kind++) {
+            if (!wants_both_kinds && kind != pauses_best_kind(subject->snapshot, jvm_id))
+                continue;
+            struct pause_query query = query_of(subject, kind, jvm_id);
+            g_autoptr(PauseStatistics) statistics = pause_statistics_new(&query);
+            if (statistics->all.count > 0)
+                add_rows(&(struct filling){rows, statistics, sql_integer(jvm_id),
+                                           sql_string(kind == PAUSE_GC ? "gc" : "safepoint")});
+        }
+    }
+}
+
+static const struct sql_column totals_columns[] = {
+    JVM_ID,
+    KIND,
+    FLAG("is_overall", "the row is of all pauses, not of one name"),
+    TEXT("name", "the operation, or the kind of GC pause"),
+    COUNT("count", "pauses"),
+    SPAN("total", "their sum"),
+    SHARE("share", "of the time covered"),
+    SPAN("p50", "the median pause"),
+    SPAN("p99", "the 99th percentile"),
+    SPAN("max", "the longest pause"),
+    SPAN("ttsp", "the sum of times to safepoint"),
+    SPAN("cleanup", "the sum of cleanups"),
+    SPAN("vmop", "the sum of operations"),
+    SPAN("leaving", "the sum of times to wake the threads"),
+    SPAN("p50_ttsp", "the median time to safepoint"),
+    SPAN("p99_ttsp", "its 99th percentile"),
+    SPAN("max_ttsp", "its maximum"),
+    FLAG("is_lower_bound", "some pause was longer than its total says"),
+};
+
+static struct sql_cell quantile(const struct distribution *distribution, int64_t value)
+{
+    return distribution->count > 0 ? sql_integer(value) : sql_null();
+}
+
+static void add_totals_row(const struct filling *filling, const struct pause_totals *row)
+{
+    double share = pause_share(filling->statistics, row);
+    const struct sql_cell cells[G_N_ELEMENTS(totals_columns)] = {
+        filling->jvm_id,
+        filling->kind,
+        sql_integer(row == &filling->statistics->all),
+        sql_string(row->name),
+        sql_integer((int64_t)row->count),
+        sql_integer(row->sums[FIGURE_TOTAL]),
+        isnan(share) ? sql_null() : sql_real(share),
+        quantile(&row->totals, row->totals.p50),
+        quantile(&row->totals, row->totals.p99),
+        quantile(&row->totals, row->totals.max),
+        sql_integer(row->sums[FIGURE_TTSP]),
+        sql_integer(row->sums[FIGURE_CLEANUP]),
+        sql_integer(row->sums[FIGURE_VMOP]),
+        sql_integer(row->sums[FIGURE_LEAVING]),
+        quantile(&row->ttsp, row->ttsp.p50),
+        quantile(&row->ttsp, row->ttsp.p99),
+        quantile(&row->ttsp, row->ttsp.max),
+        sql_integer(row->is_lower_bound)};
+    computed_rows_add(filling->rows, cells);
+}
+
+static void add_totals(const struct filling *filling)
+{
+    const GArray *by_name = filling->statistics->by_name;
+    add_totals_row(filling, &filling->statistics->all);
+    for (unsigned i = 0; i < by_name->len; i++)
+        add_totals_row(filling, &g_array_index(by_name, struct pause_totals, i));
+}
+
+static void fill_totals(const struct sql_subject *subject, struct computed_rows *rows)
+{
+    fill_per_jvm(subject, rows, true, add_totals);
+}
+
+const struct computed_table pause_totals_table =
+    TABLE("pause_totals", "Sums and percentiles of each JVM's pauses, overall and by name",
+          totals_columns, fill_totals);
+
+static const struct sql_column histogram_columns[] = {
+    JVM_ID,
+    KIND,
+    SPAN("at_least", "the bucket's lower edge"),
+    SPAN("below", "its upper edge"),
+    COUNT("count", "pauses"),
+    SPAN("total", "their sum"),
+};
+
+static void add_histogram(const struct filling *filling)
+{
+    const struct pause_statistics *statistics = filling->statistics;
+    uint64_t seen = 0;
+    for (unsigned i = 0; i < PAUSE_BUCKETS && seen < statistics->all.totals.count; i++) {
+        seen += statistics->bucket_counts[i];
+        const struct sql_cell cells[G_N_ELEMENTS(histogram_columns)] = {
+            filling->jvm_id,
+            filling->kind,
+            sql_integer(pause_bucket_start(i)),
+            i + 1 < PAUSE_BUCKETS ? sql_integer(pause_bucket_start(i + 1)) : sql_null(),
+            sql_integer((int64_t)statistics->bucket_counts[i]),
+            sql_integer(statistics->bucket_sums[i])};
+        if (seen > 0)
+            computed_rows_add(filling->rows, cells);
+    }
+}
+
+static void fill_histogram(const struct sql_subject *subject, struct computed_rows *rows)
+{
+    fill_per_jvm(subject, rows, false, add_histogram);
+}
+
+const struct computed_table pause_histogram_table =
+    TABLE("pause_histogram", "Each JVM's pauses by length, on a logarithmic scale",
+          histogram_columns, fill_histogram);
+
+static const struct sql_column burst_columns[] = {
+    JVM_ID,
+    KIND,
+    MOMENT("ts", "the start of its first pause"),
+    SPAN("dur", "until the end of its last"),
+    COUNT("count", "pauses"),
+    SPAN("total", "their sum"),
+    TEXT("name", "of the longest"),
+};
+
+static void add_bursts(const struct filling *filling)
+{
+    const GArray *bursts = filling->statistics->bursts;
+    for (unsigned i = 0; i < bursts->len; i++) {
+        const struct pause_burst *burst = &g_array_index(bursts, struct pause_burst, i);
+        const struct sql_cell cells[G_N_ELEMENTS(burst_columns)] = {
+            filling->jvm_id,
+            filling->kind,
+            sql_integer(burst->ts),
+            sql_integer(burst->dur),
+            sql_integer((int64_t)burst->count),
+            sql_integer(burst->stopped),
+            sql_string(burst->name)};
+        computed_rows_add(filling->rows, cells);
+    }
+}
+
+static void fill_bursts(const struct sql_subject *subject, struct computed_rows *rows)
+{
+    fill_per_jvm(subject, rows, false, add_bursts);
+}
+
+const struct computed_table pause_bursts_table =
+    TABLE("pause_bursts", "Each JVM's worst 100 runs of pauses less than 1 ms apart", burst_columns,
+          fill_bursts);
+
+static const struct sql_column utilization_columns[] = {
+    JVM_ID,
+    KIND,
+    SPAN("window_length", "from 1 ms to 100 s"),
+    SHARE("utilization", "the least share of any such window that the application had"),
+    SPAN("stopped", "the pauses in that window"),
+    MOMENT("end_ts", "its end"),
+};
+
+static void add_utilization(const struct filling *filling)
+{
+    const GArray *points = filling->statistics->utilization;
+    for (unsigned i = 0; i < points->len; i++) {
+        const struct utilization_point *point = &g_array_index(points, struct utilization_point, i);
+        const struct sql_cell cells[G_N_ELEMENTS(utilization_columns)] = {
+            filling->jvm_id,
+            filling->kind,
+            sql_integer(point->window),
+            sql_real(utilization_share(point)),
+            sql_integer(point->stopped),
+            point->stopped > 0 ? sql_integer(point->end) : sql_null()};
+        computed_rows_add(filling->rows, cells);
+    }
+}
+
+static void fill_utilization(const struct sql_subject *subject, struct computed_rows *rows)
+{
+    fill_per_jvm(subject, rows, false, add_utilization);
+}
+
+const struct computed_table mutator_utilization_table =
+    TABLE("mutator_utilization", "Each JVM's minimum mutator utilisation curve",
+          utilization_columns, fill_utilization);
+
+static const struct sql_column notice_columns[] = {
+    COUNT("jvm_id", "NULL if it is about all"),
+    TEXT("kind", "such as stuck or lower-bounds"),
+    MOMENT("ts", "the moment that it is about"),
+    TEXT("notice", "what to know"),
+};
+
+static void fill_notices(const struct sql_subject *subject, struct computed_rows *rows)
+{
+    g_autoptr(GArray) notices = pause_notices(subject->snapshot);
+    for (unsigned i = 0; i < notices->len; i++) {
+        const struct pause_notice *notice = &g_array_index(notices, struct pause_notice, i);
+        const struct sql_cell cells[G_N_ELEMENTS(notice_columns)] = {
+            notice->jvm_id ? sql_integer(notice->jvm_id) : sql_null(),
+            sql_string(notice_kind_name(notice->kind)), sql_integer(notice->ts),
+            sql_string(notice->text)};
+        computed_rows_add(rows, cells);
+    }
+}
+
+const struct computed_table pause_notices_table =
+    TABLE("pause_notices", "What to know before trusting the figures of pauses", notice_columns,
+          fill_notices);

@@ -1,0 +1,37 @@
+/* Minimum mutator utilisation: the least share of any window of time that the application had. */
+#pragma once
+
+#include <glib.h>
+#include <stdint.h>
+
+enum {
+    UTILIZATION_WINDOWS = 16 /* 1, 2, 5, 10 ms and so on to 100 s */
+};
+
+struct utilization_point {
+    int64_t window;
+    int64_t stopped; /* the most in any window of that length... */
+    int64_t end;     /* ...which is the one that ends here */
+};
+
+/* Holds only the pauses of the longest window. */
+struct utilization {
+    struct utilization_point points[UTILIZATION_WINDOWS];
+    GArray *stops;
+    unsigned oldest[UTILIZATION_WINDOWS]; /* the first stop that reaches into each window */
+    int64_t stopped, last_end;
+};
+
+void utilization_init(struct utilization *utilization);
+void utilization_clear(struct utilization *utilization);
+
+/* In order of their starts. Time that an earlier pause covers is not counted again. */
+void utilization_add(struct utilization *utilization, int64_t start, int64_t end);
+
+static inline double utilization_share(const struct utilization_point *point)
+{
+    return (double)(point->window - point->stopped) / (double)point->window;
+}
+
+/* The series 1, 2, 5, 10, 20... */
+int64_t round_step(unsigned place);
