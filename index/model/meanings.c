@@ -91,7 +91,7 @@ void meanings_add_pause_types(struct type_mask *mask)
     for (size_t i = 0; i < G_N_ELEMENTS(meanings); i++) {
         if (meanings[i].pause_part == PART_NONE)
             continue;
-        g_autofree char *old_name = g_strconcat(OLD_PREFIX, meanings[i].name, NULL);
+        g_autofree char *old_name = g_strconcat(OLD_TYPE_PREFIX, meanings[i].name, NULL);
         type_mask_add(mask, meanings[i].name);
         type_mask_add(mask, old_name);
     }

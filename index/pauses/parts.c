@@ -148,10 +148,11 @@ static const char **intern_texts(struct constants *constants, const struct bound
 
 static inline void read_column(const struct bound_column *column, uint32_t row, struct part *part)
 {
-    char *out = (char *)part + column->binding->offset;
+    uint8_t *out = (uint8_t *)part + column->binding->offset;
     uint64_t stored = unpack(&column->view.values, row);
     if (column->texts) {
-        memcpy(out, &column->texts[MIN(stored, column->view.dictionary_size - 1)], sizeof(char *));
+        const char *text = column->texts[MIN(stored, column->view.dictionary_size - 1)];
+        memcpy(out, &text, sizeof text);
         return;
     }
     /* No figure is negative, so one that is stands for none, whatever the format's own mark. */

@@ -53,15 +53,16 @@ static const struct sql_column jvm_columns[] = {
     {"version", .type = SQL_TEXT},
     {"start_ts", SQL_INTEGER, UNIT_EPOCH_NANOSECONDS, .description = "When the JVM started"},
     {"end_ts", SQL_INTEGER, UNIT_EPOCH_NANOSECONDS, .description = "The last that is known of it"},
+    {"name", SQL_TEXT, .description = "The container or service that wrote its log"},
 };
 
 static void fill_jvms(const struct sql_subject *subject, struct computed_rows *rows)
 {
     for (unsigned i = 0; i < subject->snapshot->jvms->len; i++) {
         const struct jvm *jvm = &g_array_index(subject->snapshot->jvms, struct jvm, i);
-        const struct sql_cell cells[] = {sql_integer(i + 1), known(jvm->pid),
+        const struct sql_cell cells[] = {sql_integer(i + 1),       known(jvm->pid),
                                          sql_string(jvm->version), known(jvm->start_ts),
-                                         known(jvm->last_ts)};
+                                         known(jvm->last_ts),      sql_string(jvm->name)};
         computed_rows_add(rows, cells);
     }
 }

@@ -1,6 +1,7 @@
 #include "index/sql/schema.h"
 
 #include "index/model/attribute.h"
+#include "index/pauses/tables.h"
 #include "index/sql/tokens.h"
 
 enum {
@@ -31,8 +32,20 @@ const struct computed_table events_table = {.name = "events",
                                             .column_count = EVENT_COLUMNS};
 
 static const struct computed_table *const fixed_tables[] = {
-    &events_table, &event_types_table, &feedlets_table, &frames_table,
-    &jvms_table,   &properties_table,  &traces_table,
+    &events_table,
+    &event_types_table,
+    &feedlets_table,
+    &frames_table,
+    &jvms_table,
+    &properties_table,
+    &traces_table,
+    &safepoints_table,
+    &gc_pauses_table,
+    &pause_totals_table,
+    &pause_histogram_table,
+    &pause_bursts_table,
+    &mutator_utilization_table,
+    &pause_notices_table,
 };
 
 const struct computed_table *schema_fixed_table(const char *name)

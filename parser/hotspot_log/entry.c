@@ -3,20 +3,20 @@
 #include <stddef.h>
 #include <xxhash.h>
 
-void texts_init(struct texts *texts)
+void text_set_init(struct text_set *texts)
 {
-    *texts = (struct texts){.bytes = g_string_chunk_new(1024), .by_id = g_ptr_array_new()};
+    *texts = (struct text_set){.bytes = g_string_chunk_new(1024), .by_id = g_ptr_array_new()};
     g_ptr_array_add(texts->by_id, NULL);
 }
 
-void texts_clear(struct texts *texts)
+void text_set_clear(struct text_set *texts)
 {
     g_string_chunk_free(texts->bytes);
     g_ptr_array_unref(texts->by_id);
     id_table_clear(&texts->by_hash);
 }
 
-uint32_t texts_add(struct texts *texts, const char *bytes, size_t length)
+uint32_t text_set_add(struct text_set *texts, const char *bytes, size_t length)
 {
     uint64_t hash = XXH3_64bits(bytes, length);
     uint32_t id = id_table_get(&texts->by_hash, hash, (uint32_t)length);
@@ -173,7 +173,7 @@ GPtrArray *entry_layouts(void)
 
 struct output {
     struct batch *batch;
-    const struct texts *texts;
+    const struct text_set *texts;
     struct id_table constant_of_text;
 };
 
@@ -181,7 +181,7 @@ static uint64_t text_constant(struct output *output, uint64_t text)
 {
     uint32_t id = id_table_get(&output->constant_of_text, text, 0);
     if (!id) {
-        id = batch_add_text(output->batch, texts_get(output->texts, (int64_t)text));
+        id = batch_add_text(output->batch, text_set_get(output->texts, (int64_t)text));
         id_table_set(&output->constant_of_text, text, 0, id);
     }
     return id;
@@ -220,7 +220,7 @@ static void write_event(struct output *output, const struct entry *entry)
     batch_end_event(output->batch, block);
 }
 
-void entries_write(const struct entry *entries, unsigned count, const struct texts *texts,
+void entries_write(const struct entry *entries, unsigned count, const struct text_set *texts,
                    const struct type_mask *mask, struct batch *batch)
 {
     uint32_t rows[ENTRY_TYPES] = {0};

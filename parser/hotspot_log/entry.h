@@ -21,7 +21,7 @@ enum entry_type {
     ENTRY_TYPES
 };
 
-/* Every member below is one 64-bit cell. Text is an id in a struct texts. */
+/* Every member below is one 64-bit cell. Text is an id in a struct text_set. */
 
 struct safepoint_cells {
     int64_t operation, late_threads;
@@ -75,19 +75,19 @@ struct entry {
 };
 
 /* Distinct strings, numbered from 1. */
-struct texts {
+struct text_set {
     GStringChunk *bytes;
     GPtrArray *by_id;
     struct id_table by_hash;
 };
 
-void texts_init(struct texts *texts);
-void texts_clear(struct texts *texts);
+void text_set_init(struct text_set *texts);
+void text_set_clear(struct text_set *texts);
 
 /* Bytes that are not UTF-8 become U+FFFD. */
-uint32_t texts_add(struct texts *texts, const char *bytes, size_t length);
+uint32_t text_set_add(struct text_set *texts, const char *bytes, size_t length);
 
-static inline const char *texts_get(const struct texts *texts, int64_t id)
+static inline const char *text_set_get(const struct text_set *texts, int64_t id)
 {
     return texts->by_id->pdata[id];
 }
@@ -96,5 +96,5 @@ static inline const char *texts_get(const struct texts *texts, int64_t id)
 GPtrArray *entry_layouts(void);
 
 /* Adds the entries as events to a batch that has those layouts, and flushes it. */
-void entries_write(const struct entry *entries, unsigned count, const struct texts *texts,
+void entries_write(const struct entry *entries, unsigned count, const struct text_set *texts,
                    const struct type_mask *mask, struct batch *batch);

@@ -156,7 +156,7 @@ static void take_tai_label(struct span *line, int64_t *collected)
     line->at = rest.at + TAI_LABEL_LENGTH;
 }
 
-void envelope_take_prefix(struct span *line, struct texts *texts, struct stamp *stamp)
+void envelope_take_prefix(struct span *line, struct text_set *texts, struct stamp *stamp)
 {
     while (!span_is_empty(*line) && *line->at == '\0')
         line->at++;
@@ -172,5 +172,5 @@ void envelope_take_prefix(struct span *line, struct texts *texts, struct stamp *
         has_time = true;
     }
     if (is_named || (has_time && take_process(line, &name)))
-        stamp->service = texts_add(texts, name.at, span_length(name));
+        stamp->service = text_set_add(texts, name.at, span_length(name));
 }

@@ -14,7 +14,7 @@ struct envelope {
 bool envelope_open(struct span line, GString *scratch, struct envelope *envelope);
 
 /* Takes a collector's prefix from `line`. Sets stamp->collected and ->service if it gives them. */
-void envelope_take_prefix(struct span *line, struct texts *texts, struct stamp *stamp);
+void envelope_take_prefix(struct span *line, struct text_set *texts, struct stamp *stamp);
 
 /* Makes the string fit to be a span: see struct span. */
 static inline struct span span_of_string(GString *string)

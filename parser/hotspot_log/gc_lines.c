@@ -82,7 +82,8 @@ static void append_span(GString *out, struct span span)
 
 static void keep_name(struct reading *reading)
 {
-    reading->line->text = texts_add(reading->texts, reading->scratch->str, reading->scratch->len);
+    reading->line->text =
+        text_set_add(reading->texts, reading->scratch->str, reading->scratch->len);
 }
 
 /* The name is the text without its cause, which only these kinds of pause have. */

@@ -62,18 +62,18 @@ struct reading {
     struct span before; /* from the start of the line to the message */
     struct span rest;   /* what is not yet read */
     struct line *line;
-    struct texts *texts;
+    struct text_set *texts;
     GString *scratch;
 };
 
 static inline uint32_t reading_keep(struct reading *reading, struct span span)
 {
-    return texts_add(reading->texts, span.at, span_length(span));
+    return text_set_add(reading->texts, span.at, span_length(span));
 }
 
 static inline enum line_kind reading_refuse(struct reading *reading, const char *reason)
 {
-    reading->line->detail = texts_add(reading->texts, reason, strlen(reason));
+    reading->line->detail = text_set_add(reading->texts, reason, strlen(reason));
     return LINE_UNREADABLE;
 }
 

@@ -250,7 +250,7 @@ static void keep_thread_name(struct reading *reading, struct span name, bool is_
     g_string_append_len(text, name.at, (gssize)span_length(name));
     for (size_t i = 0; is_escaped && i < G_N_ELEMENTS(entities); i++)
         g_string_replace(text, entities[i][0], entities[i][1], 0);
-    reading->line->text = texts_add(reading->texts, text->str, text->len);
+    reading->line->text = text_set_add(reading->texts, text->str, text->len);
 }
 
 /* `# "NAME" #21 daemon prio=5 tid=0x7f52fc0e8330 nid=0x2400 runnable`; NAME may hold quotes. */

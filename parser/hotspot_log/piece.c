@@ -207,7 +207,7 @@ bool piece_read(const struct source *source, const struct piece *piece, struct p
     size_t size = piece->end - piece->start;
     *lines = (struct piece_lines){.capacity = size / TYPICAL_LINE_BYTES + 1};
     lines->lines = g_new(struct line, lines->capacity);
-    texts_init(&lines->texts);
+    text_set_init(&lines->texts);
     g_autofree char *bytes = (char *)source_load(source, piece->start, size);
     if (!bytes)
         return false;
@@ -221,6 +221,6 @@ bool piece_read(const struct source *source, const struct piece *piece, struct p
 void piece_lines_clear(struct piece_lines *lines)
 {
     if (lines->lines)
-        texts_clear(&lines->texts);
+        text_set_clear(&lines->texts);
     g_clear_pointer(&lines->lines, g_free);
 }

@@ -24,7 +24,7 @@ struct piece_lines {
     struct line *lines; /* those that say something */
     size_t count, capacity;
     uint32_t line_count; /* of all lines */
-    struct texts texts;
+    struct text_set texts;
 };
 
 /* On any thread. False if the file has shrunk; clear `lines` either way. */

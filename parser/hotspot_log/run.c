@@ -5,7 +5,7 @@ enum {
     MOST_OPERATIONS = 256
 };
 
-void run_init(struct run *run, struct texts *texts)
+void run_init(struct run *run, struct text_set *texts)
 {
     *run = (struct run){
         .texts = texts,
@@ -17,8 +17,8 @@ void run_init(struct run *run, struct texts *texts)
         .timeouts = g_array_new(false, false, sizeof(struct timeout)),
         .counts = g_array_new(false, false, sizeof(struct count_cells)),
         .cycle_id = ABSENT,
-        .before_gc = texts_add(texts, "Before GC", strlen("Before GC")),
-        .after_gc = texts_add(texts, "After GC", strlen("After GC")),
+        .before_gc = text_set_add(texts, "Before GC", strlen("Before GC")),
+        .after_gc = text_set_add(texts, "After GC", strlen("After GC")),
     };
 }
 

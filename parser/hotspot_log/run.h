@@ -44,7 +44,7 @@ struct table_state {
 };
 
 struct run {
-    struct texts *texts;
+    struct text_set *texts;
     struct entry *entries; /* not yet written */
     unsigned count, capacity;
     uint64_t written;
@@ -61,7 +61,7 @@ struct run {
     bool has_pauses, has_banner, has_dropped_lines;
 };
 
-void run_init(struct run *run, struct texts *texts);
+void run_init(struct run *run, struct text_set *texts);
 void run_clear(struct run *run);
 
 /* The line's texts must be in run->texts already. */

@@ -8,7 +8,7 @@
 
 static bool is_named(const struct run *run, int64_t operation, const char *name)
 {
-    return operation && strcmp(texts_get(run->texts, operation), name) == 0;
+    return operation && strcmp(text_set_get(run->texts, operation), name) == 0;
 }
 
 static bool is_shutdown(const struct run *run, int64_t operation)
@@ -32,11 +32,11 @@ static uint32_t settle_timeout(struct run *run, const struct timeout *timeout, i
         if (!entry || entry->type != ENTRY_TIMEOUT)
             continue;
         g_string_append_printf(names, "%s%s", names->len ? ", " : "",
-                               texts_get(run->texts, entry->thread.name));
+                               text_set_get(run->texts, entry->thread.name));
         entry->ts = timeout->is_time_approximate ? start : entry->ts;
         left--;
     }
-    return names->len > 0 ? texts_add(run->texts, names->str, names->len) : 0;
+    return names->len > 0 ? text_set_add(run->texts, names->str, names->len) : 0;
 }
 
 static void attach_latest_timeout(struct run *run, struct entry *entry)

@@ -33,7 +33,7 @@ struct runs {
     char *file_name;
     const struct type_mask *mask;
     GPtrArray *layouts;
-    struct texts texts;
+    struct text_set texts;
     GArray *text_ids; /* uint32_t: for each text of the current piece */
     GPtrArray *open;  /* struct author, the latest to be written to last */
     GQueue ready;     /* those that have a batch to write; it owns the ended ones */
@@ -61,7 +61,7 @@ struct runs *runs_new(const char *file_name, const struct type_mask *mask)
                           .text_ids = g_array_new(false, true, sizeof(uint32_t)),
                           .open = g_ptr_array_new(),
                           .series = series_of(file_name)};
-    texts_init(&runs->texts);
+    text_set_init(&runs->texts);
     return runs;
 }
 
@@ -84,7 +84,7 @@ static void runs_clear(struct runs *runs)
     g_ptr_array_set_free_func(runs->open, (GDestroyNotify)author_free);
     g_ptr_array_unref(runs->open);
     g_array_unref(runs->text_ids);
-    texts_clear(&runs->texts);
+    text_set_clear(&runs->texts);
     g_ptr_array_unref(runs->layouts);
     g_free(runs->file_name);
 }
@@ -243,8 +243,8 @@ static uint32_t keep_text(struct runs *runs, const struct piece_lines *piece, ui
 {
     uint32_t *kept = &g_array_index(runs->text_ids, uint32_t, id);
     if (id && !*kept) {
-        const char *text = texts_get(&piece->texts, id);
-        *kept = texts_add(&runs->texts, text, strlen(text));
+        const char *text = text_set_get(&piece->texts, id);
+        *kept = text_set_add(&runs->texts, text, strlen(text));
     }
     return *kept;
 }
@@ -255,9 +255,9 @@ static void describe_unreadable(struct runs *runs, struct line *line)
     if (runs->unreadable_count++ == 0)
         runs->first_unreadable = number;
     g_autofree char *name = g_path_get_basename(runs->file_name);
-    line->entry =
-        (struct entry){ENTRY_UNREADABLE, .unreadable = {texts_add(&runs->texts, name, strlen(name)),
-                                                        (int64_t)number, line->detail, line->text}};
+    line->entry = (struct entry){ENTRY_UNREADABLE,
+                                 .unreadable = {text_set_add(&runs->texts, name, strlen(name)),
+                                                (int64_t)number, line->detail, line->text}};
 }
 
 static void add_line(struct runs *runs, const struct piece_lines *piece, struct line *line)
@@ -317,7 +317,7 @@ void runs_end(struct runs *runs, struct batch *batch)
 static void describe_run(const struct runs *runs, const struct author *author, struct batch *batch)
 {
     const struct run *run = &author->run;
-    const char *version = texts_get(&runs->texts, run->version);
+    const char *version = text_set_get(&runs->texts, run->version);
     batch->chunk = (struct chunk_header){
         .start_ts = CLAMP(run->clock.first, TS_LEAST, TS_GREATEST),
         .end_ts = CLAMP(run->clock.last, TS_LEAST, TS_GREATEST),
@@ -326,11 +326,11 @@ static void describe_run(const struct runs *runs, const struct author *author, s
         .jvm = {.pid = MAX(author->pid, 0),
                 .start_ts = run->clock.start,
                 .version = g_strdup(version),
-                .name = g_strdup(texts_get(&runs->texts, author->service)),
+                .name = g_strdup(text_set_get(&runs->texts, author->service)),
                 .log = {runs->series, run->previous_pause_ts, run->last_pause_ts, run->has_banner}},
         .producer = g_strjoin(" ", "HotSpot", version, NULL)};
     if (run->collector)
-        batch_add_property(batch, "collector", texts_get(&runs->texts, run->collector));
+        batch_add_property(batch, "collector", text_set_get(&runs->texts, run->collector));
     if (run->has_dropped_lines)
         batch_add_property(batch, "lines dropped",
                            "asynchronous logging lost lines; raise -XX:AsyncLogBufferSize");
