@@ -11,7 +11,7 @@
 #define FOLDER "bookmarks"
 #define KIND "tine-bookmark"
 #define SUFFIX ".bookmark"
-#define VIEW_STATE_PREFIX "view."
+#define VIEW_STATE_PREFIX VIEW_STATE "."
 
 enum {
     LONGEST_STEM = 160
@@ -25,7 +25,7 @@ static const char *const key_names[BOOKMARK_KEYS] = {
 struct bookmark *bookmark_new(const char *name)
 {
     struct bookmark *bookmark = g_new0(struct bookmark, 1);
-    bookmark->view_state = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    bookmark->view_state = g_key_file_new();
     bookmark_set(bookmark, BOOKMARK_NAME, name);
     return bookmark;
 }
@@ -34,7 +34,7 @@ void bookmark_free(struct bookmark *bookmark)
 {
     for (enum bookmark_key key = 0; key < BOOKMARK_KEYS; key++)
         g_free(bookmark->values[key]);
-    g_hash_table_unref(bookmark->view_state);
+    g_key_file_unref(bookmark->view_state);
     g_free(bookmark->path);
     g_free(bookmark);
 }
@@ -49,7 +49,10 @@ void bookmark_set(struct bookmark *bookmark, enum bookmark_key key, const char *
 /* The key's name within the view's state, or NULL if it is no part of that. */
 static const char *view_state_key(const char *key)
 {
-    return key && g_str_has_prefix(key, VIEW_STATE_PREFIX) ? key + strlen(VIEW_STATE_PREFIX) : NULL;
+    if (!key || !g_str_has_prefix(key, VIEW_STATE_PREFIX))
+        return NULL;
+    key += strlen(VIEW_STATE_PREFIX);
+    return *key && !key[strspn(key, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-.")] ? key : NULL;
 }
 
 static bool check_keys(const GArray *document, const char *path, GError **error)
@@ -76,8 +79,7 @@ struct bookmark *bookmark_read(const char *path, GError **error)
     for (unsigned i = 0; i < document->len; i++) {
         const struct document_entry *entry = document_entry(document, i);
         if (view_state_key(entry->key))
-            g_hash_table_insert(bookmark->view_state, g_strdup(view_state_key(entry->key)),
-                                g_strdup(entry->value));
+            g_key_file_set_value(bookmark->view_state, VIEW_STATE, view_state_key(entry->key), entry->value);
     }
     return bookmark;
 }
@@ -194,11 +196,11 @@ static void fill_document(GArray *document, const struct bookmark *bookmark)
             g_array_remove_index(document, i);
     for (enum bookmark_key key = 0; key < BOOKMARK_KEYS; key++)
         document_set(document, key_names[key], bookmark->values[key]);
-    g_autoptr(GList) keys =
-        g_list_sort(g_hash_table_get_keys(bookmark->view_state), (GCompareFunc)strcmp);
-    for (const GList *key = keys; key; key = key->next) {
-        g_autofree char *name = g_strconcat(VIEW_STATE_PREFIX, key->data, NULL);
-        document_add(document, name, g_hash_table_lookup(bookmark->view_state, key->data));
+    g_auto(GStrv) keys = g_key_file_get_keys(bookmark->view_state, VIEW_STATE, NULL, NULL);
+    for (char **key = keys; key && *key; key++) {
+        g_autofree char *name = g_strconcat(VIEW_STATE_PREFIX, *key, NULL);
+        g_autofree char *value = g_key_file_get_value(bookmark->view_state, VIEW_STATE, *key, NULL);
+        document_add(document, name, value);
     }
 }
 

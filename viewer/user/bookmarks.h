@@ -3,6 +3,9 @@
 
 #include "parser/error.h"
 
+/* A view's state is saved as keys of this group, for going back and for bookmarks. */
+#define VIEW_STATE "view"
+
 /* Any but the name can be NULL. */
 enum bookmark_key {
     BOOKMARK_NAME,
@@ -18,7 +21,7 @@ enum bookmark_key {
 
 struct bookmark {
     char *values[BOOKMARK_KEYS];
-    GHashTable *view_state; /* text by text: what the view needs to look the same again */
+    GKeyFile *view_state; /* what the view needs to look the same again */
     char *path;             /* where it was read from, or NULL */
 };
 

@@ -1,3 +1,4 @@
 libtine_a_SOURCES += \
 	viewer/user/bookmarks.c viewer/user/bookmarks.h \
-	viewer/user/document.c viewer/user/document.h
+	viewer/user/document.c viewer/user/document.h \
+	viewer/user/marks.c viewer/user/marks.h
