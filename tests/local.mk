@@ -14,6 +14,7 @@ check_PROGRAMS += tests/unit/quantiles_test
 check_PROGRAMS += tests/unit/table_test
 
 # Python tests: python_tests += tests/commands/test_NAME.py
+python_tests += tests/commands/test_filter.py
 
 # Helpers that the C tests share. Each test links only those that it uses.
 check_LIBRARIES = tests/libsupport.a

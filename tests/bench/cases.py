@@ -51,6 +51,8 @@ CASES = [
     Case("summary", EVENTS, *SUMMARY, INDEXED, None),
     Case("summary", STACKS, *SUMMARY, INDEXED, None),
     Case("summary", SMALL, *SUMMARY, INDEXED, None),
+    Case("filter", EVENTS, "tine summary --filter dur>10us&&thread~1", SUMMARY[1], INDEXED, None),
+    Case("filter", STACKS, "tine summary --filter stack~Attr", SUMMARY[1], INDEXED, None),
     Case("print JSON waits", EVENTS, *printing(f"--json {WAITS}"), COLD, 20),
     Case("print JSON samples", STACKS, *printing(f"--json {SAMPLES}"), COLD, 20),
     Case("print JSON", SMALL, *printing("--json"), COLD, 20),
