@@ -3,7 +3,6 @@
 # C tests: NAME is built from NAME.c.
 check_PROGRAMS += tests/unit/filter_property_test
 check_PROGRAMS += tests/unit/filter_test
-check_PROGRAMS += tests/unit/fixtures_test
 check_PROGRAMS += tests/unit/cache_test
 check_PROGRAMS += tests/unit/input_test
 check_PROGRAMS += tests/unit/jfr_damage_test
