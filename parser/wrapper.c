@@ -59,7 +59,7 @@ static ssize_t read_member(struct stream *stream, uint8_t *buffer, size_t size, 
 }
 
 /* Filters are named one by one because "all" includes some that run other programs. */
-static struct archive *new_archive(struct wrapper *wrapper)
+static struct archive *new_archive(struct wrapper *wrapper, bool may_be_tar)
 {
     struct archive *archive = archive_read_new();
     archive_read_support_filter_gzip(archive);
@@ -68,7 +68,8 @@ static struct archive *new_archive(struct wrapper *wrapper)
     archive_read_support_filter_lz4(archive);
     archive_read_support_filter_zstd(archive);
     archive_read_support_format_zip(archive);
-    archive_read_support_format_tar(archive);
+    if (may_be_tar)
+        archive_read_support_format_tar(archive);
     archive_read_support_format_raw(archive);
     archive_read_support_format_empty(archive);
     archive_read_set_read_callback(archive, read_wrapped);
@@ -92,16 +93,24 @@ static bool is_bare(struct wrapper *wrapper)
     return format == ARCHIVE_FORMAT_RAW || format == ARCHIVE_FORMAT_EMPTY;
 }
 
+static int open_archive(struct wrapper *wrapper, bool may_be_tar)
+{
+    g_clear_pointer(&wrapper->archive, archive_read_free);
+    wrapper->offset = 0;
+    wrapper->archive = new_archive(wrapper, may_be_tar);
+    return archive_read_open1(wrapper->archive) == ARCHIVE_OK ? read_header(wrapper)
+                                                              : ARCHIVE_FATAL;
+}
+
 struct wrapper *wrapper_open(struct source *source)
 {
     struct wrapper *wrapper = g_new0(struct wrapper, 1);
     wrapper->stream.read = read_member;
     wrapper->source = source_ref(source);
-    wrapper->archive = new_archive(wrapper);
-    bool opened = archive_read_open1(wrapper->archive) == ARCHIVE_OK;
-    if (opened)
-        read_header(wrapper);
-    if (opened && is_bare(wrapper) && archive_filter_count(wrapper->archive) == 1)
+    /* The NULs that truncation leaves at the front of a log look like a tar with nothing in it. */
+    if (open_archive(wrapper, true) == ARCHIVE_EOF)
+        open_archive(wrapper, false);
+    if (is_bare(wrapper) && archive_filter_count(wrapper->archive) == 1)
         g_clear_pointer(&wrapper, wrapper_close);
     return wrapper;
 }

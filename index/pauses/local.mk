@@ -8,3 +8,17 @@ libtine_a_SOURCES += \
 	index/pauses/statistics.c index/pauses/statistics.h \
 	index/pauses/tables.c index/pauses/tables.h \
 	index/pauses/utilization.c index/pauses/utilization.h
+
+embedded_files += \
+	index/reports/gc-pauses-by-name.sql \
+	index/reports/late-threads.sql \
+	index/reports/longest-gc-pauses.sql \
+	index/reports/longest-safepoints.sql \
+	index/reports/mutator-utilization.sql \
+	index/reports/safepoint-bursts.sql \
+	index/reports/safepoint-exit-summary.sql \
+	index/reports/safepoint-histogram.sql \
+	index/reports/safepoint-notices.sql \
+	index/reports/safepoint-operations.sql \
+	index/reports/safepoint-summary.sql \
+	index/reports/unreadable-lines.sql

@@ -41,6 +41,11 @@ def printing(options: str) -> tuple[str, str]:
 WAITS = "--events jdk.JavaMonitorWait"
 SAMPLES = "--events jdk.ExecutionSample"
 
+LOG = "safepoints.log"
+AWK = "awk '/Safepoint \"/ { sum += $(NF - 6) } END { print sum }'"
+LNAV = "lnav -n -c ';SELECT sum(total) FROM safepoint_log'"
+LOG_SUM = "tine sql 'SELECT sum(total) FROM safepoints'"
+
 CASES = [
     Case("index", EVENTS, "tine index", EVENT_STREAM, COLD, 3),
     Case("index", STACKS, "tine index", EVENT_STREAM, COLD, 6),
@@ -65,4 +70,10 @@ CASES = [
     Case("hot-methods", EVENTS, *HOT_METHODS, INDEXED, 20),
     Case("hot-methods", STACKS, *HOT_METHODS, INDEXED, 20),
     Case("hot-methods", SMALL, *HOT_METHODS, INDEXED, 20),
+    Case("index against awk", LOG, "tine index", AWK, COLD, 2),
+    Case("index against lnav", LOG, "tine index", LNAV, COLD, 8),
+    Case("sum against awk", LOG, LOG_SUM, AWK, COLD, None),
+    Case("sum against awk", LOG, LOG_SUM, AWK, INDEXED, None),
+    Case("sum against lnav", LOG, LOG_SUM, LNAV, COLD, None),
+    Case("pause report against awk", LOG, "tine report safepoint-operations", AWK, INDEXED, None),
 ]

@@ -14,6 +14,7 @@ from pathlib import Path
 from cases import CASES, EVENTS, Cache, Case
 from measure import CommandFailed, Measurement, load_into_page_cache, measure, run
 
+LNAV_FOLDER = Path(__file__).parent / "lnav"
 VIEWER_TITLE = "viewer latency"
 VIEWER_PROGRAM = "tests/bench/viewer_latency"
 
@@ -124,6 +125,8 @@ def run_selected(options: argparse.Namespace, cache: Path) -> None:
     os.environ["XDG_CACHE_HOME"] = str(cache)
     programs = {
         "tine": [str(options.build / "tine")],
+        "lnav": ["env", f"HOME={cache}", f"XDG_CONFIG_HOME={cache}", "lnav",
+                 "-I", str(LNAV_FOLDER)],
         "jfr": [str(options.java_home / "bin/jfr")],
         "java": [str(options.java_home / "bin/java"), "-cp", str(options.classes)],
     }

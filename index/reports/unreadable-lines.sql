@@ -1,0 +1,5 @@
+-- title: Lines of a log that look like records but cannot be read
+-- secret: Text
+SELECT file AS "File", line AS "Line", reason AS "Reason", text AS "Text"
+FROM "hotspot.UnreadableLine"
+ORDER BY event_id;
