@@ -124,21 +124,29 @@ static void notice_gaps(GArray *notices, const struct survey *survey, const stru
             "The log has no time stamps, so times are the running sum of its figures.");
 }
 
-static void notice_jvms(GArray *notices, const struct snapshot *snapshot)
+char *unrelated_clocks_notice(const struct snapshot *snapshot)
 {
     unsigned count = snapshot->jvms->len;
     unsigned undated = 0;
     for (unsigned i = 0; i < count; i++)
         undated += g_array_index(snapshot->jvms, struct jvm, i).clock != CLOCK_WALL;
-    if (count > 1 && undated > 0)
-        add(notices, NOTICE_UNRELATED_CLOCKS, 0,
-            "The clocks cannot be related: %u of the %u JVMs logged no dates, so each counts from "
-            "its own start "
-            "and is kept apart. Log with the `time` decorator or -XX:+PrintGCDateStamps.",
-            undated, count);
-    else if (count > 1)
+    if (count < 2 || undated == 0)
+        return NULL;
+    return g_strdup_printf(
+        "The clocks cannot be related: %u of the %u JVMs logged no dates, so each counts from its "
+        "own start "
+        "and is kept apart. Log with the `time` decorator or -XX:+PrintGCDateStamps.",
+        undated, count);
+}
+
+static void notice_jvms(GArray *notices, const struct snapshot *snapshot)
+{
+    g_autofree char *clocks = unrelated_clocks_notice(snapshot);
+    if (clocks)
+        add(notices, NOTICE_UNRELATED_CLOCKS, 0, "%s", clocks);
+    else if (snapshot->jvms->len > 1)
         add(notices, NOTICE_SEVERAL_JVMS, 0,
-            "The traces are of %u JVMs, whose figures are kept apart.", count);
+            "The traces are of %u JVMs, whose figures are kept apart.", snapshot->jvms->len);
 }
 
 static void notice_dropped_lines(GArray *notices, const struct trace_view *trace)

@@ -26,5 +26,8 @@ struct pause_notice {
 /* struct pause_notice, the most urgent first. They do not depend on the selection. */
 GArray *pause_notices(const struct snapshot *snapshot);
 
+/* The text of NOTICE_UNRELATED_CLOCKS, which needs no events; NULL if it does not apply. */
+char *unrelated_clocks_notice(const struct snapshot *snapshot);
+
 /* "stuck", "unrelated-clocks"... */
 const char *notice_kind_name(enum notice_kind kind);

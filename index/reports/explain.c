@@ -4,6 +4,7 @@
 #include <string.h>
 
 #define SETTINGS_TYPE "jdk.ActiveSetting"
+#define LOG_TYPE_PREFIX "hotspot." /* no setting of a recording governs these */
 
 /* Why a type gave a report nothing. */
 enum cause {
@@ -139,7 +140,8 @@ char *report_explain_empty(const struct report *report, const struct snapshot *s
         explanation.types[cause] = g_string_new(NULL);
     g_autoptr(GPtrArray) tables = sql_table_names(report->text);
     for (unsigned i = 0; i < tables->len; i++)
-        if (!sql_is_fixed_table(tables->pdata[i]))
+        if (!sql_is_fixed_table(tables->pdata[i]) &&
+            !g_str_has_prefix(tables->pdata[i], LOG_TYPE_PREFIX))
             add_type(&explanation, tables->pdata[i]);
     char *text = compose(&explanation, report);
     for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)

@@ -4,6 +4,7 @@
 SELECT jvm_id AS "JVM", CASE kind WHEN 'gc' THEN 'GC pauses' ELSE 'Safepoints' END AS "Pauses",
        count AS "Count", total AS "Total", share AS "Share of Time", p50 AS "Median", p99 AS "P99",
        max AS "Longest", ttsp AS "Total Time to Safepoint", p99_ttsp AS "P99 Time to Safepoint",
-       max_ttsp AS "Longest Time to Safepoint", is_lower_bound AS "Lower Bounds"
+       max_ttsp AS "Longest Time to Safepoint", is_lower_bound AS "Lower Bounds",
+       (SELECT notice FROM pause_notices WHERE jvm_id = pause_totals.jvm_id) AS "Note"
 FROM pause_totals
 WHERE is_overall;

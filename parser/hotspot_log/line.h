@@ -83,20 +83,13 @@ static inline enum line_kind reading_refuse(struct reading *reading, const char 
 static inline struct safepoint_cells *reading_begin_safepoint(struct reading *reading,
                                                               int64_t resolution)
 {
-    reading->line->entry = (struct entry){.type = ENTRY_SAFEPOINT,
-                                          .dur = ABSENT,
-                                          .safepoint = {.ttsp = ABSENT,
-                                                        .spin = ABSENT,
-                                                        .block = ABSENT,
-                                                        .cleanup = ABSENT,
-                                                        .vmop = ABSENT,
-                                                        .leaving = ABSENT,
-                                                        .since_last = ABSENT,
-                                                        .threads = ABSENT,
-                                                        .running = ABSENT,
-                                                        .wait_to_block = ABSENT,
-                                                        .page_traps = ABSENT,
-                                                        .resolution = resolution,
-                                                        .phase_resolution = resolution}};
-    return &reading->line->entry.safepoint;
+    struct entry *entry = &reading->line->entry;
+    struct safepoint_cells *cells = &entry->safepoint;
+    entry->type = ENTRY_SAFEPOINT;
+    entry->dur = cells->ttsp = cells->spin = cells->block = cells->cleanup = cells->vmop = ABSENT;
+    cells->leaving = cells->since_last = cells->threads = cells->running = ABSENT;
+    cells->wait_to_block = cells->page_traps = ABSENT;
+    cells->operation = cells->late_threads = cells->is_time_approximate = cells->is_shutdown = 0;
+    cells->resolution = cells->phase_resolution = resolution;
+    return cells;
 }

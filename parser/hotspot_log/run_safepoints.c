@@ -13,7 +13,8 @@ static bool is_named(const struct run *run, int64_t operation, const char *name)
 
 static bool is_shutdown(const struct run *run, int64_t operation)
 {
-    return is_named(run, operation, "Exit") || is_named(run, operation, "Halt");
+    return is_named(run, operation, "Exit") || is_named(run, operation, "Halt") ||
+           is_named(run, operation, "None");
 }
 
 static bool is_row(const struct entry *entry)
@@ -352,7 +353,13 @@ void run_end_safepoints(struct run *run)
         unanswered.safepoint.late_threads = settle_timeout(run, timeout, timeout->ts);
         run_add_entry(run, &unanswered);
     }
-    const struct announced *announced = &run->announced;
+    struct announced *announced = &run->announced;
+    if (run->open_gc.kind != LINE_NONE) {
+        g_autofree char *name =
+            g_strconcat(text_set_get(run->texts, run->open_gc.text), " GC", NULL);
+        announced->operation = text_set_add(run->texts, name, strlen(name));
+        run_read_clock(run, &run->open_gc.stamp);
+    }
     if (!run->has_pauses || run->summary || is_shutdown(run, announced->operation) ||
         (!announced->operation && announced->since_last == ABSENT && run->timeouts->len == 0))
         return;

@@ -8,7 +8,8 @@
 
 enum {
     /* Numbers are refused past this many digits, so that sums of a few never overflow. */
-    DIGIT_LIMIT = 18
+    DIGIT_LIMIT = 18,
+    FRACTION_DIGITS = 9
 };
 
 /* There is slack after `end`, as for a cursor. */
@@ -130,7 +131,7 @@ static inline int64_t power_of_ten(size_t exponent)
 }
 
 /* Takes up to eight digits at once, so that the length of a number costs no branch. */
-static inline size_t span_take_digits(struct span *span, uint64_t *number)
+G_ALWAYS_INLINE static inline size_t span_take_digits(struct span *span, uint64_t *number)
 {
     uint64_t word = load_little_endian((const uint8_t *)span->at) ^ UINT64_C(0x3030303030303030);
     uint64_t others = (word | (word + UINT64_C(0x7676767676767676))) & VARINT_MORE_BITS;
@@ -154,26 +155,37 @@ G_ALWAYS_INLINE static inline bool span_take_integer(struct span *span, int64_t 
         count += span_take_digits(&rest, &number);
     if (count == 0 || count > DIGIT_LIMIT)
         return false;
-    *span = rest;
+    span->at = rest.at;
     *integer = (int64_t)number;
     return true;
 }
 
-/* Digits, a point or a comma, and up to nine digits; times `unit`, which is at most 2^30. */
-static inline bool span_take_decimal(struct span *span, int64_t unit, int64_t *product)
+/* A point or a comma and up to nine digits, as billionths. */
+G_ALWAYS_INLINE static inline bool span_take_fraction(struct span *span, int64_t *billionths)
 {
-    struct span rest = *span;
+    if (span_first(*span) != '.' && span_first(*span) != ',')
+        return false;
+    struct span rest = {span->at + 1, span->end};
+    int64_t digits;
+    if (!span_take_integer(&rest, &digits) || rest.at - span->at > 1 + FRACTION_DIGITS)
+        return false;
+    *billionths = digits * power_of_ten(1 + FRACTION_DIGITS - (size_t)(rest.at - span->at));
+    span->at = rest.at;
+    return true;
+}
+
+/* A number with a fraction, times `unit`, which is at most 2^30. */
+G_ALWAYS_INLINE static inline bool span_take_decimal(struct span *span, int64_t unit,
+                                                     int64_t *product)
+{
+    struct span rest = {span->at, span->end};
     int64_t whole;
     int64_t fraction;
     if (!span_take_integer(&rest, &whole) || whole >= SECOND_NS ||
-        !(span_take(&rest, ".") || span_take(&rest, ",")))
+        !span_take_fraction(&rest, &fraction))
         return false;
-    const char *point = rest.at;
-    if (!span_take_integer(&rest, &fraction) || rest.at - point > 9)
-        return false;
-    *product =
-        whole * unit + fraction * power_of_ten(9 - (size_t)(rest.at - point)) * unit / SECOND_NS;
-    *span = rest;
+    *product = whole * unit + (unit == SECOND_NS ? fraction : fraction * unit / SECOND_NS);
+    span->at = rest.at;
     return true;
 }
 

@@ -54,17 +54,16 @@ bool stamp_take_date(struct span *span, int64_t *wall, int32_t *zone_offset)
     int month = two_digits(at + 5);
     int day = two_digits(at + 8);
     int second = (two_digits(at + 11) * 60 + two_digits(at + 14)) * 60 + two_digits(at + 17);
-    struct span rest = {at + 18, span->end}; /* a fraction is read with the digit before it */
+    struct span rest = {at + sizeof "2027-01-02T08:10:03" - 1, span->end};
     int64_t fraction = 0;
-    if (!span_take_decimal(&rest, SECOND_NS, &fraction))
-        rest.at++;
+    span_take_fraction(&rest, &fraction);
     int32_t offset;
     if (!is_between(year, 1971, LAST_YEAR) || !is_between(month, 1, 12) ||
         !is_between(day, 1, 31) || !is_between(second, 0, DAY_SECONDS) ||
         !take_zone(&rest, &offset))
         return false;
     int64_t seconds = days_since_1970(year, month, day) * DAY_SECONDS + second - offset;
-    *wall = seconds * SECOND_NS + fraction % SECOND_NS;
+    *wall = seconds * SECOND_NS + fraction;
     *zone_offset = offset;
     *span = rest;
     return true;

@@ -1,5 +1,6 @@
 #include "viewer/commands/invocation.h"
 
+#include "index/pauses/notices.h"
 #include "viewer/commands/help.h"
 #include "viewer/output/message.h"
 
@@ -168,6 +169,11 @@ bool invocation_open(struct invocation *invocation, const struct type_mask *need
     progress_bar_stop(&invocation->bar);
     invocation->snapshot = snapshot_take(invocation->workspace);
     invocation->time_style = time_style_of(invocation->snapshot, invocation->zone);
+    g_autofree char *clocks = invocation->snapshot->trace_count > 1
+                                  ? unrelated_clocks_notice(invocation->snapshot)
+                                  : NULL;
+    if (clocks)
+        tell("%s", clocks);
     invocation->selection = SELECT_ALL;
     invocation->selection.types = invocation->types;
     for (unsigned i = 0; invocation->types && i < invocation->types->patterns->len; i++)

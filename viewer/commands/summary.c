@@ -1,5 +1,6 @@
 #include "viewer/commands/command.h"
 
+#include "index/pauses/notices.h"
 #include "index/query/recording.h"
 #include "index/query/scan.h"
 #include "index/secrets.h"
@@ -29,6 +30,7 @@ static struct type_mask *needed_types(const struct invocation *invocation)
         return NULL;
     struct type_mask *mask = type_mask_new();
     recording_add_needed_types(mask);
+    meanings_add_pause_types(mask);
     for (unsigned i = 0; selects_within_types(invocation) && i < invocation->types->patterns->len;
          i++)
         type_mask_add(mask, invocation->types->patterns->pdata[i]);
@@ -123,6 +125,8 @@ static void append_jvm(struct invocation *invocation, const struct jvm *jvm,
                        const struct command_line *line)
 {
     g_autoptr(GString) facts = g_string_new(jvm->version ? jvm->version : "version unknown");
+    if (jvm->name)
+        g_string_append_printf(facts, ", in %s", jvm->name);
     if (jvm->pid)
         g_string_append_printf(facts, ", pid %" G_GINT64_FORMAT, jvm->pid);
     if (jvm->start_ts)
@@ -190,10 +194,21 @@ static void append_not_recorded(struct invocation *invocation, const struct reco
             lines->str);
 }
 
+static void append_warnings(struct invocation *invocation)
+{
+    g_autoptr(GArray) notices = pause_notices(invocation->snapshot);
+    for (unsigned i = 0; i < notices->len; i++) {
+        const struct pause_notice *notice = &g_array_index(notices, struct pause_notice, i);
+        if (notice->kind == NOTICE_STUCK || notice->kind == NOTICE_UNRELATED_CLOCKS)
+            append_fact(invocation->output.text, "Warning", "%s", notice->text);
+    }
+}
+
 static void write_for_people(struct invocation *invocation, const GArray *counts)
 {
     const struct snapshot *snapshot = invocation->snapshot;
     g_autoptr(Recording) recording = recording_read(snapshot);
+    append_warnings(invocation);
     for (unsigned i = 0; i < snapshot->trace_count; i++) {
         append_trace(invocation, &snapshot->traces[i]);
         append_string(invocation->output.text, snapshot->trace_count > 1 ? "\n" : "");
