@@ -101,7 +101,9 @@ static bool starts_with(struct text text, const char *prefix)
 
 bool method_is_application(struct constants *constants, struct value method)
 {
-    static const char *const platform[] = {"java/", "javax/", "jdk/", "sun/", "com/sun/"};
+    /* Some releases spell the names of hidden classes, such as lambdas, with dots. */
+    static const char *const platform[] = {"java/", "javax/", "jdk/", "sun/", "com/sun/",
+                                           "java.", "javax.", "jdk.", "sun.", "com.sun."};
     struct text name = member_text(constants, value_member(constants, method, "type"), "name");
     /* Profilers give native frames no class or a library's name, and this descriptor. */
     if (name.length == 0 || starts_with(member_text(constants, method, "descriptor"), "()L;"))
