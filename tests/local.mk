@@ -10,6 +10,7 @@ check_PROGRAMS += tests/unit/jfr_model_test
 check_PROGRAMS += tests/unit/jfr_oddities_test
 check_PROGRAMS += tests/unit/packing_test
 check_PROGRAMS += tests/unit/quantiles_test
+check_PROGRAMS += tests/unit/secrets_test
 check_PROGRAMS += tests/unit/table_test
 
 # Python tests: python_tests += tests/commands/test_NAME.py

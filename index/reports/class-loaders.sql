@@ -1,8 +1,8 @@
 -- title: Class loaders and how many classes each holds
-SELECT classLoader AS "Class Loader",
+SELECT coalesce(classLoader, 'bootstrap') AS "Class Loader",
        coalesce(hiddenClassCount, unsafeAnonymousClassCount, anonymousClassCount)
            AS "Hidden Classes",
        classCount AS "Classes"
 FROM "jdk.ClassLoaderStatistics"
-GROUP BY jvm_id, classLoaderData, classLoader HAVING ts = max(ts)
+GROUP BY jvm_id, classLoader, iif(classLoader IS NULL, 0, classLoaderData) HAVING ts = max(ts)
 ORDER BY "Classes" DESC, "Class Loader";

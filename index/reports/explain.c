@@ -97,8 +97,9 @@ static void add_type(struct explanation *explanation, const char *name)
 static char *compose(const struct explanation *explanation, const struct report *report)
 {
     GString *out = g_string_new(NULL);
+    /* That some release lacks a type is worth saying only if there is nothing else to say. */
     for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
-        if (explanation->types[cause]->len > 0)
+        if (explanation->types[cause]->len > 0 && (cause != CAUSE_UNDECLARED || out->len == 0))
             g_string_append_printf(out, "%s%s%s ", sentences[cause].start,
                                    explanation->types[cause]->str, sentences[cause].end);
     if (out->len == 0)

@@ -7,23 +7,60 @@
 #include <math.h>
 #include <string.h>
 
-/* The method nearest the leaf that is not a constructor, which is where an exception was made. */
-static void constructing_method(sqlite3_context *context, G_GNUC_UNUSED int count,
-                                sqlite3_value **arguments)
+typedef bool method_test(struct constants *constants, struct value method);
+
+/* Gives a line for each of the first `most` methods that pass the test, or NULL if none does. */
+static void return_methods(sqlite3_context *context, sqlite3_value *stack, method_test *test,
+                           unsigned most)
 {
     struct constants *constants = ((struct sql_session *)sqlite3_user_data(context))->constants;
     struct record frames;
     constants_trim(constants);
-    if (!stack_frames(constants, (uint64_t)sqlite3_value_int64(arguments[0]), &frames))
+    if (!stack_frames(constants, (uint64_t)sqlite3_value_int64(stack), &frames))
         return;
-    g_autoptr(GString) name = g_string_new(NULL);
-    for (struct frame frame; stack_next_frame(constants, &frames, &frame);) {
-        describe_method(constants, frame.method, true, g_string_truncate(name, 0));
-        if (!strstr(name->str, ".<init>(")) {
-            sqlite3_result_text64(context, name->str, name->len, SQLITE_TRANSIENT, SQLITE_UTF8);
-            return;
-        }
+    g_autoptr(GString) lines = g_string_new(NULL);
+    for (struct frame frame; most > 0 && stack_next_frame(constants, &frames, &frame);) {
+        if (test && !test(constants, frame.method))
+            continue;
+        describe_method(constants, frame.method, true, lines);
+        g_string_append_c(lines, '\n');
+        most--;
     }
+    if (lines->len > 0)
+        sqlite3_result_text64(context, lines->str, lines->len - 1, SQLITE_TRANSIENT, SQLITE_UTF8);
+}
+
+static bool is_not_constructor(struct constants *constants, struct value method)
+{
+    g_autoptr(GString) name = g_string_new(NULL);
+    describe_value(constants, value_member(constants, method, "name"), name);
+    return strcmp(name->str, "<init>") != 0;
+}
+
+/* The boot loader is the one that is not an object of some class. */
+static bool is_not_from_boot_loader(struct constants *constants, struct value method)
+{
+    struct value class = value_member(constants, method, "type");
+    struct value loader = value_member(constants, class, "classLoader");
+    return !value_is_null(value_member(constants, loader, "type"));
+}
+
+static void stack_methods(sqlite3_context *context, G_GNUC_UNUSED int count,
+                          sqlite3_value **arguments)
+{
+    return_methods(context, arguments[0], NULL, UINT_MAX);
+}
+
+static void constructing_method(sqlite3_context *context, G_GNUC_UNUSED int count,
+                                sqlite3_value **arguments)
+{
+    return_methods(context, arguments[0], is_not_constructor, 1);
+}
+
+static void non_boot_method(sqlite3_context *context, G_GNUC_UNUSED int count,
+                            sqlite3_value **arguments)
+{
+    return_methods(context, arguments[0], is_not_from_boot_loader, 1);
 }
 
 struct population {
@@ -99,6 +136,8 @@ static void finish_extreme(sqlite3_context *context)
 
 const struct sql_function report_functions[] = {
     {"weibull_percentile", 2, add_to_population, finish_weibull_percentile},
+    {"stack_methods", 1, stack_methods, NULL},
+    {"non_boot_method", 1, non_boot_method, NULL},
     {"constructing_method", 1, constructing_method, NULL},
     {"earliest", 2, keep_earliest, finish_extreme},
     {"latest", 2, keep_latest, finish_extreme},

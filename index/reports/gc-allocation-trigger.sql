@@ -1,7 +1,7 @@
 -- title: The application's methods whose allocations set off a collection
 -- bytes: Total Requested
-SELECT app_method(stack_id) AS "Trigger Method (Non-JDK)", count(*) AS "Count",
+SELECT non_boot_method(stack_id) AS "Trigger Method (Non-JDK)", count(*) AS "Count",
        sum(size) AS "Total Requested"
 FROM "jdk.AllocationRequiringGC"
 GROUP BY 1
-ORDER BY "Count" DESC, "Total Requested" DESC;
+ORDER BY "Total Requested" DESC;

@@ -6,10 +6,12 @@ WITH phases AS (
     UNION ALL SELECT event_type, name, dur FROM "jdk.GCPhasePauseLevel2"
     UNION ALL SELECT event_type, name, dur FROM "jdk.GCPhasePauseLevel3"
     UNION ALL SELECT event_type, name, dur FROM "jdk.GCPhasePauseLevel4"
+), labels AS (
+    SELECT name AS event_type, label FROM event_types
 )
-SELECT (SELECT label FROM event_types WHERE name = event_type) AS "Type", name AS "Name",
+SELECT min(label) AS "Type", name AS "Name",
        avg(dur) AS "Average", weibull_percentile(dur, 95) AS "P95", max(dur) AS "Longest",
        count(*) AS "Count", sum(dur) AS "Total"
-FROM phases
-GROUP BY event_type, name
+FROM phases JOIN labels USING (event_type)
+GROUP BY name
 ORDER BY "Type", "Total" DESC;

@@ -16,4 +16,4 @@ SELECT ts AS "Start", gcId AS "GC ID", coalesce(type, name) AS "Type",
 FROM "jdk.GarbageCollection"
 LEFT JOIN heap USING (jvm_id, gcId)
 LEFT JOIN generations USING (jvm_id, gcId)
-ORDER BY jvm_id, gcId;
+ORDER BY ts;

@@ -25,11 +25,13 @@ WITH flags AS (
     UNION ALL
     SELECT jvm_id, ts, name, newValue FROM "jdk.UnsignedIntFlagChanged"
     UNION ALL
-    SELECT jvm_id, ts, name, printf('%u', value) FROM "jdk.UnsignedLongFlag"
+    SELECT jvm_id, ts, name, iif(value < 0, printf('%u', value), value)
+    FROM "jdk.UnsignedLongFlag"
     UNION ALL
-    SELECT jvm_id, ts, name, printf('%u', newValue) FROM "jdk.UnsignedLongFlagChanged"
+    SELECT jvm_id, ts, name, iif(newValue < 0, printf('%u', newValue), newValue)
+    FROM "jdk.UnsignedLongFlagChanged"
 )
-SELECT DISTINCT name AS "Name", CAST(value AS TEXT) AS "Value"
+SELECT DISTINCT name AS "Name", value AS "Value"
 FROM flags
 GROUP BY jvm_id, name HAVING ts = max(ts)
 ORDER BY name;

@@ -1,9 +1,12 @@
 -- title: Platform threads: what started each, and how long it lived
+-- timestamp: Start Time
 -- nanoseconds: Duration
-WITH ends AS (
-    SELECT feedlet_id, max(ts) AS ended FROM "jdk.ThreadEnd" GROUP BY feedlet_id
+WITH lives (feedlet_id, thread_name, started, stack_id, ended) AS (
+    SELECT feedlet_id, thread_name, ts, stack_id, NULL FROM "jdk.ThreadStart"
+    UNION ALL SELECT feedlet_id, thread_name, NULL, NULL, ts FROM "jdk.ThreadEnd"
 )
-SELECT ts AS "Start Time", top_method(stack_id) AS "Stack Trace", thread_name AS "Thread",
-       ended - ts AS "Duration"
-FROM "jdk.ThreadStart" LEFT JOIN ends USING (feedlet_id)
-ORDER BY "Duration" DESC NULLS FIRST, ts;
+SELECT min(started) AS "Start Time", top_method(max(stack_id)) AS "Stack Trace",
+       max(thread_name) AS "Thread", max(ended) - min(started) AS "Duration"
+FROM lives
+GROUP BY feedlet_id
+ORDER BY "Duration" DESC NULLS FIRST, "Start Time";

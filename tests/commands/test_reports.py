@@ -41,7 +41,7 @@ class Figures(ReportTest):
 
     def test_figures_are_the_jdks(self):
         tables = jfr_views.parse_views(JDK_OUTPUT)
-        allowed = compare_views.read_explanations()
+        allowed = compare_views.read_explanations("portable")
         self.assertGreater(len(tables), 60)
         for view, table in tables.items():
             with self.subTest(view):

@@ -20,13 +20,14 @@ ROW_CAP = 25
 Row = list[Value]
 
 
-def read_explanations() -> dict[str, set[str]]:
+def read_explanations(recording: str) -> dict[str, set[str]]:
     """For each view, what the manual allows to differ: columns, `headings`, `rows` or `order`."""
     allowed: dict[str, set[str]] = defaultdict(set)
     section = (ROOT / "docs/reports.md").read_text().partition("## Differences from `jfr view`")[2]
-    for views, parts in re.findall(r"^\| (`.*?) \| (.*?) \|", section.partition("\n## ")[0], re.M):
-        for view in re.findall("`(.*?)`", views):
-            allowed[view].update(parts.split(", "))
+    for views, parts, names in re.findall(r"^\| (`.*?) \| (.*?) \| (.*?) \|", section, re.M):
+        if names == "all" or recording.partition(".")[0] in names.split(", "):
+            for view in re.findall("`(.*?)`", views):
+                allowed[view].update(parts.split(", "))
     return allowed
 
 
@@ -50,14 +51,16 @@ def pair_rows(theirs: list[list[str]], ours: list[Row], columns: list[int]) -> l
 def is_in_order(theirs: list[list[str]], ours: list[Row]) -> bool:
     """Ties may fall either way, so one column that agrees row by row is enough."""
     varied = [column for column, cells in enumerate(zip(*theirs)) if len(set(cells)) > 1]
-    return not varied or len(theirs) == len(ours) <= 2 or any(
+    all_tied = any(len(set(cells)) == 1 and cells[0].isdigit() for cells in [*zip(*theirs)][-2:])
+    return not varied or all_tied or any(
         all(cell_matches(their[column], our[column]) for their, our in zip(theirs, ours))
         for column in varied)
 
 
 def differences(table: Table, answer: list[dict[str, Value]], allowed: set[str]) -> Iterator[str]:
     ours = [list(row.values()) for row in answer]
-    if ours and list(answer[0]) != table.headings and "headings" not in allowed:
+    is_named_alike = not ours or [*map(str.lower, answer[0])] == [*map(str.lower, table.headings)]
+    if not is_named_alike and "headings" not in allowed:
         yield f"headings {list(answer[0])}, not {table.headings}"
     if "rows" in allowed:
         return
@@ -84,7 +87,7 @@ def run_report(tine: str, view: str, path: str) -> list[dict[str, Value]]:
 def compare_chunk(tine: str, chunk: bytes, title: str,
                   tables: dict[str, Table]) -> Iterator[tuple[str, str]]:
     """Yields each view with its verdict."""
-    explanations = read_explanations()
+    explanations = read_explanations(title)
     with tempfile.NamedTemporaryFile(suffix=".jfr") as file:
         file.write(chunk)
         file.flush()

@@ -16,8 +16,9 @@ from jfr_oracle import cache_folder
 DRIVER = Path(__file__).resolve().parent.parent / "java/ViewOracle.java"
 # `jfr view` has these too, but leaves them out of its list.
 UNLISTED = ["cpu-information", "gc-allocation-trigger", "jdk-agents", "native-libraries"]
-# Their last column holds a list, an item to a line.
-LIST_VIEWS = {"blocked-by-system-gc", "deprecated-methods-for-removal"}
+# Their last column can take several lines.
+TALL_VIEWS = {"blocked-by-system-gc", "deprecated-methods-for-removal", "environment-variables",
+              "system-properties"}
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ def parse_view(name: str, text: str) -> Table | None:
     spans = [dashes.span() for dashes in re.finditer("-+", lines[rules[0]])]
     headings, _, *rows = ([line[start:end].strip() for start, end in spans]
                           for line in lines[rules[0] - 1:] if line)
-    return Table(headings, fold_lists(rows) if name in LIST_VIEWS else rows)
+    return Table(headings, fold_lines(rows) if name in TALL_VIEWS else rows)
 
 
 def parse_form(text: str) -> Table:
@@ -79,7 +80,7 @@ def parse_form(text: str) -> Table:
     return Table([label for label, _, _ in entries], [[value.strip() for _, _, value in entries]])
 
 
-def fold_lists(lines: list[list[str]]) -> list[list[str]]:
+def fold_lines(lines: list[list[str]]) -> list[list[str]]:
     rows: list[list[str]] = []
     for line in lines:
         if line[0]:

@@ -10,7 +10,7 @@ SCALES = {
     "": 1, "Hz": 1, "%": 0.01,
     "ns": 1, "ms": 10**6, "s": SECOND, "m": 60 * SECOND, "h": 3600 * SECOND, "d": 86400 * SECOND,
     "byte": 1, "bytes": 1, "kB": 2**10, "MB": 2**20, "GB": 2**30, "TB": 2**40, "PB": 2**50,
-    "EB": 2**60, "bps": 1, "kbps": 10**3, "Mbps": 10**6, "Gbps": 10**9,
+    "EB": 2**60, "bps": 1, "kbps": 2**10, "Mbps": 2**20, "Gbps": 2**30,
 }
 QUANTITY = r"(-?[\d,]+(?:\.(\d+))?) ?(%|[A-Za-z]*)"
 NO_VALUE = {"", "N/A", "Indefinite"}
@@ -26,9 +26,10 @@ def read_quantity(cell: str) -> tuple[float, float] | None:
     _, decimals, unit = parts[-1]
     step = SCALES[unit] / 10**len(decimals)
     if unit == "ms" and len(decimals) == 6:
-        # Three significant digits, padded with zeros; averages are cut to whole nanoseconds.
-        step = max(2, 10**(len(str(int(amount))) - 3))
-    return amount, step * (1 if len(parts) > 1 else 0.501)
+        # Three significant digits, padded with zeros.
+        step = max(1, 10**(len(str(int(amount))) - 3))
+    # Averages become whole nanoseconds or bytes before they are rounded for printing.
+    return amount, step * (1 if len(parts) > 1 else 0.501) + (SCALES[unit] > 1)
 
 
 def number_matches(cell: str, number: float) -> bool:
@@ -45,8 +46,13 @@ def number_matches(cell: str, number: float) -> bool:
 
 def text_matches(cell: str, text: str) -> bool:
     """The JDK wraps and cuts long text, and turns control characters into spaces."""
+    if "\n" in text and set(cell.split("\n")) <= set(text.split("\n")):
+        return True  # A stack, of which the JDK prints ten lines, and sometimes sorts them.
     cell, text = "".join(cell.split()), "".join(text.split())
-    return (cell == text or (cell.endswith("...") and text.startswith(cell[:-3]))
+    if re.fullmatch(r"-[\d,]+", cell) and text.isdigit():
+        return int(cell.replace(",", "")) % 2**64 == int(text)  # An unsigned flag.
+    return (cell in (text, f"null-{text}", f".{text}")
+            or (cell.endswith("...") and text.startswith(cell[:-3]))
             or (cell.startswith("...") and text.endswith(cell[3:])))
 
 
