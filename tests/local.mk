@@ -15,6 +15,8 @@ check_PROGRAMS += tests/unit/table_test
 
 # Python tests: python_tests += tests/commands/test_NAME.py
 python_tests += tests/commands/test_filter.py
+python_tests += tests/commands/test_questions.py
+python_tests += tests/commands/test_reports.py
 
 # Helpers that the C tests share. Each test links only those that it uses.
 check_LIBRARIES = tests/libsupport.a

@@ -1,15 +1,15 @@
 -- title: Time in each phase of the GC's pauses; deeper levels lie inside the others
 -- nanoseconds: Average, P95, Longest, Total
 WITH phases AS (
-    SELECT event_type, name, dur FROM "jdk.GCPhasePause"
-    UNION ALL SELECT event_type, name, dur FROM "jdk.GCPhasePauseLevel1"
-    UNION ALL SELECT event_type, name, dur FROM "jdk.GCPhasePauseLevel2"
-    UNION ALL SELECT event_type, name, dur FROM "jdk.GCPhasePauseLevel3"
-    UNION ALL SELECT event_type, name, dur FROM "jdk.GCPhasePauseLevel4"
+    SELECT event_type, name, ts, dur FROM "jdk.GCPhasePause"
+    UNION ALL SELECT event_type, name, ts, dur FROM "jdk.GCPhasePauseLevel1"
+    UNION ALL SELECT event_type, name, ts, dur FROM "jdk.GCPhasePauseLevel2"
+    UNION ALL SELECT event_type, name, ts, dur FROM "jdk.GCPhasePauseLevel3"
+    UNION ALL SELECT event_type, name, ts, dur FROM "jdk.GCPhasePauseLevel4"
 ), labels AS (
     SELECT name AS event_type, label FROM event_types
 )
-SELECT min(label) AS "Type", name AS "Name",
+SELECT latest(label, ts + dur) AS "Type", name AS "Name",
        avg(dur) AS "Average", weibull_percentile(dur, 95) AS "P95", max(dur) AS "Longest",
        count(*) AS "Count", sum(dur) AS "Total"
 FROM phases JOIN labels USING (event_type)

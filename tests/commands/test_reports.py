@@ -36,7 +36,7 @@ class Figures(ReportTest):
         self.assertEqual(views - set(self.names()), set())
 
     def test_the_manual_names_every_report(self):
-        manual = (ROOT / "docs/reports.md").read_text()
+        manual = "".join(page.read_text() for page in ROOT.glob("docs/*.md"))
         self.assertEqual([name for name in self.names() if f"`{name}`" not in manual], [])
 
     def test_figures_are_the_jdks(self):
