@@ -14,6 +14,7 @@ check_PROGRAMS += tests/unit/secrets_test
 check_PROGRAMS += tests/unit/table_test
 
 # Python tests: python_tests += tests/commands/test_NAME.py
+python_tests += tests/commands/test_bookmark.py
 python_tests += tests/commands/test_filter.py
 python_tests += tests/commands/test_questions.py
 python_tests += tests/commands/test_reports.py

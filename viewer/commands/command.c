@@ -11,7 +11,8 @@ enum status {
 };
 
 static const struct command *const commands[] = {
-    &summary_command, &print_command, &sql_command, &report_command, &index_command, NULL,
+    &summary_command, &print_command,    &sql_command, &report_command,
+    &index_command,   &bookmark_command, NULL,
 };
 
 /* Takes the command's name off the operands. NULL if the first of them seems to be a wrong one. */

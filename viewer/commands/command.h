@@ -18,6 +18,7 @@ extern const struct command print_command;
 extern const struct command sql_command;
 extern const struct command report_command;
 extern const struct command index_command;
+extern const struct command bookmark_command;
 
 /* Does all that the words after the program's name ask for, and returns the exit status. */
 int command_line_run(char *const *words);

@@ -1,10 +1,12 @@
 libtine_a_SOURCES += \
+	viewer/commands/bookmark.c \
 	viewer/commands/command.c viewer/commands/command.h \
 	viewer/commands/help.c viewer/commands/help.h \
 	viewer/commands/index.c \
 	viewer/commands/invocation.c viewer/commands/invocation.h \
 	viewer/commands/options.c viewer/commands/options.h \
 	viewer/commands/print.c \
+	viewer/commands/replay.c viewer/commands/replay.h \
 	viewer/commands/report.c \
 	viewer/commands/sql.c \
 	viewer/commands/summary.c \

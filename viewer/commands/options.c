@@ -34,6 +34,9 @@ const struct option_info options[OPTION_COUNT] = {
     [OPTION_STACK_DEPTH] = {"--stack-depth", "N", "frames to show of each stack; default: 5",
                             .command = "print"},
     [OPTION_LIST] = {"--list", .help = "list the reports, one a line", .command = "report"},
+    [OPTION_SQL] = {"--sql", "QUERY", "add: the query to save", .command = "bookmark"},
+    [OPTION_NOTE] = {"--note", "TEXT", "add: what the bookmark is for", .command = "bookmark"},
+    [OPTION_FORCE] = {"--force", .help = "add: replace without asking", .command = "bookmark"},
 };
 
 bool fail_at_word(GError **error, const char *before, const char *word, const char *message,

@@ -19,6 +19,9 @@ enum option {
     OPTION_VERSION,
     OPTION_STACK_DEPTH,
     OPTION_LIST,
+    OPTION_SQL,
+    OPTION_NOTE,
+    OPTION_FORCE,
     OPTION_COUNT
 };
 

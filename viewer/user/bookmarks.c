@@ -10,14 +10,13 @@
 
 #define FOLDER "bookmarks"
 #define KIND "tine-bookmark"
-#define SUFFIX ".bookmark"
 #define VIEW_STATE_PREFIX VIEW_STATE "."
 
 enum {
     LONGEST_STEM = 160
 };
 
-static const char *const key_names[BOOKMARK_KEYS] = {
+const char *const bookmark_key_names[BOOKMARK_KEYS] = {
     [BOOKMARK_NAME] = "name",     [BOOKMARK_NOTE] = "note", [BOOKMARK_FILTER] = "filter",
     [BOOKMARK_EVENTS] = "events", [BOOKMARK_FROM] = "from", [BOOKMARK_TO] = "to",
     [BOOKMARK_VIEW] = "view",     [BOOKMARK_SQL] = "sql"};
@@ -46,6 +45,26 @@ void bookmark_set(struct bookmark *bookmark, enum bookmark_key key, const char *
     bookmark->values[key] = *copy ? g_steal_pointer(&copy) : NULL;
 }
 
+const char *bookmark_view(const struct bookmark *bookmark)
+{
+    if (bookmark->values[BOOKMARK_VIEW])
+        return bookmark->values[BOOKMARK_VIEW];
+    return bookmark->values[BOOKMARK_SQL] ? "query" : "events";
+}
+
+char *bookmark_summary(const struct bookmark *bookmark)
+{
+    GString *line = g_string_new(bookmark->values[BOOKMARK_NOTE]);
+    g_string_append_printf(line, "%s[%s]", line->len > 0 ? "  " : "", bookmark_view(bookmark));
+    for (enum bookmark_key key = BOOKMARK_FILTER; key < BOOKMARK_KEYS; key++) {
+        bool needs_label = key != BOOKMARK_FILTER && key != BOOKMARK_SQL;
+        if (bookmark->values[key] && key != BOOKMARK_VIEW)
+            g_string_append_printf(line, " %s%s%s", needs_label ? bookmark_key_names[key] : "",
+                                   needs_label ? " " : "", bookmark->values[key]);
+    }
+    return g_strdelimit(g_string_free(line, false), "\n\t", ' ');
+}
+
 /* The key's name within the view's state, or NULL if it is no part of that. */
 static const char *view_state_key(const char *key)
 {
@@ -63,7 +82,7 @@ static bool check_keys(const GArray *document, const char *path, GError **error)
         if (key && !g_hash_table_add(seen, key))
             return fail(error, TINE_ERROR_FAILED, "%s: \"%s\" is given twice; keep one", path, key);
     }
-    return document_get(document, key_names[BOOKMARK_NAME]) ||
+    return document_get(document, bookmark_key_names[BOOKMARK_NAME]) ||
            fail(error, TINE_ERROR_FAILED, "%s: the line \"name: ...\" is missing", path);
 }
 
@@ -75,11 +94,12 @@ struct bookmark *bookmark_read(const char *path, GError **error)
     struct bookmark *bookmark = bookmark_new(NULL);
     bookmark->path = g_strdup(path);
     for (enum bookmark_key key = 0; key < BOOKMARK_KEYS; key++)
-        bookmark_set(bookmark, key, document_get(document, key_names[key]));
+        bookmark_set(bookmark, key, document_get(document, bookmark_key_names[key]));
     for (unsigned i = 0; i < document->len; i++) {
         const struct document_entry *entry = document_entry(document, i);
         if (view_state_key(entry->key))
-            g_key_file_set_value(bookmark->view_state, VIEW_STATE, view_state_key(entry->key), entry->value);
+            g_key_file_set_value(bookmark->view_state, VIEW_STATE, view_state_key(entry->key),
+                                 entry->value);
     }
     return bookmark;
 }
@@ -97,7 +117,7 @@ static char *path_for(const char *name, unsigned copy)
     if (copy > 1)
         g_string_append_printf(stem, ".%u", copy);
     g_autofree char *folder = user_folder(FOLDER);
-    return g_strconcat(folder, G_DIR_SEPARATOR_S, stem->str, SUFFIX, NULL);
+    return g_strconcat(folder, G_DIR_SEPARATOR_S, stem->str, BOOKMARK_SUFFIX, NULL);
 }
 
 /* Among bookmarks of one name, the one in that name's own file comes first. */
@@ -125,7 +145,7 @@ GPtrArray *bookmarks_list(GPtrArray *problems)
     for (const char *file; files && (file = g_dir_read_name(files));) {
         /* Hidden files, editors' backups and unfinished writes are no bookmarks. */
         if (*file == '.' || g_str_has_suffix(file, "~") ||
-            g_pattern_match_simple("*" SUFFIX ".??????", file))
+            g_pattern_match_simple("*" BOOKMARK_SUFFIX ".??????", file))
             continue;
         g_autofree char *path = g_build_filename(folder, file, NULL);
         g_autoptr(GError) cause = NULL;
@@ -195,7 +215,7 @@ static void fill_document(GArray *document, const struct bookmark *bookmark)
         if (view_state_key(document_entry(document, i)->key))
             g_array_remove_index(document, i);
     for (enum bookmark_key key = 0; key < BOOKMARK_KEYS; key++)
-        document_set(document, key_names[key], bookmark->values[key]);
+        document_set(document, bookmark_key_names[key], bookmark->values[key]);
     g_auto(GStrv) keys = g_key_file_get_keys(bookmark->view_state, VIEW_STATE, NULL, NULL);
     for (char **key = keys; key && *key; key++) {
         g_autofree char *name = g_strconcat(VIEW_STATE_PREFIX, *key, NULL);
@@ -236,7 +256,8 @@ static GArray *read_again(const struct bookmark *bookmark, GError **error)
 {
     g_autoptr(GArray) document = document_read(bookmark->path, KIND, error);
     const char *name = bookmark->values[BOOKMARK_NAME];
-    if (!document || g_strcmp0(document_get(document, key_names[BOOKMARK_NAME]), name) == 0)
+    if (!document ||
+        g_strcmp0(document_get(document, bookmark_key_names[BOOKMARK_NAME]), name) == 0)
         return g_steal_pointer(&document);
     fail(error, TINE_ERROR_FAILED, "%s no longer holds \"%s\"", bookmark->path, name);
     return NULL;
@@ -254,7 +275,7 @@ bool bookmark_rename(const struct bookmark *bookmark, const char *name, GError *
         return g_str_equal(other->path, bookmark->path) ||
                fail(error, TINE_ERROR_FAILED, "a bookmark is named \"%s\" already", stripped);
     g_autofree char *path = free_path_for(stripped, error);
-    document_set(document, key_names[BOOKMARK_NAME], stripped);
+    document_set(document, bookmark_key_names[BOOKMARK_NAME], stripped);
     return path && document_write(document, bookmark->path, error) &&
            (rename(bookmark->path, path) == 0 ||
             fail(error, TINE_ERROR_FAILED, "%s: %s", path, g_strerror(errno)));

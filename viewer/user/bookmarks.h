@@ -6,6 +6,8 @@
 /* A view's state is saved as keys of this group, for going back and for bookmarks. */
 #define VIEW_STATE "view"
 
+#define BOOKMARK_SUFFIX ".bookmark"
+
 /* Any but the name can be NULL. */
 enum bookmark_key {
     BOOKMARK_NAME,
@@ -19,10 +21,12 @@ enum bookmark_key {
     BOOKMARK_KEYS
 };
 
+extern const char *const bookmark_key_names[BOOKMARK_KEYS];
+
 struct bookmark {
     char *values[BOOKMARK_KEYS];
     GKeyFile *view_state; /* what the view needs to look the same again */
-    char *path;             /* where it was read from, or NULL */
+    char *path;           /* where it was read from, or NULL */
 };
 
 struct bookmark *bookmark_new(const char *name);
@@ -30,6 +34,12 @@ void bookmark_free(struct bookmark *bookmark);
 
 /* Copies the value without its outer spaces. A blank one counts as NULL. */
 void bookmark_set(struct bookmark *bookmark, enum bookmark_key key, const char *value);
+
+/* The name of the view that shows it, whether or not it names one. */
+const char *bookmark_view(const struct bookmark *bookmark);
+
+/* One line that says what it is for and what it asks. */
+char *bookmark_summary(const struct bookmark *bookmark);
 
 struct bookmark *bookmark_read(const char *path, GError **error);
 

@@ -1,6 +1,7 @@
 /*
- * Named moments. They are filed by what a trace holds, not by where it is, so they outlast a rename,
- * a copy, compression and a cleared cache. All of these take a snapshot of wholly indexed traces.
+ * Named moments. They are filed by what a trace holds, not by where it is, so they outlast a
+ * rename, a copy, compression and a cleared cache. All of these take a snapshot of wholly indexed
+ * traces.
  */
 #pragma once
 
