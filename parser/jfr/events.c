@@ -62,6 +62,23 @@ static void note_end_remainders(const struct jfr_chunk *chunk, const struct even
     }
 }
 
+/* The JDK orders events as if every duration were in ticks. Datadog has some in milliseconds. */
+static void order_by_other_duration(const struct jfr_chunk *chunk, const struct layout *layout,
+                                    const struct event_block *block)
+{
+    const struct field *field = layout_field(layout, "duration");
+    if (!field || field != layout->fields + 1 || field->column == COLUMN_DUR ||
+        field->kind > FIELD_UNSIGNED)
+        return;
+    const uint64_t *durations = event_block_column(block, field->column);
+    uint64_t *remainders = event_block_column(block, COLUMN_END_REMAINDER);
+    for (uint32_t row = 0; row < block->rows; row++) {
+        int64_t ticks = CLAMP((int64_t)durations[row], 0, INT64_C(1) << 52);
+        int64_t span = jfr_ticks_to_span(chunk, ticks * END_REMAINDERS_PER_NANOSECOND);
+        remainders[row] += (uint64_t)MIN(span, DUR_GREATEST);
+    }
+}
+
 VECTORIZED static void shift_moments(uint64_t *values, uint32_t count, uint64_t shift)
 {
     for (uint32_t row = 0; row < count; row++)
@@ -105,6 +122,7 @@ static void convert_block(struct sink *sink, const struct batch *batch,
     if (!jfr_ticks_are_nanoseconds(chunk) && leads_in_ticks(type, COLUMN_TS) &&
         (leads_in_ticks(type, COLUMN_DUR) || !layout_field_at(layout, COLUMN_DUR)))
         note_end_remainders(chunk, block);
+    order_by_other_duration(chunk, layout, block);
     for (unsigned i = 0; i < type->field_count; i++)
         if (type->fields[i].ticks != JFR_NO_TICKS && !type->fields[i].is_array)
             convert_column(chunk, &type->fields[i], block);
