@@ -28,17 +28,6 @@ static void append_key(struct printer *printer, const char *name, bool is_first,
     append_string(printer->out, ": ");
 }
 
-/* Returns whether the next one will still be the first. */
-static bool append_member(struct printer *printer, struct value member, bool is_first,
-                          unsigned depth)
-{
-    if (member.field->is_derived)
-        return is_first;
-    append_key(printer, member.field->name, is_first, depth);
-    append_value(printer, member, depth);
-    return false;
-}
-
 static void close_object(struct printer *printer, unsigned depth)
 {
     break_line(printer, depth);
@@ -49,8 +38,13 @@ static void append_struct(struct printer *printer, struct record *record, unsign
 {
     append_string(printer->out, "{");
     bool is_first = true;
-    for (struct value member; record_next(record, &member);)
-        is_first = append_member(printer, member, is_first, depth + 1);
+    for (struct value member; record_next(record, &member);) {
+        if (member.field->is_derived)
+            continue;
+        append_key(printer, member.field->name, is_first, depth + 1);
+        append_value(printer, member, depth + 1);
+        is_first = false;
+    }
     close_object(printer, depth);
 }
 
@@ -132,19 +126,50 @@ static void append_value(struct printer *printer, struct value value, unsigned d
     }
 }
 
-void event_append_json(struct printer *printer, const struct event *event)
+/* Cuts off what has been appended since `start`, and returns it. */
+static char *take_since(GString *out, size_t start)
 {
-    const struct layout *layout = event->ref->layout;
-    printer_begin_event(printer, event);
+    char *text = g_strdup(out->str + start);
+    g_string_truncate(out, start);
+    return text;
+}
+
+/* What comes before the first field, and then before each field's value. */
+static char **spell_openings(struct printer *printer, const struct layout *layout)
+{
+    char **openings = g_new0(char *, layout->field_count + 2);
+    size_t start = printer->out->len;
     append_string(printer->out, "{");
     append_key(printer, "type", true, EVENT_DEPTH + 1);
     json_append_text(printer->out, layout->name, strlen(layout->name));
     append_key(printer, "values", false, EVENT_DEPTH + 1);
     append_string(printer->out, "{");
+    openings[0] = take_since(printer->out, start);
     bool is_first = true;
-    for (unsigned i = 0; i < layout->field_count; i++)
-        is_first = append_member(printer, event_value(event, &layout->fields[i]), is_first,
-                                 EVENT_DEPTH + 2);
+    for (unsigned i = 0; i < layout->field_count; i++) {
+        append_key(printer, layout->fields[i].name, is_first, EVENT_DEPTH + 2);
+        openings[i + 1] = take_since(printer->out, start);
+        is_first &= layout->fields[i].is_derived;
+    }
+    return openings;
+}
+
+void event_append_json(struct printer *printer, const struct event *event)
+{
+    const struct layout *layout = event->ref->layout;
+    printer_begin_event(printer, event);
+    char **openings = g_hash_table_lookup(printer->openings_by_layout, layout);
+    if (!openings) {
+        openings = spell_openings(printer, layout);
+        g_hash_table_insert(printer->openings_by_layout, (gpointer)layout, openings);
+    }
+    append_string(printer->out, openings[0]);
+    for (unsigned i = 0; i < layout->field_count; i++) {
+        if (layout->fields[i].is_derived)
+            continue;
+        append_string(printer->out, openings[i + 1]);
+        append_value(printer, event_value(event, &layout->fields[i]), EVENT_DEPTH + 2);
+    }
     close_object(printer, EVENT_DEPTH + 1);
     close_object(printer, EVENT_DEPTH);
 }

@@ -17,11 +17,14 @@ void printer_init(struct printer *printer, GString *out, const struct snapshot *
                                 .time_style = *time_style,
                                 .stack_depth = stack_depth,
                                 .printed = g_string_new(NULL)};
+    printer->openings_by_layout =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_strfreev);
 }
 
 void printer_clear(struct printer *printer)
 {
     constants_free(printer->constants);
+    g_hash_table_unref(printer->openings_by_layout);
     id_table_clear(&printer->offset_by_constant);
     g_string_free(printer->printed, true);
 }

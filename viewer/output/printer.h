@@ -18,6 +18,7 @@ struct printer {
     size_t event_start; /* in `out` */
     uint64_t omissions; /* how often a limit has applied */
 
+    GHashTable *openings_by_layout;     /* GStrv: the text that all its events share */
     struct id_table offset_by_constant; /* (id, depth) to the offset in `printed`, plus 1 */
     GString *printed;                   /* for each constant, a uint32_t length and the text */
 };
