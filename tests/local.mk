@@ -12,12 +12,18 @@ check_PROGRAMS += tests/unit/packing_test
 check_PROGRAMS += tests/unit/quantiles_test
 check_PROGRAMS += tests/unit/secrets_test
 check_PROGRAMS += tests/unit/table_test
+check_PROGRAMS += tests/unit/walk_test
 
 # Python tests: python_tests += tests/commands/test_NAME.py
 python_tests += tests/commands/test_bookmark.py
 python_tests += tests/commands/test_filter.py
 python_tests += tests/commands/test_questions.py
 python_tests += tests/commands/test_reports.py
+python_tests += tests/commands/test_formats.py
+python_tests += tests/commands/test_inputs.py
+python_tests += tests/commands/test_print.py
+python_tests += tests/commands/test_summary.py
+python_tests += tests/commands/test_usage.py
 
 # Helpers that the C tests share. Each test links only those that it uses.
 check_LIBRARIES = tests/libsupport.a

@@ -3,6 +3,7 @@ libtine_a_SOURCES += \
 	index/sql/catalog_tables.c \
 	index/sql/computed.c index/sql/computed.h \
 	index/sql/condition.c index/sql/condition.h \
+	index/sql/event_rows.c index/sql/event_rows.h \
 	index/sql/explain.c \
 	index/sql/frames.c \
 	index/sql/functions.c index/sql/functions.h \

@@ -83,13 +83,11 @@ int command_line_run(char *const *words)
     g_auto(Invocation) invocation = {0};
     g_autoptr(GError) error = NULL;
     output_init(&invocation.output, &invocation.bar);
-    if (answer(&invocation, words, &error))
-        invocation_finish(&invocation, &error);
-    else
-        invocation_finish(&invocation, NULL);
+    bool is_answered = answer(&invocation, words, &error);
+    invocation_finish(&invocation, is_answered ? &error : NULL);
     enum status status = tell_damage(invocation.snapshot);
     if (!error)
         return (int)status;
     tell_error(error);
-    return error->code == TINE_ERROR_USAGE ? STATUS_USAGE : STATUS_FAILED;
+    return error_is_usage(error) ? STATUS_USAGE : STATUS_FAILED;
 }

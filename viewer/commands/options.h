@@ -45,6 +45,6 @@ struct arguments {
 bool arguments_parse(struct arguments *arguments, char *const *words, GError **error);
 void arguments_clear(struct arguments *arguments);
 
-/* Fails with a caret under all of a word, and with the nearest name if `nearest` is not NULL. */
+/* Fails, showing "before word" with carets under the word. `nearest` may be NULL. */
 bool fail_at_word(GError **error, const char *before, const char *word, const char *message,
                   const char *nearest);

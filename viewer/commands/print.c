@@ -1,5 +1,6 @@
 #include "viewer/commands/command.h"
 
+#include "index/sql/event_rows.h"
 #include "viewer/output/event_json.h"
 #include "viewer/output/event_text.h"
 
@@ -50,15 +51,54 @@ static void print_whole_events(struct invocation *invocation, struct walk *walk,
                                     "whole; parts of them were left out");
 }
 
+/* The only type that --events selects, or the only such type that has events; else NULL. */
+static const struct event_type *only_type(const struct invocation *invocation)
+{
+    const GPtrArray *types = invocation->snapshot->types;
+    const struct event_type *declared = NULL;
+    const struct event_type *present = NULL;
+    unsigned declared_count = 0;
+    unsigned present_count = 0;
+    for (unsigned i = 0; invocation->types && i < types->len; i++) {
+        const struct event_type *type = types->pdata[i];
+        if (!type_mask_has(invocation->types, type->name))
+            continue;
+        declared = type;
+        declared_count++;
+        present = type->count > 0 ? type : present;
+        present_count += type->count > 0;
+    }
+    return declared_count == 1 ? declared : present_count == 1 ? present : NULL;
+}
+
+static void print_rows(struct invocation *invocation, struct walk *walk)
+{
+    g_autoptr(EventRows) rows = event_rows_new(invocation->snapshot, only_type(invocation));
+    g_autoptr(Result) result = invocation_new_result(invocation);
+    const GArray *columns = event_rows_columns(rows);
+    for (unsigned i = 0; i < columns->len; i++)
+        result_add_column(result, &g_array_index(columns, struct sql_column_entry, i).column);
+    for (struct event event; walk_next(walk, &event);)
+        if (!result_add_row(result, event_rows_read(rows, &event)))
+            break;
+    result_finish(result);
+}
+
 static bool run(struct invocation *invocation, GError **error)
 {
     unsigned stack_depth;
+    bool wants_rows = invocation_option(invocation, OPTION_FORMAT) &&
+                      invocation->format != RESULT_JSON && invocation->format != RESULT_JSONL;
+    /* Rows hold ids of stacks and feedlets, which agree with SQL's only in a whole index. */
     if (!read_stack_depth(invocation, &stack_depth, error) ||
-        !invocation_open(invocation, invocation->types, error))
+        !invocation_open(invocation, wants_rows ? NULL : invocation->types, error))
         return false;
     g_autoptr(Walk) walk = walk_new(invocation->snapshot, &invocation->selection, WALK_WINDOW,
                                     progress_bar_start(&invocation->bar, "Printing"));
-    print_whole_events(invocation, walk, stack_depth);
+    if (wants_rows)
+        print_rows(invocation, walk);
+    else
+        print_whole_events(invocation, walk, stack_depth);
     return true;
 }
 

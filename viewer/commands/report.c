@@ -53,7 +53,7 @@ static const struct report *take_report(struct invocation *invocation,
     const char *name = invocation_take_operand(invocation, "NAME", error);
     g_autoptr(GError) cause = NULL;
     const struct report *report = name ? report_find(list, name, &cause) : NULL;
-    if (cause && cause->code == TINE_ERROR_USAGE)
+    if (cause && error_is_usage(cause))
         fail_at_word(error, "tine report", name, cause->message, NULL);
     else if (cause)
         g_propagate_error(error, g_steal_pointer(&cause));

@@ -32,6 +32,11 @@ void tell_error(const GError *error)
         tell("%s", error->message);
 }
 
+bool error_is_usage(const GError *error)
+{
+    return error->domain == MISTAKE_ERROR || g_error_matches(error, TINE_ERROR, TINE_ERROR_USAGE);
+}
+
 static char *safe_part(const char *start, const char *end)
 {
     g_autofree char *part = g_strndup(start, (size_t)(end - start));

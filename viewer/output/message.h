@@ -9,9 +9,12 @@ void tell(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 void tell_error(const GError *error);
 
+/* Whether the request was wrong, rather than the work failing. */
+bool error_is_usage(const GError *error);
+
 /*
  * Sets an error that tell_error() shows as "tine: SUBJECT: message", then the wrong line of `text`
- * with a caret under the place. Its code is TINE_ERROR_USAGE. `subject` may be NULL. Returns false.
+ * with a caret under the place. It counts as wrong usage. `subject` may be NULL. Returns false.
  */
 bool fail_with_mistake(GError **error, const char *subject, const char *text,
                        const struct mistake *mistake);
