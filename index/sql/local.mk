@@ -18,6 +18,7 @@ libtine_a_SOURCES += \
 	index/sql/sql.h \
 	index/sql/statement.c index/sql/statement.h \
 	index/sql/sweep.c index/sql/sweep.h \
+	index/sql/syntax.c index/sql/syntax.h \
 	index/sql/texts.c index/sql/texts.h \
 	index/sql/tokens.c index/sql/tokens.h \
 	index/sql/word_sort.c index/sql/word_sort.h

@@ -80,6 +80,7 @@ class BookmarkTest(TineTest):
         self.add(" ", "--filter", "x", status=2)
         self.add("a", "b", "--filter", "x", status=2)
         self.add("a", "--filter", "x", "--from", "soon", status=2)
+        self.assertIn("^", self.add("a", "--sql", "SELECT * FORM events", status=2).stderr)
         self.assertIn("^", self.add("a", "--filter", "dur >", status=2).stderr)
         self.assertEqual(self.listed(), {})
 

@@ -1,3 +1,4 @@
+#include "index/sql/syntax.h"
 #include "viewer/commands/command.h"
 #include "viewer/commands/replay.h"
 #include "viewer/output/message.h"
@@ -38,10 +39,13 @@ static bool user_agrees_to_replace(const char *name, GError **error)
 static bool asks_a_question(const struct bookmark *bookmark, GError **error)
 {
     const char *filter = bookmark->values[BOOKMARK_FILTER];
-    if (!filter && !bookmark->values[BOOKMARK_SQL] && !bookmark->values[BOOKMARK_EVENTS])
+    const char *query = bookmark->values[BOOKMARK_SQL];
+    if (!filter && !query && !bookmark->values[BOOKMARK_EVENTS])
         return fail(error, TINE_ERROR_USAGE,
                     "tine bookmark add needs --sql QUERY or --filter EXPR");
     g_auto(Mistake) mistake = {0};
+    if (query && !sql_is_well_formed(query, &mistake))
+        return fail_with_mistake(error, options[OPTION_SQL].name, query, &mistake);
     return !filter || filter_is_well_formed(filter, &mistake) ||
            fail_with_mistake(error, options[OPTION_FILTER].name, filter, &mistake);
 }
