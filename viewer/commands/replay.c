@@ -75,14 +75,28 @@ static struct sql_cell summary_cell(struct replay *replay, const struct table_ro
     return written_cell(replay);
 }
 
+/* A column's name is resolved again only where the layout changes from one row to the next. */
+struct reading {
+    const struct layout *layout;
+    bool exists;
+    struct attribute attribute;
+};
+
 static struct sql_cell row_cell(struct replay *replay, const struct table_row *row,
-                                const char *column)
+                                const char *column, struct reading *reading)
 {
-    if (strcmp(column, "type") == 0)
-        return text_cell(row->ref->type->name);
+    if (reading->layout != row->ref->layout) {
+        reading->layout = row->ref->layout;
+        reading->exists =
+            table_column_resolve(replay->snapshot, reading->layout, column, &reading->attribute);
+    }
+    if (reading->exists) {
+        uint64_t bits = table_row_field(row, reading->attribute.field).bits;
+        return value_cell(replay, attribute_read(replay->constants, &reading->attribute, bits));
+    }
     if (strcmp(column, SUMMARY_COLUMN) == 0)
         return summary_cell(replay, row);
-    return value_cell(replay, table_row_value(replay->snapshot, replay->constants, row, column));
+    return text_cell(strcmp(column, "type") == 0 ? row->ref->type->name : NULL);
 }
 
 static bool add_row(struct replay *replay, const struct sql_cell *cells)
@@ -137,9 +151,11 @@ static char **column_names(const struct replay *replay)
 static bool write_page(struct replay *replay, const GArray *page, char **columns)
 {
     g_autofree struct sql_cell *cells = g_new(struct sql_cell, g_strv_length(columns));
+    g_autofree struct reading *readings = g_new0(struct reading, g_strv_length(columns));
     for (unsigned i = 0; i < page->len; i++) {
         for (unsigned j = 0; columns[j]; j++)
-            cells[j] = row_cell(replay, &g_array_index(page, struct table_row, i), columns[j]);
+            cells[j] = row_cell(replay, &g_array_index(page, struct table_row, i), columns[j],
+                                &readings[j]);
         if (!add_row(replay, cells))
             return false;
     }
