@@ -37,6 +37,11 @@ def printing(options: str) -> tuple[str, str]:
     return f"tine print {options}", f"jfr print {options}"
 
 
+def grouping(key: str, table: str = "events") -> tuple[str, str]:
+    query = f"'SELECT {key}, count(*), sum(dur) FROM {table} GROUP BY 1'"
+    return f"tine sql {query}", f"plain-sqlite {query}"
+
+
 # The JDK needs minutes to print a large input whole, so those cases select one event type.
 WAITS = "--events jdk.JavaMonitorWait"
 SAMPLES = "--events jdk.ExecutionSample"
@@ -76,4 +81,9 @@ CASES = [
     Case("sum against awk", LOG, LOG_SUM, AWK, INDEXED, None),
     Case("sum against lnav", LOG, LOG_SUM, LNAV, COLD, None),
     Case("pause report against awk", LOG, "tine report safepoint-operations", AWK, INDEXED, None),
+    Case("SQL group by type", EVENTS, *grouping("event_type"), INDEXED, 2),
+    Case("SQL group by thread", EVENTS, *grouping("thread_name"), INDEXED, 2),
+    Case("SQL group by feedlet", EVENTS, *grouping("feedlet_id"), INDEXED, 2),
+    Case("SQL group by stack", EVENTS, *grouping("stack_id"), INDEXED, 2),
+    Case("SQL group by field", EVENTS, *grouping("tableName", '"bench.Query"'), INDEXED, 2),
 ]

@@ -129,6 +129,8 @@ def run_selected(options: argparse.Namespace, cache: Path) -> None:
                  "-I", str(LNAV_FOLDER)],
         "jfr": [str(options.java_home / "bin/jfr")],
         "java": [str(options.java_home / "bin/java"), "-cp", str(options.classes)],
+        "plain-sqlite": [sys.executable, str(Path(__file__).with_name("plain_table.py")),
+                         str(options.build / "tine")],
     }
     bench = Bench(programs, options.inputs, cache / "tine")
     cases = [case for case in CASES if is_selected(case.title, options.patterns)]
