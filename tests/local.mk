@@ -11,6 +11,8 @@ check_PROGRAMS += tests/unit/jfr_oddities_test
 check_PROGRAMS += tests/unit/packing_test
 check_PROGRAMS += tests/unit/quantiles_test
 check_PROGRAMS += tests/unit/secrets_test
+check_PROGRAMS += tests/unit/sql_property_test
+check_PROGRAMS += tests/unit/sql_test
 check_PROGRAMS += tests/unit/table_test
 check_PROGRAMS += tests/unit/walk_test
 

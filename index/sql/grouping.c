@@ -271,7 +271,8 @@ static bool fill_window(struct grouping *grouping)
         group->next_place = place;
         place += group->row_count;
     }
-    for (sweep_rewind(grouping->sweep); classify_step(grouping);)
+    sweep_between(grouping->sweep, grouping->sweep->first_ts, grouping->sweep->last_ts);
+    while (classify_step(grouping))
         scatter(grouping);
     return !progress_is_cancelled(grouping->sweep->relation->session->subject.progress);
 }

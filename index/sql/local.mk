@@ -4,6 +4,7 @@ libtine_a_SOURCES += \
 	index/sql/computed.c index/sql/computed.h \
 	index/sql/condition.c index/sql/condition.h \
 	index/sql/event_rows.c index/sql/event_rows.h \
+	index/sql/end_times.c \
 	index/sql/explain.c \
 	index/sql/frames.c \
 	index/sql/functions.c index/sql/functions.h \
@@ -20,5 +21,6 @@ libtine_a_SOURCES += \
 	index/sql/sweep.c index/sql/sweep.h \
 	index/sql/syntax.c index/sql/syntax.h \
 	index/sql/texts.c index/sql/texts.h \
+	index/sql/time_order.c index/sql/time_order.h \
 	index/sql/tokens.c index/sql/tokens.h \
 	index/sql/word_sort.c index/sql/word_sort.h

@@ -109,8 +109,22 @@ static void estimate(const struct plan *plan, const struct relation *relation,
     request->estimatedCost = rows + 1 + (is_probed ? 0 : total / ROWS_TESTED_PER_STEP);
 }
 
-static void take_order(struct plan *plan, const struct relation *relation,
-                       sqlite3_index_info *request)
+/* Not for a plain join on a key, where SQLite may ask for an order that it cannot use. */
+static bool take_time_order(struct plan *plan, const struct relation *relation,
+                            sqlite3_index_info *request)
+{
+    bool is_bounded = varying_terms(plan, term_is_lower_bound, EVENT_TS) ||
+                      varying_terms(plan, term_is_upper_bound, EVENT_TS);
+    if (relation_is_computed(relation) || request->nOrderBy != 1 ||
+        request->aOrderBy[0].iColumn != EVENT_TS || (plan->index_terms && !is_bounded))
+        return false;
+    plan->time_direction = request->aOrderBy[0].desc ? -1 : 1;
+    request->orderByConsumed = true;
+    return true;
+}
+
+static void take_keys(struct plan *plan, const struct relation *relation,
+                      sqlite3_index_info *request)
 {
     if (request->nOrderBy == 0 || request->nOrderBy > MOST_KEYS || plan->index_terms ||
         has_time_window(plan, relation) || relation->binding->needs_row_ids)
@@ -134,7 +148,8 @@ struct plan *plan_new(const struct relation *relation, sqlite3_index_info *reque
     take_terms(plan, relation, request);
     plan->index_terms = choose_index_terms(plan, relation);
     estimate(plan, relation, request);
-    take_order(plan, relation, request);
+    if (!take_time_order(plan, relation, request))
+        take_keys(plan, relation, request);
     return plan;
 }
 

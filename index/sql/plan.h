@@ -25,6 +25,7 @@ struct plan {
     unsigned term_count;
     struct sort_key keys[MOST_KEYS]; /* if there are any, rows come in groups; see grouping.h */
     unsigned key_count;
+    int time_direction;    /* if it is not 0, rows come in order of ts; see time_order.h */
     uint64_t used_columns; /* the last bit stands for all further columns */
     uint32_t index_terms;  /* a bit for each term that an index would serve */
     uint64_t wasted_rows;  /* looked at and refused, in all scans so far */

@@ -16,7 +16,7 @@ static struct reading own_reading(const struct layout *layout, enum event_column
         [EVENT_JVM_ID] = {ORIGIN_JVM, .form = FORM_INTEGER, .is_plain = true},
         [EVENT_COLUMNS] = {ORIGIN_END, COLUMN_TS, .form = FORM_INTEGER},
     };
-    if (column == EVENT_DUR && !layout_field_at(layout, COLUMN_DUR))
+    if ((column == EVENT_DUR || column == EVENT_COLUMNS) && !layout_field_at(layout, COLUMN_DUR))
         return (struct reading){0};
     return readings[column];
 }

@@ -1,5 +1,6 @@
 /* Shows a relation to SQLite as a virtual table. */
 #include "index/sql/grouping.h"
+#include "index/sql/time_order.h"
 
 struct table {
     sqlite3_vtab base;
@@ -12,8 +13,9 @@ struct table_cursor {
     sqlite3_vtab_cursor base;
     struct sql_session *session;
     struct sweep *sweep;
-    struct grouping *grouping; /* NULL unless the plan has keys */
-    uint32_t place;            /* among the sweep's rows */
+    struct grouping *grouping;     /* NULL unless the plan has keys */
+    struct time_order *time_order; /* NULL unless it has a time direction */
+    uint32_t place;                /* among the sweep's rows */
     bool has_row;
 };
 
@@ -68,10 +70,16 @@ static int cursor_open(sqlite3_vtab *base, sqlite3_vtab_cursor **cursor_base)
     return SQLITE_OK;
 }
 
+static void end_scan(struct table_cursor *cursor)
+{
+    g_clear_pointer(&cursor->grouping, grouping_free);
+    g_clear_pointer(&cursor->time_order, time_order_free);
+}
+
 static int cursor_close(sqlite3_vtab_cursor *base)
 {
     struct table_cursor *cursor = (struct table_cursor *)base;
-    g_clear_pointer(&cursor->grouping, grouping_free);
+    end_scan(cursor);
     sweep_free(cursor->sweep);
     g_free(cursor);
     return SQLITE_OK;
@@ -84,7 +92,8 @@ static int cursor_next(sqlite3_vtab_cursor *base)
         cursor->has_row = grouping_step(cursor->grouping);
     } else if (++cursor->place >= cursor->sweep->rows.count) {
         cursor->place = 0;
-        cursor->has_row = sweep_step(cursor->sweep);
+        cursor->has_row =
+            cursor->time_order ? time_order_step(cursor->time_order) : sweep_step(cursor->sweep);
     }
     return !cursor->has_row && progress_is_cancelled(cursor->session->subject.progress)
                ? SQLITE_INTERRUPT
@@ -97,10 +106,12 @@ static int cursor_start(sqlite3_vtab_cursor *base, int plan_number,
 {
     struct table_cursor *cursor = (struct table_cursor *)base;
     struct plan *plan = ((struct table *)base->pVtab)->plans->pdata[plan_number];
-    g_clear_pointer(&cursor->grouping, grouping_free);
+    end_scan(cursor);
     sweep_start(cursor->sweep, plan, values);
     if (plan->key_count > 0)
         cursor->grouping = grouping_new(cursor->sweep);
+    if (plan->time_direction != 0)
+        cursor->time_order = time_order_new(cursor->sweep, plan->time_direction < 0);
     cursor->place = BLOCK_ROWS;
     return cursor_next(base);
 }

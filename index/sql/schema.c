@@ -22,8 +22,7 @@ static const struct sql_column event_columns[EVENT_COLUMNS] = {
 };
 
 static const struct sql_column_entry end_column = {
-    {EVENT_END_TS, SQL_INTEGER, UNIT_EPOCH_NANOSECONDS,
-     .description = "ts + dur, in a form that joins quickly"},
+    {EVENT_END_TS, SQL_INTEGER, UNIT_EPOCH_NANOSECONDS, .description = "ts + dur"},
     .is_hidden = true};
 
 const struct computed_table events_table = {.name = "events",
@@ -195,6 +194,37 @@ static void merge_column(struct sql_column *column, const struct sql_column *oth
     column->is_flag &= other->is_flag;
 }
 
+static void add_unsettled(GHashTable *names, const struct layout *layout,
+                          const struct layout *fullest)
+{
+    for (unsigned i = 0; fullest && fullest->hash != layout->hash && i < layout->field_count; i++) {
+        const struct field *field = &layout->fields[i];
+        const struct field *other = layout_field(fullest, field->name);
+        if (other && (other->kind != field->kind || g_strcmp0(other->type_name, field->type_name)))
+            g_hash_table_add(names, (gpointer)field->name);
+    }
+}
+
+/* Whether chunks disagree about a struct's member on the path, whose values may then be anything. */
+static bool is_unsettled(struct sql_session *session, const struct attribute *attribute)
+{
+    const struct snapshot *snapshot = session->subject.snapshot;
+    if (!session->unsettled_members) {
+        session->unsettled_members = g_hash_table_new(g_str_hash, g_str_equal);
+        for (unsigned i = 0; i < snapshot->trace_count; i++)
+            for (unsigned j = 0; j < snapshot->traces[i].layouts->len; j++) {
+                const struct layout *layout = snapshot->traces[i].layouts->pdata[j];
+                if (layout->shape != SHAPE_EVENT && layout->shape != SHAPE_ARRAY)
+                    add_unsettled(session->unsettled_members, layout,
+                                  snapshot_struct(snapshot, layout->name));
+            }
+    }
+    for (unsigned i = 0; i < attribute->depth; i++)
+        if (g_hash_table_contains(session->unsettled_members, attribute->path[i]))
+            return true;
+    return false;
+}
+
 bool schema_field_column(struct sql_session *session, const struct event_type *type,
                          const char *field, struct sql_column_entry *entry)
 {
@@ -205,6 +235,8 @@ bool schema_field_column(struct sql_session *session, const struct event_type *t
                                &attribute))
             continue;
         struct sql_column column = column_of_field(attribute.leaf);
+        if (is_unsettled(session, &attribute))
+            column = (struct sql_column){.description = column.description};
         if (is_found)
             merge_column(&entry->column, &column);
         else

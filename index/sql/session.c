@@ -32,6 +32,7 @@ void sql_close(struct sql_session *session)
     scan_free(session->scan);
     g_clear_pointer(&session->tables, g_array_unref);
     g_hash_table_unref(session->table_columns);
+    g_clear_pointer(&session->unsettled_members, g_hash_table_unref);
     g_string_chunk_free(session->names);
     g_free(session);
 }

@@ -15,6 +15,7 @@ struct sql_session {
     struct scan *scan;
     GArray *tables;            /* struct sql_table_entry; see sql_tables() */
     GHashTable *table_columns; /* from a table's name to its sql_table_columns() */
+    GHashTable *unsettled_members; /* names; NULL until it is needed */
     GStringChunk *names;
 };
 

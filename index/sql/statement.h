@@ -6,7 +6,7 @@
 
 struct sql_statement {
     struct sql_session *session;
-    char *text;
+    char *text; /* as compiled; see spell_end_times() */
     GArray *tokens;
     GPtrArray *bindings; /* struct binding */
     sqlite3 *database;
@@ -16,6 +16,9 @@ struct sql_statement {
 };
 
 #define READ_ONLY_MESSAGE "SQL here is read-only: a query is one SELECT, WITH or VALUES statement"
+
+/* The query with end_ts for each `ts + dur` that it compares. All else keeps its offset. */
+char *spell_end_times(struct sql_session *session, const char *text);
 
 /* The name that the latest attempt to compile could not find, or NULL. */
 const struct token *statement_missing_table(const struct sql_statement *statement);

@@ -103,23 +103,24 @@ void sweep_start(struct sweep *sweep, struct plan *plan, sqlite3_value **values)
     sweep->first_ts = selection.from;
     sweep->last_ts = selection.to == INT64_MAX ? INT64_MAX : saturating_add(selection.to, -1);
     sweep->least_end = INT64_MIN;
-    sweep->entries = (struct entry_range){0};
-    bool is_possible = true;
+    sweep->is_possible = true;
     for (unsigned i = 0; i < plan->term_count; i++)
-        is_possible &= add_condition(sweep, &plan->terms[i], values[i]);
-    bool is_timed = relation->time_column != NO_COLUMN;
-    sweep->first_part = is_timed ? count_parts(sweep, ends_too_early) : 0;
-    sweep->end_part = is_timed ? count_parts(sweep, starts_in_time) : relation->parts->len;
-    if (!is_possible || sweep->first_ts > sweep->last_ts)
-        sweep->end_part = 0;
-    else if (plan->index_terms)
-        consult_index(sweep);
-    sweep_rewind(sweep);
+        sweep->is_possible &= add_condition(sweep, &plan->terms[i], values[i]);
+    sweep_between(sweep, sweep->first_ts, sweep->last_ts);
 }
 
-void sweep_rewind(struct sweep *sweep)
+void sweep_between(struct sweep *sweep, int64_t first_ts, int64_t last_ts)
 {
-    sweep->next_part = sweep->first_part;
+    bool is_timed = sweep->relation->time_column != NO_COLUMN;
+    sweep->first_ts = first_ts;
+    sweep->last_ts = last_ts;
+    sweep->next_part = is_timed ? count_parts(sweep, ends_too_early) : 0;
+    sweep->end_part = is_timed ? count_parts(sweep, starts_in_time) : sweep->relation->parts->len;
+    sweep->entries = (struct entry_range){0};
+    if (!sweep->is_possible || first_ts > last_ts)
+        sweep->end_part = 0;
+    else if (sweep->plan->index_terms)
+        consult_index(sweep);
 }
 
 static bool bounds_allow_part(const struct sweep *sweep)

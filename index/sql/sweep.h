@@ -13,9 +13,10 @@ struct sweep {
     struct plan *plan;
     struct condition conditions[MOST_TERMS];
     unsigned condition_count;
+    bool is_possible;          /* no condition refuses every row */
     int64_t first_ts, last_ts; /* both belong to the range */
     int64_t least_end;
-    unsigned first_part, next_part, end_part;
+    unsigned next_part, end_part;
     struct entry_range entries; /* NULL unless the plan's index is in use */
     struct part *part;          /* of the latest step, and its rows */
     struct rows rows;
@@ -29,8 +30,8 @@ void sweep_free(struct sweep *sweep);
 /* Takes a value for each term. Builds the plan's index once scans have cost as much as that. */
 void sweep_start(struct sweep *sweep, struct plan *plan, sqlite3_value **values);
 
-/* Starts again with the same values. Not for a plan with index terms. */
-void sweep_rewind(struct sweep *sweep);
+/* Starts again with the same values, over all or part of the time that they allowed. */
+void sweep_between(struct sweep *sweep, int64_t first_ts, int64_t last_ts);
 
 /* False at the end, or once the session is cancelled. */
 bool sweep_step(struct sweep *sweep);
