@@ -205,7 +205,8 @@ static void add_unsettled(GHashTable *names, const struct layout *layout,
     }
 }
 
-/* Whether chunks disagree about a struct's member on the path, whose values may then be anything. */
+/* Whether chunks disagree about a struct's member on the path, whose values may then be anything.
+ */
 static bool is_unsettled(struct sql_session *session, const struct attribute *attribute)
 {
     const struct snapshot *snapshot = session->subject.snapshot;

@@ -13,8 +13,8 @@ struct sql_session {
     struct constants *constants; /* nothing stays borrowed from it between two cells */
     struct texts texts;
     struct scan *scan;
-    GArray *tables;            /* struct sql_table_entry; see sql_tables() */
-    GHashTable *table_columns; /* from a table's name to its sql_table_columns() */
+    GArray *tables;                /* struct sql_table_entry; see sql_tables() */
+    GHashTable *table_columns;     /* from a table's name to its sql_table_columns() */
     GHashTable *unsettled_members; /* names; NULL until it is needed */
     GStringChunk *names;
 };

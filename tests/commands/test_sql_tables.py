@@ -99,12 +99,14 @@ class TablesTest(TineTest):
 
 class FunctionsTest(TineTest):
     def test_percentile_is_the_nearest_rank(self):
-        spans = sorted(dur for dur, in self.sql("SELECT dur FROM events WHERE dur NOT NULL", SAMPLE))
+        spans = sorted(dur for dur, in self.sql("SELECT dur FROM ThreadPark", SAMPLE))
         for percent in (0, 25, 50, 99, 100):
-            self.assertEqual(self.sql_value(f"SELECT percentile(dur, {percent}) FROM events", SAMPLE),
+            query = f"SELECT percentile(dur, {percent}) FROM ThreadPark"
+            self.assertEqual(self.sql_value(query, SAMPLE),
                              spans[max(math.ceil(percent * len(spans) / 100), 1) - 1])
         self.assertEqual(self.sql("SELECT percentile(column1, 50), percentile(NULL, 50)"
-                                  " FROM (VALUES (7), (-2), (-0.5), (NULL))", TYPES), [(-0.5, None)])
+                                  " FROM (VALUES (7), (-2), (-0.5), (NULL))", TYPES),
+                         [(-0.5, None)])
 
     def test_regexp(self):
         self.assertEqual(self.sql(r"SELECT 'xé1' REGEXP '^..\d$', 'a' REGEXP 'A', NULL REGEXP 'a'",
