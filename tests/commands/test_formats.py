@@ -91,7 +91,8 @@ class MachineFormatTest(FormatTest):
         query = texts_query([*formulas, "-5", "a=1"]).replace("AS one", 'AS "=one"')
         header, *rows = csv.reader(io.StringIO(self.output(query, "csv")))
         self.assertEqual(header, ["text", "'=one"])
-        self.assertEqual([row[0] for row in rows], [*("'" + text for text in formulas), "-5", "a=1"])
+        self.assertEqual([row[0] for row in rows],
+                         [*("'" + text for text in formulas), "-5", "a=1"])
         guarded = [line.startswith("'") for line in self.output(query, "tsv").splitlines()[1:]]
         self.assertEqual(guarded, [True] * len(formulas) + [False, False])
 
@@ -110,7 +111,8 @@ class TableTest(FormatTest):
 
     def test_values_have_their_units(self):
         query = 'SELECT ts, heapUsed FROM "jdk.GCHeapSummary" ORDER BY ts LIMIT 1'
-        self.assertRegex(self.output(query, "table"), r"\d{4}-\d\d-\d\d [\d:]{8}\.\d{3} +[\d.]+ MiB")
+        self.assertRegex(self.output(query, "table"),
+                         r"\d{4}-\d\d-\d\d [\d:]{8}\.\d{3} +[\d.]+ MiB")
 
     def test_it_fits_a_terminal_and_cuts_nothing_elsewhere(self):
         texts = ["start" + "漢é" * 60 + "end", "short"]
@@ -129,6 +131,19 @@ class TableTest(FormatTest):
         columns = ", ".join(f"i * {number} AS column{number}" for number in range(1, 6))
         lines = self.on_terminal(f"{COUNTING.format(2)} SELECT {columns} FROM n", 30).splitlines()
         self.assertEqual(lines[3:8], ["column4  4", "column5  5", "", "column1  2", "column2  4"])
+
+    def test_names_wrap_before_the_table_gives_up(self):
+        query = COUNTING.format(2) + 'SELECT i AS "Heap Before GC", i AS "Longest Pause" FROM n'
+        self.assertEqual(self.on_terminal(query, 20, "--ascii").splitlines()[:5],
+                         ["  Heap  Longest", "Before    Pause", "    GC", "------  -------",
+                          "     1        1"])
+
+    def test_a_terminal_gets_a_date_only_for_another_day(self):
+        day = 86400 * 10**9
+        query = f"SELECT min(ts) AS ts FROM events UNION ALL SELECT min(ts) + {day} FROM events"
+        same, other = self.on_terminal(query, 80).splitlines()[2:]
+        self.assertRegex(same, r"^ +[\d:.]{12}$")
+        self.assertRegex(other, rf"^\d{{4}}-\d\d-\d\d {same.strip()}$")
 
     def test_late_wide_numbers_are_whole(self):
         query = COUNTING.format(3000) + "SELECT i * i * i FROM n"

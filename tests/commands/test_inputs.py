@@ -83,7 +83,8 @@ class BadInputTest(InputTest):
         self.write("cut.jfr", CHUNKS[:-100])
         for command in COMMANDS:
             result = self.tine(*command, "cut.jfr", status=3)
-            self.assertRegex(result.stderr, rf"\Atine: cut.jfr: byte {whole.stat().st_size}: .+\n\Z")
+            self.assertRegex(result.stderr,
+                             rf"\Atine: cut.jfr: byte {whole.stat().st_size}: .+\n\Z")
         self.assertEqual(self.tine("print", "cut.jfr", status=3).stdout,
                          self.tine("print", whole).stdout)
         self.assertIn("\nDamage     cut.jfr: byte ", self.tine("cut.jfr", status=3).stdout)

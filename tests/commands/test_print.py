@@ -81,14 +81,16 @@ class TextTest(PrintTest):
         for line in ('eventThread = "main" (javaThreadId = 3)', "spanSeconds = 1.00 s",
                      "classValue = java.lang.String (classLoader = bootstrap)", "text = N/A",
                      "unsignedLong = 18446744073709551615", "spanNanos = forever",
-                     "bytes = 1.50 KiB", 'text = "café"', 'text = "\\x1b[31mred\\x1b]0;title\\x07"'):
+                     "bytes = 1.50 KiB", 'text = "café"',
+                     'text = "\\x1b[31mred\\x1b]0;title\\x07"'):
             self.assertIn(f"\n  {line}\n", output)
         self.assertNotRegex(output, r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
     def test_a_cut_stack_says_so(self):
         output = self.tine("print", "--events", "References", "--stack-depth", "1", TYPES).stdout
         self.assertRegex(output, r"stackTrace = \[\n"
-                         r"    TypesFixture.references\(Class, Thread\) line: \d+\n    \.\.\.\n  \]")
+                         r"    TypesFixture.references\(Class, Thread\) line: \d+\n"
+                         r"    \.\.\.\n  \]")
 
     def test_an_old_object_shows_what_holds_it(self):
         chunk = Chunk()
@@ -115,7 +117,8 @@ class TextTest(PrintTest):
 
 class RowTest(PrintTest):
     def rows(self, *words):
-        return list(csv.reader(io.StringIO(self.tine(*words, "--format", "csv").stdout, newline="")))
+        output = self.tine(*words, "--format", "csv").stdout
+        return list(csv.reader(io.StringIO(output, newline="")))
 
     def test_rows_are_those_of_sql(self):
         cases = [(SAMPLE, "events", []), (SAMPLE, "events", ["--events", "GC*"]),

@@ -7,7 +7,7 @@ import subprocess
 from harness import FIXTURES, HANG_SECONDS, SAMPLE, TINE, TineTest
 from terminal import Terminal
 
-COMMANDS = ("summary", "print", "sql", "report", "index")
+COMMANDS = ("summary", "print", "sql", "report", "index", "bookmark")
 
 
 class HelpTest(TineTest):

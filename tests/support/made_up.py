@@ -87,8 +87,9 @@ class Chunk:
 
     def __bytes__(self) -> bytes:
         events, metadata = b"".join(self.events), self.metadata()
-        checkpoint = record(encode(1, 0, 0, 0, 0, len(self.pools)) + b"".join(
-            encode(self.ids[name], len(pool)) + b"".join(pool) for name, pool in self.pools.items()))
+        pools = [encode(self.ids[name], len(entries)) + b"".join(entries)
+                 for name, entries in self.pools.items()]
+        checkpoint = record(encode(1, 0, 0, 0, 0, len(pools)) + b"".join(pools))
         checkpoint_at = HEADER_SIZE + len(events)
         metadata_at = checkpoint_at + len(checkpoint)
         header = struct.pack(">4s2H7qI", b"FLR\0", 2, 0, metadata_at + len(metadata), checkpoint_at,

@@ -72,7 +72,6 @@ void text_table_add_column(struct text_table *table, const struct sql_column *co
                                 .unit = column->unit,
                                 .is_flag = column->is_flag,
                                 .has_text = column->type == SQL_TEXT};
-    added.width = text_width(added.name);
     g_array_append_val(table->columns, added);
 }
 
@@ -98,6 +97,15 @@ static void hold_text(struct text_table *table, struct text_column *column, stru
     }
 }
 
+static bool needs_date(const struct text_table *table, int64_t ts)
+{
+    const struct table_style *style = &table->style;
+    return !table->output->width || style->is_form ||
+           strncmp(spell_date_time(&style->time_style, ts, 0).text,
+                   spell_date_time(&style->time_style, style->start_ts, 0).text,
+                   strlen("2026-03-01")) != 0;
+}
+
 static struct spelling spell_number(const struct text_table *table,
                                     const struct text_column *column, struct sql_cell cell)
 {
@@ -105,8 +113,7 @@ static struct spelling spell_number(const struct text_table *table,
         return spell_real(&table->style.time_style, cell.real, column->unit);
     if (column->is_flag)
         return cell.integer ? (struct spelling){"true"} : (struct spelling){"false"};
-    /* JVMs start and files are compared on other days, so a time of day is not enough. */
-    if (unit_is_moment(column->unit))
+    if (unit_is_moment(column->unit) && needs_date(table, cell.integer))
         return spell_date_time(&table->style.time_style, cell.integer, 3);
     return spell_integer(&table->style.time_style, cell.integer, column->unit);
 }
@@ -135,9 +142,33 @@ static int grid_width(const struct text_table *table, int cap)
     return width;
 }
 
+static int longest_word(const char *name)
+{
+    g_auto(GStrv) words = g_strsplit(name, " ", -1);
+    int longest = 0;
+    for (char **word = words; *word; word++)
+        longest = MAX(longest, text_width(*word));
+    return longest;
+}
+
+/* Widens the columns for their names, which may wrap at spaces if the terminal has no room. */
+static void make_room_for_names(struct text_table *table)
+{
+    int natural = -GAP;
+    for (unsigned i = 0; i < table->columns->len; i++)
+        natural += MAX(column_at(table, i)->width, text_width(column_at(table, i)->name)) + GAP;
+    bool wraps = table->output->width && natural > table->output->width;
+    for (unsigned i = 0; i < table->columns->len; i++) {
+        struct text_column *column = column_at(table, i);
+        column->width =
+            MAX(column->width, wraps ? longest_word(column->name) : text_width(column->name));
+    }
+}
+
 /* The widest text columns give way first. A single row is listed rather than shortened. */
 static void arrange(struct text_table *table)
 {
+    make_room_for_names(table);
     int room = table->output->width;
     int cap = room ? room : WIDEST_PADDING;
     while (room && cap > NARROWEST_TEXT && table->held_rows != 1 && grid_width(table, cap) > room)
@@ -182,20 +213,6 @@ static void append_aligned(const struct text_table *table, const struct text_col
     *owed += MAX(column->width - before - width, 0) + GAP;
 }
 
-static void write_header(const struct text_table *table)
-{
-    GString *out = table->output->text;
-    int owed = 0;
-    for (unsigned i = 0; i < table->columns->len; i++)
-        append_aligned(table, column_at(table, i), column_at(table, i)->name, &owed);
-    for (unsigned i = 0; i < table->columns->len; i++) {
-        append_string(out, i == 0 ? "\n" : "  ");
-        for (int left = column_at(table, i)->width; left > 0; left--)
-            append_string(out, table->style.is_ascii ? "-" : "─");
-    }
-    append_string(out, "\n");
-}
-
 /* The cell's next line; empty after its last. */
 static const char *take_line(const char **cell)
 {
@@ -217,6 +234,47 @@ static void write_grid_row(const struct text_table *table)
         }
         append_string(table->output->text, "\n");
     }
+}
+
+/* Points `lines` at the cells of the row at `cell`, and returns where the next row is. */
+static const char *find_cells(const struct text_table *table, const char *cell)
+{
+    for (unsigned i = 0; i < table->columns->len; i++, cell++) {
+        table->lines[i] = cell;
+        while (*cell != CELL_END)
+            take_line(&cell);
+    }
+    return cell;
+}
+
+/* Appends the name in the form of a held cell, with a line as long as fits. */
+static void append_wrapped_name(GString *cells, const struct text_column *column)
+{
+    for (const char *rest = column->name; *rest; rest += *rest == ' ') {
+        size_t length = text_fitting(rest, column->width);
+        const char *space = rest[length] ? memrchr(rest, ' ', length + 1) : NULL;
+        length = space ? (size_t)(space - rest) : strcspn(rest + length, " ") + length;
+        append_bytes(cells, rest, length);
+        append_bytes(cells, "", 1);
+        rest += length;
+    }
+    g_string_append_c(cells, CELL_END);
+}
+
+static void write_header(const struct text_table *table)
+{
+    GString *out = table->output->text;
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (unsigned i = 0; i < table->columns->len; i++)
+        append_wrapped_name(names, column_at(table, i));
+    find_cells(table, names->str);
+    write_grid_row(table);
+    for (unsigned i = 0; i < table->columns->len; i++) {
+        append_spaces(out, i == 0 ? 0 : GAP);
+        for (int left = column_at(table, i)->width; left > 0; left--)
+            append_string(out, table->style.is_ascii ? "-" : "─");
+    }
+    append_string(out, "\n");
 }
 
 static void write_list_row(const struct text_table *table)
@@ -247,12 +305,7 @@ static void write_held(struct text_table *table)
             write_header(table);
     }
     for (const char *cell = table->held->str; table->held_rows > 0; table->held_rows--) {
-        for (unsigned i = 0; i < table->columns->len; i++) {
-            table->lines[i] = cell;
-            while (*cell != CELL_END)
-                take_line(&cell);
-            cell++;
-        }
+        cell = find_cells(table, cell);
         if (table->arrangement == ARRANGEMENT_GRID)
             write_grid_row(table);
         else

@@ -10,6 +10,7 @@
 
 struct table_style {
     struct time_style time_style;
+    int64_t start_ts; /* the trace's; a terminal's columns leave out that day's date */
     bool is_ascii;
     bool is_form;       /* each cell gets its own line even if a row would fit */
     bool hides_empty;   /* no header without rows */
