@@ -186,7 +186,8 @@ struct result_style invocation_result_style(const struct invocation *invocation)
     bool is_ascii = invocation_option(invocation, OPTION_ASCII) || !invocation->output.width ||
                     !g_get_charset(NULL);
     struct table_style table = {.time_style = invocation->time_style,
-                                .start_ts = invocation->snapshot ? invocation->snapshot->start_ts : 0,
+                                .start_ts =
+                                    invocation->snapshot ? invocation->snapshot->start_ts : 0,
                                 .is_ascii = is_ascii};
     return (struct result_style){invocation->format, table};
 }
