@@ -9,6 +9,7 @@ check_PROGRAMS += tests/unit/jfr_damage_test
 check_PROGRAMS += tests/unit/jfr_model_test
 check_PROGRAMS += tests/unit/jfr_oddities_test
 check_PROGRAMS += tests/unit/packing_test
+check_PROGRAMS += tests/unit/pauses_test
 check_PROGRAMS += tests/unit/quantiles_test
 check_PROGRAMS += tests/unit/secrets_test
 check_PROGRAMS += tests/unit/sql_property_test
@@ -17,6 +18,8 @@ check_PROGRAMS += tests/unit/table_test
 check_PROGRAMS += tests/unit/walk_test
 
 # Python tests: python_tests += tests/commands/test_NAME.py
+python_tests += tests/commands/test_logs.py
+python_tests += tests/commands/test_pauses.py
 python_tests += tests/commands/test_bookmark.py
 python_tests += tests/commands/test_filter.py
 python_tests += tests/commands/test_questions.py

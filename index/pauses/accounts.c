@@ -1,12 +1,18 @@
 #include "index/pauses/accounts.h"
 
-/* How much longer than its total another source may have found a pause. */
-#define LOG_SLACK (MILLISECOND / 5)
-#define RECORDING_SLACK MILLISECOND
-#define TABLE_SLACK (25 * MILLISECOND)
+/* Totals that differ by this much are still alike: a table cuts three phases to milliseconds. */
+#define TOTAL_NOISE (MILLISECOND / 20)
+#define TABLE_NOISE (2 * MILLISECOND)
+
+/* Pauses that overlap by this much are one, since a JVM is in one at a time. */
+#define SURE_OVERLAP (5 * MILLISECOND)
 
 enum {
-    FLOAT_STEP_SHIFT = 23
+    FLOAT_STEP_SHIFT = 23,
+    /* What makes up the likeness of two accounts. */
+    BASE_POINTS = 100,
+    TOTAL_POINTS = 600,
+    TIME_POINTS = 300
 };
 
 /* A table keeps its stamps in a float of 24 bits. */
@@ -30,6 +36,8 @@ void account_of_part(struct account *account, const struct part *part)
     *pause = part->pause;
     account->grade = grade_of(part);
     account->tolerance = STAMP_TOLERANCE;
+    account->order = pause->event_id;
+    account->is_absorbed = false;
     account->is_selected = part->is_selected;
     account->is_shutdown = part->extras[EXTRA_SHUTDOWN] > 0;
     account->source_count = 1;
@@ -43,11 +51,12 @@ void account_of_part(struct account *account, const struct part *part)
         pause->figures[FIGURE_TOTAL] = FIGURE_NONE;
 }
 
-static bool shares_source(const struct account *earlier, const struct account *later)
+static bool shares_source(const struct account *one, const struct account *other)
 {
-    for (unsigned i = 0; i < earlier->source_count; i++)
-        if (account_source_equal(earlier->sources[i], later->sources[0]))
-            return true;
+    for (unsigned i = 0; i < one->source_count; i++)
+        for (unsigned j = 0; j < other->source_count; j++)
+            if (account_source_equal(one->sources[i], other->sources[j]))
+                return true;
     return false;
 }
 
@@ -65,44 +74,54 @@ static bool labels_agree(const struct pause *one, const struct pause *other, enu
     return id == other_id || id == FIGURE_NONE || other_id == FIGURE_NONE;
 }
 
-/* Sources start their clocks at different steps. This much lies within the total of each. */
-static int64_t least_total(const struct account *account)
+/* The same record in two files, such as standard output and a GC log. */
+static bool is_copy(const struct account *one, const struct account *other)
 {
-    const int64_t *figures = account->pause.figures;
-    if (account->grade == GRADE_LOG)
-        return pause_total(&account->pause);
-    int64_t sync = figures[FIGURE_SPIN] == FIGURE_NONE
-                       ? figures[FIGURE_TTSP]
-                       : figures[FIGURE_SPIN] + MAX(figures[FIGURE_BLOCK], 0);
-    return MAX(sync, 0) + MAX(figures[FIGURE_CLEANUP], 0) + MAX(figures[FIGURE_VMOP], 0);
+    static const enum figure exact[] = {FIGURE_TOTAL, FIGURE_TTSP, FIGURE_SINCE_LAST};
+    const int64_t *figures = one->pause.figures;
+    const int64_t *others = other->pause.figures;
+    for (size_t i = 0; i < G_N_ELEMENTS(exact); i++)
+        if (figures[exact[i]] != others[exact[i]] && figures[exact[i]] != FIGURE_NONE &&
+            others[exact[i]] != FIGURE_NONE)
+            return false;
+    return ABS(one->pause.ts - other->pause.ts) <=
+           (one->grade == GRADE_TABLE ? 0 : 2 * MILLISECOND);
 }
 
-static int64_t greatest_total(const struct account *account)
+/* From 1 for equal totals down to 0. */
+static double total_likeness(const struct account *one, const struct account *other)
 {
-    int64_t total = account->pause.figures[FIGURE_TOTAL];
-    if (account->grade == GRADE_TABLE)
-        return total + TABLE_SLACK;
-    if (total == FIGURE_NONE || account->pause.is_lower_bound)
-        return INT64_MAX;
-    return total + (account->grade == GRADE_LOG ? LOG_SLACK : RECORDING_SLACK);
+    if (one->grade == GRADE_FRAGMENT || other->grade == GRADE_FRAGMENT)
+        return 0;
+    int64_t noise =
+        one->grade == GRADE_TABLE || other->grade == GRADE_TABLE ? TABLE_NOISE : TOTAL_NOISE;
+    int64_t total = pause_total(&one->pause) + noise;
+    int64_t other_total = pause_total(&other->pause) + noise;
+    return (double)MIN(total, other_total) / (double)MAX(total, other_total);
 }
 
-bool accounts_match(const struct account *earlier, const struct account *later,
-                    enum pause_kind kind)
+/* Sources start their clocks at different steps, and some stop early: the nearer end counts. */
+static double time_likeness(const struct pause *one, const struct pause *other, int64_t tolerance)
 {
-    const struct pause *one = &earlier->pause;
-    const struct pause *other = &later->pause;
-    int64_t tolerance = MAX(earlier->tolerance, later->tolerance);
-    int64_t overlap = MIN(pause_end(one), pause_end(other)) - MAX(one->ts, other->ts);
-    if (overlap < -tolerance || shares_source(earlier, later) || !labels_agree(one, other, kind))
-        return false;
-    if (earlier->grade == later->grade)
-        return one->figures[FIGURE_TOTAL] == other->figures[FIGURE_TOTAL];
-    /* A JVM is in one pause at a time, so for long ones the times alone decide. */
-    if (kind == PAUSE_GC || overlap > tolerance)
-        return true;
-    return least_total(earlier) <= greatest_total(later) &&
-           least_total(later) <= greatest_total(earlier);
+    int64_t distance = MIN(ABS(one->ts - other->ts), ABS(pause_end(one) - pause_end(other)));
+    return 1 - (double)MIN(distance, tolerance) / (double)tolerance;
+}
+
+/* Operations can share a safepoint, and then each source may name another of them. */
+unsigned accounts_likeness(const struct account *one, const struct account *other,
+                           enum pause_kind kind)
+{
+    int64_t tolerance = MAX(one->tolerance, other->tolerance);
+    int64_t overlap =
+        MIN(pause_end(&one->pause), pause_end(&other->pause)) - MAX(one->pause.ts, other->pause.ts);
+    if (overlap < -tolerance || one->is_absorbed || other->is_absorbed ||
+        shares_source(one, other) ||
+        (overlap < SURE_OVERLAP && !labels_agree(&one->pause, &other->pause, kind)) ||
+        (one->grade == other->grade && !is_copy(one, other)))
+        return 0;
+    return BASE_POINTS +
+           (unsigned)(TOTAL_POINTS * total_likeness(one, other) +
+                      TIME_POINTS * time_likeness(&one->pause, &other->pause, tolerance));
 }
 
 static bool is_truncated_in_tables(enum figure figure)
@@ -141,28 +160,37 @@ static bool has_better_time(const struct account *other, const struct pause *bes
     return best->is_time_approximate || (other->grade == GRADE_RECORDING && has_start);
 }
 
-void accounts_merge(struct account *earlier, const struct account *later)
+static void take_pause(struct pause *best, const struct account *other)
 {
-    const struct account *other = later->grade < earlier->grade ? earlier : later;
-    struct pause best = (other == later ? earlier : later)->pause;
-    if (has_better_time(other, &best)) {
-        best.ts = other->pause.ts;
-        best.is_time_approximate = false;
+    if (has_better_time(other, best)) {
+        best->ts = other->pause.ts;
+        best->is_time_approximate = false;
     }
     /* Two lower bounds, such as a table's and a recording's, make the greater one. */
-    if (best.is_lower_bound)
-        best.figures[FIGURE_TOTAL] =
-            MAX(best.figures[FIGURE_TOTAL], other->pause.figures[FIGURE_TOTAL]);
-    take_figures(&best, &other->pause);
-    best.name = best.name ? best.name : other->pause.name;
-    best.cause = best.cause ? best.cause : other->pause.cause;
-    best.late_threads = best.late_threads ? best.late_threads : other->pause.late_threads;
-    best.is_from_log |= other->pause.is_from_log;
-    best.is_from_recording |= other->pause.is_from_recording;
-    earlier->is_shutdown = (other == later ? earlier : later)->is_shutdown;
-    earlier->pause = best;
-    earlier->grade = MIN(earlier->grade, later->grade);
-    earlier->is_selected |= later->is_selected;
-    if (earlier->source_count < MOST_SOURCES)
-        earlier->sources[earlier->source_count++] = later->sources[0];
+    if (best->is_lower_bound)
+        best->figures[FIGURE_TOTAL] =
+            MAX(best->figures[FIGURE_TOTAL], other->pause.figures[FIGURE_TOTAL]);
+    int64_t since_last = best->figures[FIGURE_SINCE_LAST];
+    take_figures(best, &other->pause);
+    if (other->grade == GRADE_TABLE) /* whose gaps are only differences of stamps */
+        best->figures[FIGURE_SINCE_LAST] = since_last;
+    best->name = best->name ? best->name : other->pause.name;
+    best->cause = best->cause ? best->cause : other->pause.cause;
+    best->late_threads = best->late_threads ? best->late_threads : other->pause.late_threads;
+    best->is_from_log |= other->pause.is_from_log;
+    best->is_from_recording |= other->pause.is_from_recording;
+}
+
+void accounts_merge(struct account *kept, struct account *absorbed)
+{
+    const struct account *better = absorbed->grade < kept->grade ? absorbed : kept;
+    struct pause best = better->pause;
+    take_pause(&best, better == kept ? absorbed : kept);
+    kept->pause = best;
+    kept->is_shutdown = better->is_shutdown;
+    kept->grade = better->grade;
+    kept->is_selected |= absorbed->is_selected;
+    for (unsigned i = 0; i < absorbed->source_count && kept->source_count < MOST_SOURCES; i++)
+        kept->sources[kept->source_count++] = absorbed->sources[i];
+    absorbed->is_absorbed = true;
 }

@@ -25,13 +25,15 @@ struct account {
     struct pause pause;
     enum grade grade;
     int64_t tolerance; /* how far its time may be from another source's */
+    int64_t order;     /* rises within its first source, as a log's stamps need not */
     bool is_selected, is_shutdown;
+    bool is_absorbed; /* by another account */
     unsigned source_count;
     struct account_source sources[MOST_SOURCES];
 };
 
-/* How far apart two sources' stamps for one moment can be. */
-#define STAMP_TOLERANCE (5 * MILLISECOND)
+/* How far apart two sources' times for one moment can be: a busy JVM stamps its lines late. */
+#define STAMP_TOLERANCE (20 * MILLISECOND)
 
 /* From a part that tells of a whole pause, or is a fragment. */
 void account_of_part(struct account *account, const struct part *part);
@@ -41,10 +43,12 @@ static inline bool account_source_equal(struct account_source one, struct accoun
     return one.chunk == other.chunk && one.is_table == other.is_table;
 }
 
-/* `later` has one source. */
-bool accounts_match(const struct account *earlier, const struct account *later,
-                    enum pause_kind kind);
-void accounts_merge(struct account *earlier, const struct account *later);
+/* 0 if they cannot be of one pause; otherwise the more alike, the greater, up to about 1000. */
+unsigned accounts_likeness(const struct account *one, const struct account *other,
+                           enum pause_kind kind);
+
+/* Leaves `absorbed` marked as such. */
+void accounts_merge(struct account *kept, struct account *absorbed);
 
 /* The most that the time of a table's row can be off, in a JVM of this age. */
 int64_t table_tolerance(int64_t uptime);

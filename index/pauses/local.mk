@@ -1,5 +1,6 @@
 libtine_a_SOURCES += \
 	index/pauses/accounts.c index/pauses/accounts.h \
+	index/pauses/alignment.c index/pauses/alignment.h \
 	index/pauses/lookup.c index/pauses/lookup.h \
 	index/pauses/notices.c index/pauses/notices.h \
 	index/pauses/parts.c index/pauses/parts.h \

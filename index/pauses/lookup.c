@@ -2,6 +2,8 @@
 
 #include "index/pauses/accounts.h"
 
+/* How far outside its safepoint a GC pause can seem to lie. */
+#define STAMP_ERROR (3 * MILLISECOND)
 #define FIRST_SEARCH_SPAN (100 * MILLISECOND)
 
 enum {
@@ -97,11 +99,11 @@ static GArray *list_near(const struct snapshot *snapshot, const struct pause *ar
 {
     struct pause_query query = {snapshot, SELECT_ALL, kind, around->jvm_id, NULL};
     query.selection.from = saturating_add(around->ts, -pauses_reach(&query));
-    query.selection.to = pause_end(around) + STAMP_TOLERANCE;
+    query.selection.to = pause_end(around) + STAMP_ERROR;
     GArray *pauses = g_array_new(false, false, sizeof(struct pause));
     g_autoptr(PauseReader) reader = pause_reader_new(&query);
     for (const struct pause *pause; (pause = pause_reader_next(reader));)
-        if (pause_end(pause) + STAMP_TOLERANCE > around->ts)
+        if (pause_end(pause) + STAMP_ERROR > around->ts)
             g_array_append_vals(pauses, pause, 1);
     return pauses;
 }

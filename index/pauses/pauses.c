@@ -1,11 +1,13 @@
 /* Merges the accounts of logs and recordings as they pass, in order of time, through a queue. */
 #include "index/pauses/pauses.h"
 
+#include "index/pauses/alignment.h"
 #include "index/pauses/recorded.h"
 
 enum {
     /* An account waits for others until time has passed it by, or this many are waiting. */
-    QUEUE_SIZE = 2048,
+    QUEUE_SIZE = 1024,
+    QUEUE_STEP = 64,
     /* A recording has a pause in this many successive events. */
     EVENTS_PER_PAUSE = 3
 };
@@ -23,9 +25,7 @@ struct pause_reader {
     bool has_more_than_tables;
     int64_t jvm_start, tolerance, reach;
     struct account *queue;
-    unsigned head, waiting;
-    struct account_source latest_source;
-    unsigned streak; /* how many accounts in a row have come from it */
+    unsigned queued, settled, taken; /* each a part of the one before */
 };
 
 static unsigned logged_roles(enum pause_kind kind)
@@ -88,7 +88,7 @@ static void end_jvm(struct pause_reader *reader)
     g_clear_pointer(&reader->logged, parts_free);
     g_clear_pointer(&reader->recorded, recorded_free);
     reader->has_logged = reader->has_recorded = false;
-    reader->waiting = 0;
+    reader->queued = reader->settled = reader->taken = 0;
 }
 
 void pause_reader_free(struct pause_reader *reader)
@@ -155,54 +155,49 @@ static const struct account *peek(const struct pause_reader *reader)
                : NULL;
 }
 
-static struct account *waiting_at(const struct pause_reader *reader, unsigned place)
+static void enqueue(struct pause_reader *reader, const struct account *next)
 {
-    return &reader->queue[(reader->head + place) % QUEUE_SIZE];
+    reader->queue[reader->queued++] = *next;
+    if (next == &reader->next_logged)
+        read_logged(reader);
+    else
+        reader->has_recorded = recorded_next(reader->recorded, &reader->next_recorded);
 }
 
-/* Stamps cannot tell quick pauses apart, so an account joins the earliest that it fits. */
-static void enqueue(struct pause_reader *reader, const struct account *account)
+static void refill(struct pause_reader *reader)
 {
-    reader->streak =
-        account_source_equal(account->sources[0], reader->latest_source) ? reader->streak : 0;
-    reader->latest_source = account->sources[0];
-    for (unsigned i = 0; i + reader->streak < reader->waiting; i++) {
-        if (accounts_match(waiting_at(reader, i), account, reader->query.kind)) {
-            accounts_merge(waiting_at(reader, i), account);
-            return;
-        }
+    reader->queued -= reader->taken;
+    memmove(reader->queue, reader->queue + reader->taken, reader->queued * sizeof *reader->queue);
+    reader->taken = 0;
+    const unsigned wanted = MIN(reader->queued + MAX(reader->queued, QUEUE_STEP), QUEUE_SIZE);
+    const struct account *next;
+    while ((next = peek(reader)) && reader->queued < wanted)
+        enqueue(reader, next);
+    int64_t horizon = next ? next->pause.ts : INT64_MAX;
+    reader->settled = accounts_align(reader->queue, reader->queued, reader->query.kind, horizon);
+    if (reader->queued == QUEUE_SIZE && reader->settled < QUEUE_STEP) {
+        horizon = pause_end(&reader->queue[QUEUE_SIZE / 2].pause) + reader->tolerance;
+        accounts_align(reader->queue, reader->queued, reader->query.kind, horizon);
+        reader->settled = QUEUE_SIZE / 4;
     }
-    *waiting_at(reader, reader->waiting++) = *account;
-    reader->streak = MIN(reader->streak + 1, QUEUE_SIZE);
 }
 
 /* The oldest account, once no other can join it. NULL at the JVM's end. */
 static const struct account *settle(struct pause_reader *reader)
 {
-    for (const struct account *next; (next = peek(reader));) {
-        if (reader->waiting == QUEUE_SIZE ||
-            (reader->waiting > 0 &&
-             next->pause.ts > pause_end(&waiting_at(reader, 0)->pause) + reader->tolerance))
-            break;
-        enqueue(reader, next);
-        if (next == &reader->next_logged)
-            read_logged(reader);
-        else
-            reader->has_recorded = recorded_next(reader->recorded, &reader->next_recorded);
+    while (reader->taken == reader->settled) {
+        if (reader->taken == reader->queued && !peek(reader))
+            return NULL;
+        refill(reader);
     }
-    if (reader->waiting == 0)
-        return NULL;
-    const struct account *oldest = waiting_at(reader, 0);
-    reader->head = (reader->head + 1) % QUEUE_SIZE;
-    reader->waiting--;
-    return oldest;
+    return &reader->queue[reader->taken++];
 }
 
 /* The safepoint of a JVM's exit never ends, and only a table has an estimate of it. */
 static bool is_wanted(const struct pause_reader *reader, const struct account *account)
 {
     const struct selection *selection = &reader->query.selection;
-    return account->is_selected && account->grade != GRADE_FRAGMENT &&
+    return account->is_selected && !account->is_absorbed && account->grade != GRADE_FRAGMENT &&
            !(account->is_shutdown && reader->has_more_than_tables) &&
            account->pause.ts >= selection->from && account->pause.ts < selection->to;
 }

@@ -93,6 +93,7 @@ static void read_gc_pause(struct recorded *recorded, struct account *account)
 {
     struct pause *pause = &account->pause;
     account_of_part(account, &recorded->next);
+    account->order = pause->ts;
     read_ahead(recorded);
     const struct collection *collection =
         g_hash_table_lookup(recorded->collections, &pause->figures[FIGURE_GC_ID]);
@@ -162,7 +163,8 @@ static void read_safepoint(struct recorded *recorded, struct account *account)
     const struct part *next = &recorded->next;
     const int64_t id = next->extras[EXTRA_ID];
     struct safepoint_events events = {.end = INT64_MIN};
-    *account = (struct account){next->pause, GRADE_RECORDING, STAMP_TOLERANCE, .source_count = 1};
+    *account = (struct account){next->pause, GRADE_RECORDING, STAMP_TOLERANCE,
+                                .order = next->pause.ts, .source_count = 1};
     account->pause.is_from_recording = true;
     do {
         add_event(&events, next, account);

@@ -9,7 +9,8 @@ struct stamp {
     int64_t wall, uptime;
     int64_t collected; /* when Docker or the like saw the line */
     int64_t pid;
-    int64_t writer; /* a lone number, which is either the process or the logging thread */
+    int64_t writer;    /* a lone number, which is either the process or the logging thread */
+    bool follows_text; /* which may have ended in digits, now joined to a bare uptime */
     int32_t zone_offset;
     uint32_t service; /* text: the container or service that it came from */
 };

@@ -109,6 +109,8 @@ static void end_line(struct splitter *splitter, enum line_kind kind, struct span
         envelope_take_prefix(&before, reading->texts, &line->stamp);
     if (kind != LINE_GC_CLOSING)
         stamp_drop(&before, &line->stamp);
+    if (kind == LINE_MILLISECOND_ROW)
+        line->stamp.follows_text = !span_is_empty(before);
     bool is_stamped = line->stamp.wall != ABSENT || line->stamp.uptime != ABSENT;
     if (must_stand_alone(kind) && !span_is_empty(before) && !is_stamped)
         return;

@@ -201,13 +201,22 @@ static bool pair_with_last_row(struct run *run, struct entry *stopped)
     return true;
 }
 
+/* Stamps in milliseconds make quick safepoints seem to overlap, or even to change places. */
+static int64_t avoid_overlap(const struct run *run, int64_t start, int64_t since_last)
+{
+    if (!run->last_pause_ts || start >= run->last_pause_ts)
+        return start;
+    int64_t later = time_after(run->last_pause_ts, since_last);
+    return later - start <= STAMP_TOLERANCE ? later : start;
+}
+
 static void place_by_end(struct run *run, struct entry *entry, const struct stamp *stamp)
 {
     struct safepoint_cells *cells = &entry->safepoint;
     int64_t end = run_read_pause_clock(run, stamp);
     cells->is_time_approximate = end == ABSENT || !run->clock.has_own_stamps;
     if (end != ABSENT)
-        entry->ts = end - MAX(entry->dur, 0);
+        entry->ts = avoid_overlap(run, end - MAX(entry->dur, 0), cells->since_last);
     else if (run->announced.gc_start != ABSENT)
         entry->ts = run->announced.gc_start - MAX(cells->ttsp, 0);
     else

@@ -25,8 +25,9 @@ struct author {
     int64_t last_uptime, last_row_uptime;
     uint32_t next_version; /* from a banner that may start a run, or only a rotated file */
     bool follows_rotation, is_ended;
-    unsigned serial; /* in order of their first lines */
-    unsigned chunk;  /* its place among the file's chunks, from 1; 0 before its first batch */
+    bool has_clean_lines; /* so that text before a stamp is not just an unknown wrapper's */
+    unsigned serial;      /* in order of their first lines */
+    unsigned chunk;       /* its place among the file's chunks, from 1; 0 before its first batch */
 };
 
 struct runs {
@@ -182,6 +183,22 @@ static int64_t uptime_of(const struct line *line)
     return line->kind == LINE_MILLISECOND_ROW ? line->figure : line->stamp.uptime;
 }
 
+/* "batch 7" and "0.131" make "batch 70.131". The first time that keeps the order is the real one.
+ */
+static void drop_foreign_digits(struct author *author, struct line *line)
+{
+    int64_t *uptime = line->kind == LINE_MILLISECOND_ROW ? &line->figure : &line->stamp.uptime;
+    int64_t least = *last_uptime_for(author, line);
+    if (least == ABSENT && author->run.clock.kind == CLOCK_UPTIME)
+        least = author->run.clock.first;
+    for (int64_t limit = 10 * SECOND_NS; least != ABSENT && limit <= *uptime; limit *= 10) {
+        if (*uptime % limit >= least - RESTART_TOLERANCE) {
+            *uptime %= limit;
+            return;
+        }
+    }
+}
+
 static bool starts_new_run(struct author *author, const struct line *line)
 {
     const struct run *run = &author->run;
@@ -226,6 +243,7 @@ static bool note_identity(struct author *author, const struct line *line)
     if (is_timed_in_order(line)) {
         if (uptime_of(line) != ABSENT)
             *last_uptime_for(author, line) = uptime_of(line);
+        author->has_clean_lines |= !line->stamp.follows_text;
         author->next_version = 0;
         author->follows_rotation = false;
     }
@@ -269,6 +287,8 @@ static void add_line(struct runs *runs, const struct piece_lines *piece, struct 
     if (line->kind == LINE_UNREADABLE)
         describe_unreadable(runs, line);
     struct author *author = find_author(runs, line);
+    if (line->stamp.follows_text && author->has_clean_lines)
+        drop_foreign_digits(author, line);
     if (starts_new_run(author, line))
         author = restart(runs, line);
     if (note_identity(author, line))

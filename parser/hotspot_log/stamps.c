@@ -159,6 +159,7 @@ static void drop_old_stamps(struct span *before, struct stamp *stamp)
         *before = rest;
     }
     rest = *before;
+    stamp->follows_text = stamp->uptime != ABSENT && !span_is_empty(rest) && span_last(rest) != ':';
     if (!span_drop(&rest, ":") || span_length(rest) < DATE_LENGTH)
         return;
     struct span date = {rest.end - DATE_LENGTH, rest.end};
