@@ -4,7 +4,7 @@ import re
 import resource
 import subprocess
 
-from harness import FIXTURES, HANG_SECONDS, SAMPLE, TINE, TineTest
+from harness import FIXTURES, HANG_SECONDS, ROOT, SAMPLE, TINE, TineTest
 from terminal import Terminal
 
 COMMANDS = ("summary", "print", "sql", "report", "index", "bookmark")
@@ -26,7 +26,7 @@ class HelpTest(TineTest):
             self.assertLessEqual(max(map(len, (own + overall).splitlines())), 80)
 
     def test_the_manual_names_every_option(self):
-        manual = (SAMPLE.parents[1] / "docs/commands.md").read_text()
+        manual = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
         for command in COMMANDS:
             for option in re.findall(r"(?m)^  (--[a-z-]+)", self.tine(command, "--help").stdout):
                 self.assertIn(option, manual)

@@ -90,14 +90,15 @@ static void append_fact(GString *out, const char *label, const char *format, ...
 
 static void append_span(GString *out, const struct time_style *style, const struct trace_view *view)
 {
+    int decimals = style->clock == CLOCK_WALL ? 0 : 3;
     int minutes = time_style_offset(style, view->start_ts) / 60;
     g_autofree char *zone = style->clock != CLOCK_WALL
                                 ? g_strdup("of uptime")
                                 : g_strdup_printf("%c%02d:%02d", minutes < 0 ? '-' : '+',
                                                   ABS(minutes) / 60, ABS(minutes) % 60);
     append_fact(out, "Span", "%s, from %s to %s %s", spell_span(view->end_ts - view->start_ts).text,
-                spell_date_time(style, view->start_ts, 0).text,
-                spell_date_time(style, view->end_ts, 0).text, zone);
+                spell_date_time(style, view->start_ts, decimals).text,
+                spell_date_time(style, view->end_ts, decimals).text, zone);
 }
 
 static void append_trace(struct invocation *invocation, const struct trace_view *view)
@@ -127,6 +128,8 @@ static void append_jvm(struct invocation *invocation, const struct jvm *jvm,
     g_autoptr(GString) facts = g_string_new(jvm->version ? jvm->version : "version unknown");
     if (jvm->name)
         g_string_append_printf(facts, ", in %s", jvm->name);
+    if (jvm->name)
+        g_string_append_printf(facts, ", %s", jvm->name);
     if (jvm->pid)
         g_string_append_printf(facts, ", pid %" G_GINT64_FORMAT, jvm->pid);
     if (jvm->start_ts)
@@ -159,49 +162,54 @@ static void append_totals(struct invocation *invocation, const GArray *counts,
                     spell_bytes((double)recording->lost_bytes).text);
 }
 
-static void append_missing(GString *out, const struct topic *topic, const struct event_type *type,
+static char *spell_state(struct type_settings settings)
+{
+    if (settings.state != SWITCH_ON)
+        return g_strdup(settings.state == SWITCH_OFF ? "off" : "off, or none");
+    return settings.threshold ? g_strconcat("none over ", settings.threshold, NULL)
+                              : g_strdup("none happened");
+}
+
+/* Without `type_name` the line leaves out the setting to change. */
+static void append_missing(GString *out, const struct topic *topic, const char *type_name,
                            struct type_settings settings)
 {
     bool is_on = settings.state == SWITCH_ON;
-    g_autofree char *state =
-        is_on && settings.threshold ? g_strconcat("none over ", settings.threshold, NULL)
-        : is_on                     ? g_strdup("none happened")
-                : g_strdup(settings.state == SWITCH_OFF ? "off" : "off, or none");
-    g_autofree char *line =
-        is_on && !settings.threshold
-            ? g_strdup_printf("%-*s %s", TOPIC_WIDTH, topic->name, state)
-            : g_strdup_printf("%-*s %-*s %s#%s", TOPIC_WIDTH, topic->name, STATE_WIDTH, state,
-                              type->name, is_on ? "threshold=0ms" : "enabled=true");
-    append_string(out, "  ");
-    append_safe_text(out, line, strlen(line));
+    g_autofree char *state = spell_state(settings);
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_string_printf(line, "  %-*s %-*s ", TOPIC_WIDTH, topic->name, STATE_WIDTH, state);
+    if (type_name && (!is_on || settings.threshold))
+        g_string_append_printf(line, "%s#%s", type_name, is_on ? "threshold=0ms" : "enabled=true");
+    append_safe_text(out, line->str, strlen(g_strchomp(line->str)));
     append_string(out, "\n");
+}
+
+static bool is_from_profilers_only(const struct snapshot *snapshot)
+{
+    for (unsigned i = 0; i < snapshot->jvms->len; i++)
+        if (!g_array_index(snapshot->jvms, struct jvm, i).is_from_agent)
+            return false;
+    return true;
 }
 
 static void append_not_recorded(struct invocation *invocation, const struct recording *recording)
 {
+    static const char jvm_remedy[] =
+        "To record one, start the JVM with -XX:StartFlightRecording=SETTING (JDK 17 and\n"
+        "later; before that, put the setting in a copy of default.jfc).\n";
+    static const char profiler_remedy[] =
+        "To record one, use the profiler's options (async-profiler: -e, --alloc, --lock).\n";
+    bool is_from_profiler = is_from_profilers_only(invocation->snapshot);
     g_autoptr(GString) lines = g_string_new(NULL);
     for (const struct topic *topic = topics; topic->name; topic++) {
         const struct event_type *type = topic_missing_type(topic, invocation->snapshot);
         if (type && type_mask_has(invocation->types, type->name))
-            append_missing(lines, topic, type, recording_settings(recording, type));
+            append_missing(lines, topic, is_from_profiler ? NULL : current_type_name(type->name),
+                           recording_settings(recording, type));
     }
     if (lines->len > 0)
-        g_string_append_printf(
-            invocation->output.text,
-            "\nNot recorded:\n%s"
-            "To record one, run the JVM with -XX:StartFlightRecording=settings=profile,SETTING\n"
-            "(JDK 17 and later; before that, put the setting in a .jfc file).\n",
-            lines->str);
-}
-
-static void append_warnings(struct invocation *invocation)
-{
-    g_autoptr(GArray) notices = pause_notices(invocation->snapshot);
-    for (unsigned i = 0; i < notices->len; i++) {
-        const struct pause_notice *notice = &g_array_index(notices, struct pause_notice, i);
-        if (notice->kind == NOTICE_STUCK || notice->kind == NOTICE_UNRELATED_CLOCKS)
-            append_fact(invocation->output.text, "Warning", "%s", notice->text);
-    }
+        g_string_append_printf(invocation->output.text, "\nNot recorded:\n%s%s", lines->str,
+                               is_from_profiler ? profiler_remedy : jvm_remedy);
 }
 
 static void write_for_people(struct invocation *invocation, const GArray *counts)
