@@ -38,11 +38,11 @@ HOT_INLINE void write_eight(uint8_t *out, const uint64_t *values, uint64_t least
         for (size_t i = 0; i < eights; i++)                               \
             write_eight(out + i * (width), values + i * 8, least, width); \
         break;
-#define WRITE_CASES(after)                                                      \
-    WRITE_CASE((after) + 1)                                                     \
-    WRITE_CASE((after) + 2) WRITE_CASE((after) + 3) WRITE_CASE((after) + 4)     \
-        WRITE_CASE((after) + 5) WRITE_CASE((after) + 6) WRITE_CASE((after) + 7) \
-            WRITE_CASE((after) + 8)
+// clang-format off
+#define WRITE_CASES(base)                                                                       \
+    WRITE_CASE((base) + 1) WRITE_CASE((base) + 2) WRITE_CASE((base) + 3) WRITE_CASE((base) + 4) \
+    WRITE_CASE((base) + 5) WRITE_CASE((base) + 6) WRITE_CASE((base) + 7) WRITE_CASE((base) + 8)
+// clang-format on
 
 static void write_eights(uint8_t *out, const uint64_t *values, size_t eights, uint64_t least,
                          unsigned width)

@@ -2,6 +2,7 @@
 
 #include <locale.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -12,12 +13,32 @@ enum {
 
 static char seed_note[sizeof "# seed 4294967295\n"];
 
+/*
+ * GLib leaks the names of a test's folders when it makes the next test's, and has no hook between
+ * the two but the printing of the result. Holding on to them keeps LeakSanitizer's report ours.
+ */
+static void print_and_keep_folders(const char *text)
+{
+    static GQueue kept;
+    fputs(text, stdout);
+    fflush(stdout);
+    if (!g_str_has_prefix(text, "ok "))
+        return;
+    const void *const folders[] = {g_get_home_dir(),         g_get_user_cache_dir(),
+                                   g_get_user_config_dir(),  g_get_user_data_dir(),
+                                   g_get_user_state_dir(),   g_get_user_runtime_dir(),
+                                   g_get_system_data_dirs(), g_get_system_config_dirs()};
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
+        g_queue_push_tail(&kept, (void *)folders[i]);
+}
+
 void test_init(int *argc, char ***argv)
 {
     g_setenv("LC_ALL", "C.UTF-8", true);
     g_setenv("TZ", "UTC", true);
     g_assert_nonnull(setlocale(LC_ALL, ""));
     g_test_init(argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_set_print_handler(print_and_keep_folders);
     if (!g_test_thorough())
         alarm(HANG_SECONDS);
 }
