@@ -212,6 +212,16 @@ static void append_not_recorded(struct invocation *invocation, const struct reco
                                is_from_profiler ? profiler_remedy : jvm_remedy);
 }
 
+static void append_warnings(struct invocation *invocation)
+{
+    g_autoptr(GArray) notices = pause_notices(invocation->snapshot);
+    for (unsigned i = 0; i < notices->len; i++) {
+        const struct pause_notice *notice = &g_array_index(notices, struct pause_notice, i);
+        if (notice->kind == NOTICE_STUCK || notice->kind == NOTICE_UNRELATED_CLOCKS)
+            append_fact(invocation->output.text, "Warning", "%s", notice->text);
+    }
+}
+
 static void write_for_people(struct invocation *invocation, const GArray *counts)
 {
     const struct snapshot *snapshot = invocation->snapshot;
