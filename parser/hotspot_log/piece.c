@@ -171,15 +171,36 @@ static void read_stored_line(struct splitter *splitter, struct span text)
     g_string_truncate(parts, 0);
 }
 
-static void split(struct span text, struct piece_lines *out)
+/* Text pasted from the web has no-break spaces. Returns the new length. */
+static size_t make_spaces_plain(char *text, size_t length)
 {
+    char *end = text + length;
+    char *to = memchr(text, '\xc2', length);
+    if (!to)
+        return length;
+    for (const char *from = to; from < end; from++, to++) {
+        bool is_space = from[0] == '\xc2' && from[1] == '\xa0';
+        *to = *from;
+        if (is_space) {
+            *to = ' ';
+            from++;
+        }
+    }
+    *to = '\0';
+    return (size_t)(to - text);
+}
+
+static void split(char *bytes, size_t length, struct piece_lines *out)
+{
+    struct span text = {bytes, bytes + make_spaces_plain(bytes, length)};
+    char ending = memchr(text.at, '\n', span_length(text)) ? '\n' : '\r';
     g_autoptr(GString) scratch = g_string_new(NULL);
     g_autoptr(GString) unescaped = g_string_new(NULL);
     g_autoptr(GString) output = g_string_new(NULL);
     g_autoptr(GString) error = g_string_new(NULL);
     struct splitter splitter = {
         out, {.texts = &out->texts, .scratch = scratch}, unescaped, {output, error}};
-    for (struct span line; span_take_until(&text, '\n', &line); out->line_count++)
+    for (struct span line; span_take_until(&text, ending, &line); out->line_count++)
         read_stored_line(&splitter, line);
     read_stored_line(&splitter, text);
     read_line(&splitter, span_of_string(output), ABSENT);
@@ -213,10 +234,14 @@ bool piece_read(const struct source *source, const struct piece *piece, struct p
     g_autofree char *bytes = (char *)source_load(source, piece->start, size);
     if (!bytes)
         return false;
-    struct span text = {bytes, bytes + size};
-    g_autoptr(GString) converted =
-        piece->encoding == ENCODING_UTF8 ? NULL : convert_utf16(text, piece->encoding);
-    split(converted ? span_of_string(converted) : text, lines);
+    if (piece->encoding == ENCODING_UTF8) {
+        split(bytes, size, lines);
+    } else {
+        g_autoptr(GString) converted =
+            convert_utf16((struct span){bytes, bytes + size}, piece->encoding);
+        size = span_length(span_of_string(converted));
+        split(converted->str, size, lines);
+    }
     return true;
 }
 

@@ -19,7 +19,7 @@ static bool is_shutdown(const struct run *run, int64_t operation)
 
 static bool is_row(const struct entry *entry)
 {
-    return entry->type == ENTRY_SAFEPOINT && entry->safepoint.resolution == MILLISECOND_NS;
+    return entry && entry->type == ENTRY_SAFEPOINT && entry->safepoint.resolution == MILLISECOND_NS;
 }
 
 /* Returns the names as one text, and dates a report that had no stamp by its safepoint. */

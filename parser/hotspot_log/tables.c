@@ -69,6 +69,7 @@ static bool drop_groups(struct span *line, struct row *row)
     span_drop_spaces(line);
     if (span_last(*line) != ']')
         return false;
+    row->groups[0].count = 0;
     row->groups[0].text = row->tail;
     row->is_closed = span_take_until(&row->tail, ']', &row->groups[0].text);
     for (row->group_count = 1; row->group_count < MOST_GROUPS && span_drop(line, "]");) {

@@ -184,6 +184,8 @@ WAYS_OF_SAVING = {
     "UTF-16BE": lambda lines: ("\ufeff" + logs.text(lines)).encode("utf-16-be"),
     "gzip after NULs": lambda lines: gzip.compress(bytes(700_000) + logs.text(lines).encode(), 1),
     "commas": lambda lines: re.sub(r"(?<=[ \[]\d)\.(?=\d)", ",", logs.text(lines)),
+    "CR": lambda lines: "\r".join(lines),
+    "no-break spaces": lambda lines: logs.text(lines).replace(" ", "\xa0"),
     "squeezed": lambda lines: re.sub(" +", " ", logs.text(lines)),
     "after much else": lambda lines: "Using a cache, Total: 5 ns\n" * 40_000 + logs.text(lines),
     "Docker": docker,
