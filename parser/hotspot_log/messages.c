@@ -7,50 +7,48 @@ enum {
     STOPPED_TIME_RESOLUTION = 100 /* seconds have seven decimals */
 };
 
-/* The cell for a key, which is taken with its colon. NULL if the line is garbled. */
-static inline int64_t *take_key(struct span *rest, struct entry *entry, int64_t *unknown)
+/* A number counts only with the words after it, so that a cut line gives no small one. */
+G_ALWAYS_INLINE static inline bool take_figure(struct span *rest, const char *key, const char *unit,
+                                               int64_t *cell)
 {
-    struct safepoint_cells *cells = &entry->safepoint;
-    if (span_take(rest, "Time since last: "))
-        return &cells->since_last;
-    if (span_take(rest, "Reaching safepoint: "))
-        return &cells->ttsp;
-    if (span_take(rest, "At safepoint: "))
-        return &cells->vmop;
-    if (span_take(rest, "Total: "))
-        return &entry->dur;
-    if (span_take(rest, "Cleanup: "))
-        return &cells->cleanup;
-    if (span_take(rest, "Leaving safepoint: "))
-        return &cells->leaving;
-    while (g_ascii_isalpha(span_first(*rest)) || span_first(*rest) == ' ')
-        rest->at++;
-    *unknown = ABSENT;
-    return span_take(rest, ": ") ? unknown : NULL;
+    struct span after = {rest->at, rest->end};
+    int64_t figure;
+    if (!span_take(&after, key) || !span_take_integer(&after, &figure) || !span_take(&after, unit))
+        return false;
+    *cell = figure;
+    rest->at = after.at;
+    return true;
 }
 
-static inline bool take_pair(struct span *rest, struct entry *entry)
+/* In the order that the JVM writes them, so that one call usually takes all. */
+G_ALWAYS_INLINE static inline bool take_known_keys(struct span *rest, struct entry *entry)
 {
-    int64_t first;
-    int64_t second;
-    if (span_take(rest, "Threads: ")) {
-        if (!span_take_integer(rest, &first) || !span_take(rest, " runnable, ") ||
-            !span_take_integer(rest, &second) || !span_take(rest, " total"))
-            return false;
-        entry->safepoint.running = first;
-        entry->safepoint.threads = second;
-        return true;
-    }
-    int64_t *cell = take_key(rest, entry, &second);
-    if (!cell || *cell != ABSENT)
-        return false;
-    if (span_take_integer(rest, &first) && span_take(rest, " ns")) {
-        *cell = first;
-        return true;
-    }
-    while (cell == &second && !span_is_empty(*rest) && *rest->at != ',')
-        rest->at++;
-    return cell == &second;
+    struct safepoint_cells *cells = &entry->safepoint;
+    const char *start = rest->at;
+    take_figure(rest, ", Time since last: ", " ns", &cells->since_last);
+    take_figure(rest, ", Reaching safepoint: ", " ns", &cells->ttsp);
+    take_figure(rest, ", Cleanup: ", " ns", &cells->cleanup);
+    take_figure(rest, ", At safepoint: ", " ns", &cells->vmop);
+    take_figure(rest, ", Leaving safepoint: ", " ns", &cells->leaving);
+    take_figure(rest, ", Total: ", " ns", &entry->dur);
+    if (take_figure(rest, ", Threads: ", " runnable", &cells->running))
+        take_figure(rest, ", ", " total", &cells->threads);
+    return rest->at > start;
+}
+
+/* The length of a pair such as ", Warming up: 7 ns"; 0 if the text is anything else. */
+static size_t measure_other_key(struct span text)
+{
+    struct span rest = text;
+    if (!span_take(&rest, ", "))
+        return 0;
+    while (g_ascii_isalpha(span_first(rest)) || span_first(rest) == ' ')
+        rest.at++;
+    if (!span_take(&rest, ": "))
+        return 0;
+    while (g_ascii_isalnum(span_first(rest)) || span_first(rest) == ' ' || span_first(rest) == '.')
+        rest.at++;
+    return (size_t)(rest.at - text.at);
 }
 
 /* The keys have changed four times, so any may be missing or new, except the total. */
@@ -61,12 +59,16 @@ static enum line_kind read_safepoint(struct reading *reading)
     if (!span_take_until(&rest, '"', &operation) || !(span_is_empty(rest) || *rest.at == ','))
         return LINE_NONE;
     reading_begin_safepoint(reading, 1);
-    while (span_take(&rest, ", ") && take_pair(&rest, &reading->line->entry))
-        continue;
+    for (bool has_moved = true; has_moved && !span_is_empty(rest);) {
+        has_moved = take_known_keys(&rest, &reading->line->entry);
+        size_t length = has_moved ? 0 : measure_other_key(rest);
+        rest.at += length;
+        has_moved |= length > 0;
+    }
     if (reading->line->entry.dur == ABSENT)
         return reading_refuse(reading, CUT_SHORT);
     reading->line->text = reading_keep(reading, operation);
-    reading->rest = rest;
+    reading->rest.at = rest.at;
     return LINE_SAFEPOINT;
 }
 
@@ -231,6 +233,8 @@ static inline const char *find_capital(const char *at, const char *end)
 enum line_kind message_find(struct reading *reading, struct span text, const char **from)
 {
     for (const char *at = *from; (at = find_capital(at, text.end)) < text.end; at++) {
+        if (is_digit(at[1])) /* the T of a date, most likely */
+            continue;
         reading->before = (struct span){text.at, at};
         reading->rest = (struct span){at, text.end};
         reading->line->text = reading->line->detail = 0;
