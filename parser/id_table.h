@@ -33,7 +33,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(IdTable, id_table_clear)
 static inline struct id_slot *id_table_probe(const struct id_table *table, uint64_t key,
                                              uint32_t tag)
 {
-    size_t place = ((key ^ (uint64_t)tag << 32) * UINT64_C(0x9e3779b97f4a7c15)) >> table->shift;
+    uint64_t tagged = key ^ (tag * (UINT64_C(1) << 32));
+    size_t place = (tagged * UINT64_C(0x9e3779b97f4a7c15)) >> table->shift;
     for (;; place = (place + 1) & (table->capacity - 1)) {
         struct id_slot *slot = &table->slots[place];
         if ((slot->key == key && slot->tag == tag) || !slot->id)
