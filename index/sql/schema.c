@@ -142,8 +142,7 @@ const struct sql_table_entry *sql_find_table(struct sql_session *session, const 
 /* Whether the name can only be that of a type spelled just so, as far as can be told unseen. */
 static bool is_plain_type_name(const char *name)
 {
-    return g_str_has_prefix(name, "jdk.") && g_ascii_isupper(name[strlen("jdk.")]) &&
-           !strchr(name, '_');
+    return g_ascii_islower(*name) && g_ascii_isupper(*type_short_name(name)) && !strchr(name, '_');
 }
 
 struct type_mask *sql_needed_types(const char *text)
