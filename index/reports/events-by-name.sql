@@ -1,5 +1,5 @@
 -- title: The number of events of each type, in order of name
-SELECT coalesce(label, name) AS "Event Type", count AS "Count"
+SELECT type_label(name) AS "Event Type", count AS "Count"
 FROM event_types
 WHERE count > 0
 ORDER BY "Event Type";

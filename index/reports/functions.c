@@ -63,6 +63,15 @@ static void non_boot_method(sqlite3_context *context, G_GNUC_UNUSED int count,
     return_methods(context, arguments[0], is_not_from_boot_loader, 1);
 }
 
+/* Unlike a join with event_types, this does not make a query need every type's events. */
+static void type_label(sqlite3_context *context, G_GNUC_UNUSED int count, sqlite3_value **arguments)
+{
+    const struct sql_session *session = sqlite3_user_data(context);
+    const char *name = (const char *)sqlite3_value_text(arguments[0]);
+    const struct event_type *type = name ? snapshot_type(session->subject.snapshot, name) : NULL;
+    sqlite3_result_text(context, type && type->label ? type->label : name, -1, SQLITE_TRANSIENT);
+}
+
 struct population {
     GArray *words; /* from word_of_real() */
     double percent;
@@ -136,6 +145,7 @@ static void finish_extreme(sqlite3_context *context)
 
 const struct sql_function report_functions[] = {
     {"weibull_percentile", 2, add_to_population, finish_weibull_percentile},
+    {"type_label", 1, type_label, NULL},
     {"stack_methods", 1, stack_methods, NULL},
     {"non_boot_method", 1, non_boot_method, NULL},
     {"constructing_method", 1, constructing_method, NULL},

@@ -6,12 +6,10 @@ WITH phases AS (
     UNION ALL SELECT event_type, name, ts, dur FROM "jdk.GCPhasePauseLevel2"
     UNION ALL SELECT event_type, name, ts, dur FROM "jdk.GCPhasePauseLevel3"
     UNION ALL SELECT event_type, name, ts, dur FROM "jdk.GCPhasePauseLevel4"
-), labels AS (
-    SELECT name AS event_type, label FROM event_types
 )
-SELECT latest(label, ts + dur) AS "Type", name AS "Name",
+SELECT type_label(latest(event_type, ts + dur)) AS "Type", name AS "Name",
        avg(dur) AS "Average", weibull_percentile(dur, 95) AS "P95", max(dur) AS "Longest",
        count(*) AS "Count", sum(dur) AS "Total"
-FROM phases JOIN labels USING (event_type)
+FROM phases
 GROUP BY name
 ORDER BY "Type", "Total" DESC;

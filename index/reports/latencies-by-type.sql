@@ -25,7 +25,8 @@ WITH waits (name, events, average, p99, longest, total) AS (
     SELECT event_type, count(*), avg(dur), weibull_percentile(dur, 99), max(dur), sum(dur)
     FROM "jdk.FileWrite"
 )
-SELECT label AS "Event Type", events AS "Count", average AS "Average", p99 AS "P 99",
-       longest AS "Longest", total AS "Total"
-FROM waits JOIN event_types USING (name)
+SELECT type_label(name) AS "Event Type", events AS "Count", average AS "Average",
+       p99 AS "P 99", longest AS "Longest", total AS "Total"
+FROM waits
+WHERE events > 0
 ORDER BY total DESC;

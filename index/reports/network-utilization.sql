@@ -1,5 +1,4 @@
 -- title: Traffic on each network interface
--- bits-per-second: Avg. Read Rate, Max. Read Rate, Avg. Write Rate, Max. Write Rate
 SELECT networkInterface AS "Network Interface",
        avg(readRate) AS "Avg. Read Rate", max(readRate) AS "Max. Read Rate",
        avg(writeRate) AS "Avg. Write Rate", max(writeRate) AS "Max. Write Rate"

@@ -79,8 +79,8 @@ def differences(table: Table, answer: list[dict[str, Value]], allowed: set[str])
 
 def run_report(tine: str, view: str, path: str) -> list[dict[str, Value]]:
     command = [tine, "report", view, "--format", "json", "--show-secrets", path]
-    rows: list[dict[str, Value]] = json.loads(
-        subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+    output = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
+    rows: list[dict[str, Value]] = json.loads(output)
     return rows
 
 
