@@ -31,7 +31,7 @@ static const struct sentence {
 struct explanation {
     struct sql_session *session;
     GString *types[CAUSE_COUNT];
-    const char *type_to_enable;
+    GString *options; /* that would turn on the types that were, or may have been, off */
 };
 
 struct type_mask *report_needed_types(const struct report *report)
@@ -90,8 +90,9 @@ static void add_type(struct explanation *explanation, const char *name)
     g_string_append_printf(names, "%s%s", names->len ? ", " : "", name);
     if (cause == CAUSE_QUIET)
         append_limits(explanation->session, type->name, names);
-    if ((cause == CAUSE_DISABLED || cause == CAUSE_UNKNOWN) && !explanation->type_to_enable)
-        explanation->type_to_enable = name;
+    if (cause == CAUSE_DISABLED || cause == CAUSE_UNKNOWN)
+        g_string_append_printf(explanation->options, "%s%s#enabled=true",
+                               explanation->options->len ? "," : "", name);
 }
 
 static char *compose(const struct explanation *explanation, const struct report *report)
@@ -104,12 +105,11 @@ static char *compose(const struct explanation *explanation, const struct report 
                                    explanation->types[cause]->str, sentences[cause].end);
     if (out->len == 0)
         g_string_append(out, "The trace holds nothing that this report lists. ");
-    if (explanation->type_to_enable)
+    if (explanation->options->len > 0)
         g_string_append_printf(out,
-                               "To record a type, name it as in "
-                               "-XX:StartFlightRecording=%s#enabled=true (before JDK 17, enable it "
-                               "in a copy of default.jfc and pass that as settings=FILE). ",
-                               explanation->type_to_enable);
+                               "Record with -XX:StartFlightRecording=%s (before JDK 17, set that "
+                               "in a copy of default.jfc and pass it as settings=FILE). ",
+                               explanation->options->str);
     g_string_append(out, report->remedy ? report->remedy : "");
     return g_strchomp(g_string_free(out, false));
 }
@@ -136,7 +136,8 @@ char *report_explain_empty(const struct report *report, const struct snapshot *s
     if (narrows(selection) && has_rows(whole))
         return g_strdup("What this report lists is outside the selection: widen the time range or "
                         "drop the filter.");
-    struct explanation explanation = {.session = whole->session};
+    g_autoptr(GString) options = g_string_new(NULL);
+    struct explanation explanation = {.session = whole->session, .options = options};
     for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
         explanation.types[cause] = g_string_new(NULL);
     g_autoptr(GPtrArray) tables = sql_table_names(report->text);

@@ -152,6 +152,7 @@ public final class ReportsWorkload {
         return Arrays.copyOf(bytes, length);
     }
 
+    @SuppressWarnings("restricted")
     private static void fail(int round) {
         List<Task> failures = Arrays.asList(()
                                                     -> Integer.parseInt("round " + round % 3),
