@@ -31,6 +31,15 @@ libtine_a_SOURCES += \
 
 libtine_a_SOURCES += index/mistake.c index/mistake.h index/resources.h
 
+libtine_a_SOURCES += \
+	index/query/axis.h \
+	index/query/durations.c index/query/durations.h \
+	index/query/find.c index/query/find.h \
+	index/query/gauges.c index/query/gauges.h \
+	index/query/spans.c index/query/spans.h \
+	index/query/thread_totals.c index/query/thread_totals.h \
+	index/query/timeline.c index/query/timeline.h
+
 embedded_files =
 nodist_libtine_a_SOURCES += resources.c
 CLEANFILES += resources.c

@@ -4,17 +4,17 @@
 #include <string.h>
 
 static const struct meaning meanings[] = {
-    {"jdk.ExecutionSample", STATE_RUNNING, .state_field = "state"},
-    {"jdk.CPUTimeSample", .state = STATE_RUNNING},
+    {"jdk.ExecutionSample", STATE_RUNNING, .state_field = "state", .is_sample = true},
+    {"jdk.CPUTimeSample", STATE_RUNNING, .is_sample = true},
     {"jdk.ObjectAllocationSample", .state = STATE_RUNNING},
     {"jdk.ObjectAllocationInNewTLAB", .state = STATE_RUNNING},
     {"jdk.ObjectAllocationOutsideTLAB", .state = STATE_RUNNING},
     {"jdk.Compilation", .state = STATE_RUNNING},
     {"jdk.GCPhaseParallel", .state = STATE_RUNNING},
     {"jdk.GCPhaseConcurrent", .state = STATE_RUNNING},
-    {"profiler.WallClockSample", STATE_RUNNING, .state_field = "state"},
-    {"datadog.ExecutionSample", .state = STATE_RUNNING},
-    {"datadog.MethodSample", STATE_RUNNING, .state_field = "state"},
+    {"profiler.WallClockSample", STATE_RUNNING, .state_field = "state", .is_sample = true},
+    {"datadog.ExecutionSample", STATE_RUNNING, .is_sample = true},
+    {"datadog.MethodSample", STATE_RUNNING, .state_field = "state", .is_sample = true},
     {"jdk.NativeMethodSample", .state = STATE_NATIVE},
     {"jdk.ThreadPark", .state = STATE_WAITING},
     {"jdk.ThreadSleep", .state = STATE_WAITING},

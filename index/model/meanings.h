@@ -50,6 +50,7 @@ struct meaning {
     enum state state;
     /* A text field that overrides `state` where it says that the thread was not runnable. */
     const char *state_field;
+    bool is_sample;          /* a profiler's periodic look at the thread */
     bool is_pause;           /* every Java thread stood still for its duration */
     const char *pause_field; /* ...but only where this flag is set */
     enum pause_part pause_part;

@@ -1,0 +1,34 @@
+libtine_a_SOURCES += \
+	viewer/screen/actions.c viewer/screen/actions.h \
+	viewer/screen/app.c viewer/screen/app.h \
+	viewer/screen/canvas.c viewer/screen/canvas.h \
+	viewer/screen/chrome.c viewer/screen/chrome.h \
+	viewer/screen/focus.c viewer/screen/focus.h \
+	viewer/screen/global_actions.c viewer/screen/global_actions.h \
+	viewer/screen/help.c viewer/screen/help.h \
+	viewer/screen/indexer.c viewer/screen/indexer.h \
+	viewer/screen/jobs.c viewer/screen/jobs.h \
+	viewer/screen/keys.c viewer/screen/keys.h \
+	viewer/screen/screen.c viewer/screen/screen.h \
+	viewer/screen/start.c viewer/screen/start.h \
+	viewer/screen/terminal.c viewer/screen/terminal.h \
+	viewer/screen/theme.c viewer/screen/theme.h \
+	viewer/screen/view.h \
+	viewer/screen/views.c \
+	viewer/screen/views/event_card.c viewer/screen/views/event_card.h \
+	viewer/screen/views/lane_list.c viewer/screen/views/lane_list.h \
+	viewer/screen/views/lanes.c viewer/screen/views/lanes.h \
+	viewer/screen/views/threads.c viewer/screen/views/threads.h \
+	viewer/screen/views/timeline.c viewer/screen/views/timeline.h \
+	viewer/screen/views/timeline_draw.c \
+	viewer/screen/views/timeline_state.h \
+	viewer/screen/widgets/editor.c viewer/screen/widgets/editor.h \
+	viewer/screen/widgets/grid.c viewer/screen/widgets/grid.h \
+	viewer/screen/widgets/histogram.c viewer/screen/widgets/histogram.h \
+	viewer/screen/widgets/list.c viewer/screen/widgets/list.h \
+	viewer/screen/widgets/pager.c viewer/screen/widgets/pager.h \
+	viewer/screen/widgets/picker.c viewer/screen/widgets/picker.h \
+	viewer/screen/widgets/prompt.c viewer/screen/widgets/prompt.h \
+	viewer/screen/widgets/ruler.c viewer/screen/widgets/ruler.h
+
+embedded_files += themes/default.ini

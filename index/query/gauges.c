@@ -1,0 +1,147 @@
+#include "index/query/gauges.h"
+
+#include "index/query/spans.h"
+
+struct reading {
+    int64_t ts;
+    double value;
+};
+
+bool gauge_draws_on(const struct gauge *gauge, const struct block_ref *ref)
+{
+    const struct meaning *meaning = ref->type->meaning;
+    return ref->jvm_id == gauge->jvm_id &&
+           (gauge->counter == COUNTER_NONE ? meaning->is_pause
+                                           : meaning->counter == gauge->counter);
+}
+
+static void raise_to(double *cell, double value)
+{
+    if (isnan(*cell) || value > *cell)
+        *cell = value;
+}
+
+static void add_pauses(struct gauge *gauge, const struct axis *axis, const struct spans *spans)
+{
+    for (uint32_t i = 0; i < spans->count; i++) {
+        int64_t end = spans->ts[i] + MAX(spans->dur[i], 0);
+        if (spans->state[i] == STATE_NONE || end < axis->from)
+            continue;
+        double longest = (double)(spans->is_summary ? spans->longest[i] : spans->dur[i]);
+        for (unsigned column = axis_column(axis, spans->ts[i]); column <= axis_column(axis, end);
+             column++)
+            raise_to(&gauge->values[column], longest);
+    }
+}
+
+struct counter_columns {
+    const struct field *fields[2];
+    struct column_view views[2];
+};
+
+static double read_counter(const struct counter_columns *columns, uint32_t row)
+{
+    double sum = NAN;
+    for (size_t i = 0; i < G_N_ELEMENTS(columns->fields) && columns->fields[i]; i++) {
+        struct value value = {columns->fields[i], column_get(&columns->views[i], row)};
+        if (!value_is_null(value))
+            sum = (isnan(sum) ? 0 : sum) + value_real(value);
+    }
+    return sum;
+}
+
+/* latest[0] is the last reading before the axis, and latest[c + 1] the last in column c. */
+static void add_readings(struct gauge *gauge, const struct axis *axis, const struct block_ref *ref,
+                         struct reading *latest)
+{
+    struct counter_columns columns = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(columns.fields); i++) {
+        const char *name = ref->type->meaning->counter_fields[i];
+        const struct field *field = name ? layout_field(ref->layout, name) : NULL;
+        if (field && !field_is_textual(field)) {
+            columns.fields[i] = field;
+            columns.views[i] = column_open(ref, ref->block, field->column);
+        }
+    }
+    g_auto(ColumnView) times = column_open(ref, ref->block, COLUMN_TS);
+    uint32_t end = column_seek(&times, ref->block->rows, axis->to);
+    for (uint32_t row = MAX(column_seek(&times, end, axis->from), 1) - 1; row < end; row++) {
+        struct reading reading = {(int64_t)column_get(&times, row), read_counter(&columns, row)};
+        unsigned place = reading.ts < axis->from ? 0 : axis_column(axis, reading.ts) + 1;
+        if (place > 0)
+            raise_to(&gauge->values[place - 1], reading.value);
+        if (!isnan(reading.value) && (isnan(latest[place].value) || reading.ts >= latest[place].ts))
+            latest[place] = reading;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(columns.views); i++)
+        column_close(&columns.views[i]);
+}
+
+/* A counter keeps its value until the next reading, for as long as its JVM was recorded. */
+static void hold_readings(struct gauge *gauge, const struct axis *axis, const struct jvm *jvm,
+                          const struct reading *latest)
+{
+    double held = NAN;
+    for (unsigned column = 0; column < axis->columns; column++) {
+        held = isnan(latest[column].value) ? held : latest[column].value;
+        if (isnan(gauge->values[column]) && axis_time(axis, column) <= jvm->last_ts)
+            gauge->values[column] = held;
+    }
+}
+
+/* False if the traces have nothing for it. */
+static bool fill_gauge(struct gauge *gauge, const struct axis *axis, struct scan *scan,
+                       struct spans *spans)
+{
+    const struct snapshot *snapshot = scan->snapshot;
+    g_autofree struct reading *latest = g_new(struct reading, axis->columns + 1);
+    for (unsigned place = 0; place <= axis->columns; place++)
+        latest[place] = (struct reading){.value = NAN};
+    for (unsigned column = 0; column < axis->columns; column++)
+        gauge->values[column] = NAN;
+    int64_t grain = (axis->to - axis->from) / axis->columns / 2;
+    bool exists = false;
+    for (const struct block_ref *ref = snapshot->blocks;
+         ref < snapshot->blocks + snapshot->block_count; ref++) {
+        if (!gauge_draws_on(gauge, ref))
+            continue;
+        exists = true;
+        if (gauge->counter != COUNTER_NONE && block_first_ts(ref->block) < axis->to)
+            add_readings(gauge, axis, ref, latest);
+        if (gauge->counter == COUNTER_NONE &&
+            spans_load_pauses(spans, scan, ref, axis->from, axis->to, grain))
+            add_pauses(gauge, axis, spans);
+    }
+    hold_readings(gauge, axis, &g_array_index(snapshot->jvms, struct jvm, gauge->jvm_id - 1),
+                  latest);
+    gauge->greatest = NAN;
+    for (unsigned column = 0; column < axis->columns; column++)
+        raise_to(&gauge->greatest, gauge->values[column]);
+    return exists;
+}
+
+static void gauge_clear(struct gauge *gauge)
+{
+    g_free(gauge->values);
+}
+
+GArray *gauges_compute(const struct snapshot *snapshot, const struct axis *axis,
+                       struct progress *progress)
+{
+    g_autoptr(GArray) gauges = g_array_new(false, false, sizeof(struct gauge));
+    g_array_set_clear_func(gauges, (GDestroyNotify)gauge_clear);
+    g_autoptr(Scan) scan = scan_new(snapshot, &SELECT_ALL);
+    g_autofree struct spans *spans = g_new(struct spans, 1);
+    for (uint32_t jvm_id = 1; jvm_id <= snapshot->jvms->len; jvm_id++) {
+        for (enum counter counter = COUNTER_NONE; counter < COUNTER_COUNT; counter++) {
+            if (progress_is_cancelled(progress))
+                return NULL;
+            struct gauge gauge = {jvm_id, counter, g_new(double, axis->columns), NAN};
+            if (fill_gauge(&gauge, axis, scan, spans))
+                g_array_append_val(gauges, gauge);
+            else
+                gauge_clear(&gauge);
+        }
+    }
+    return g_steal_pointer(&gauges);
+}

@@ -1,0 +1,74 @@
+/*
+ * Everything that a user can ask for. This one table drives the keys, the help and the `:` prompt.
+ * A key may serve several actions; the first that the view or the program takes is done.
+ */
+#pragma once
+
+#include "viewer/screen/keys.h"
+
+/* X(id, name, keys, section of the help, help) */
+// clang-format off
+#define ACTIONS(X) \
+    X(TIMELINE, "timeline", "2", "Views", "Timeline: pauses, load and threads") \
+    X(THREADS, "threads", "3", "Views", "Threads: states and durations") \
+    X(EVENTS, "events", "4", "Views", "Events: tables of every type") \
+    X(SAFEPOINTS, "safepoints", "5", "Views", "Safepoints: pauses and their phases") \
+    X(QUERY, "query", "8 ;", "Views", "Query: SQL and reports") \
+    X(NEXT_VIEW, "next-view", "Tab", "Views", "Next view") \
+    X(PREVIOUS_VIEW, "previous-view", "Shift-Tab", "Views", "Previous view") \
+    X(UP, "up", "k Up", "Move", "Up") \
+    X(DOWN, "down", "j Down", "Move", "Down") \
+    X(LEFT, "left", "h Left", "Move", "Left") \
+    X(RIGHT, "right", "l Right", "Move", "Right") \
+    X(FAR_LEFT, "far-left", "H", "Move", "Left, in long steps") \
+    X(FAR_RIGHT, "far-right", "L", "Move", "Right, in long steps") \
+    X(PAGE_UP, "page-up", "PgUp Ctrl-B", "Move", "A page up") \
+    X(PAGE_DOWN, "page-down", "PgDn Ctrl-F", "Move", "A page down") \
+    X(FIRST, "first", "g Home", "Move", "To the top") \
+    X(LAST, "last", "G End", "Move", "To the bottom") \
+    X(PREVIOUS_ITEM, "previous-item", ",", "Move", "Previous item") \
+    X(NEXT_ITEM, "next-item", ".", "Move", "Next item") \
+    X(OPEN, "open", "Enter", "Move", "Drill in") \
+    X(BACK, "back", "Esc Backspace", "Move", "Go back") \
+    X(ZOOM_IN, "zoom-in", "w +", "Time", "Zoom in at the cursor") \
+    X(ZOOM_OUT, "zoom-out", "s -", "Time", "Zoom out") \
+    X(PAN_LEFT, "pan-left", "a", "Time", "Pan to earlier") \
+    X(PAN_RIGHT, "pan-right", "d", "Time", "Pan to later") \
+    X(FIT, "fit", "f", "Time", "Fit the item or the selected range") \
+    X(WHOLE_TRACE, "whole-trace", "0", "Time", "Show the whole trace") \
+    X(SELECT_RANGE, "select-range", "v", "Time", "Start or end a range") \
+    X(LONGEST, "longest", "p", "Time", "Go to the lane's longest item") \
+    X(CHOOSE_THREAD, "choose-thread", "t", "Narrow", "Only this thread or pool, or all again") \
+    X(CLEAR, "clear", "X", "Narrow", "Drop the range, filter and threads") \
+    X(FILTER, "filter", "/", "Narrow", "Filter the events") \
+    X(NEXT_MATCH, "next-match", "n", "Narrow", "Next match") \
+    X(PREVIOUS_MATCH, "previous-match", "N", "Narrow", "Previous match") \
+    X(SORT_LEFT, "sort-left", "<", "Tables", "Sort: rising, or by the column before") \
+    X(SORT_RIGHT, "sort-right", ">", "Tables", "Sort: falling, or by the next column") \
+    X(FOLD, "fold", "Space", "Tables", "Fold or unfold a pool") \
+    X(COPY, "copy", "y", "Program", "Copy to the clipboard (OSC 52)") \
+    X(COMMAND, "command", ":", "Program", "Find an action by name") \
+    X(HELP, "help", "? F1", "Program", "This help") \
+    X(DAMAGE, "damage", "!", "Program", "What could not be read") \
+    X(REDRAW, "redraw", "Ctrl-L", "Program", "Redraw the screen") \
+    X(SUSPEND, "suspend", "Ctrl-Z", "Program", "Suspend to the shell") \
+    X(INTERRUPT, "interrupt", "Ctrl-C", "Program", "Cancel a query, or quit") \
+    X(QUIT, "quit", "q", "Program", "Quit")
+// clang-format on
+
+#define ACTION_AS_ENUM(id, name, keys, section, help) ACTION_##id,
+
+enum action {
+    ACTIONS(ACTION_AS_ENUM) ACTION_COUNT
+};
+
+struct action_info {
+    const char *name, *keys, *section, *help; /* keys are separated by spaces */
+};
+
+extern const struct action_info actions[ACTION_COUNT];
+
+bool action_has_key(enum action action, gunichar key);
+
+/* The name of its first key, to show in a hint. Free it with g_free(). */
+char *action_key_name(enum action action);

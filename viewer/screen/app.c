@@ -1,0 +1,250 @@
+#include "viewer/screen/app.h"
+
+#include "viewer/screen/chrome.h"
+#include "viewer/screen/global_actions.h"
+#include "viewer/screen/indexer.h"
+#include "viewer/screen/start.h"
+#include "viewer/screen/terminal.h"
+
+#include <poll.h>
+
+enum {
+    REMEMBERED_PLACES = 100
+};
+
+struct place {
+    const struct view_ops *view;
+    GKeyFile *state;
+    struct focus focus;
+};
+
+static void place_free(struct place *place)
+{
+    g_key_file_unref(place->state);
+    focus_clear(&place->focus);
+    g_free(place);
+}
+
+static void view_free(struct view *view)
+{
+    view->ops->clear(view);
+    g_free(view);
+}
+
+static void overlay_free(struct overlay *overlay)
+{
+    overlay->ops->clear(overlay);
+    g_free(overlay);
+}
+
+static void mark_clear(struct mark *mark)
+{
+    g_free(mark->name);
+}
+
+static void take_snapshot(struct app *app)
+{
+    g_clear_pointer(&app->snapshot, snapshot_unref);
+    app->snapshot = snapshot_take(app->workspace);
+    app->snapshot_number++;
+    app->time_style = time_style_of(app->snapshot, app->options->zone);
+    focus_move_cursor(&app->focus, app->snapshot, app->focus.cursor);
+}
+
+struct app *app_new(struct workspace *workspace, const struct screen_options *options)
+{
+    struct app *app = g_new0(struct app, 1);
+    app->options = options;
+    app->workspace = workspace;
+    app->focus.types = options->types;
+    app->marks = g_array_new(false, false, sizeof(struct mark));
+    g_array_set_clear_func(app->marks, (GDestroyNotify)mark_clear);
+    app->overlays = g_ptr_array_new_with_free_func((GDestroyNotify)overlay_free);
+    app->closed_overlays = g_ptr_array_new_with_free_func((GDestroyNotify)overlay_free);
+    app->views = g_ptr_array_new_with_free_func((GDestroyNotify)view_free);
+    for (const struct view_ops *const *ops = views; *ops; ops++) {
+        struct view *view = g_malloc0((*ops)->state_size);
+        view->ops = *ops;
+        g_ptr_array_add(app->views, view);
+    }
+    app->view = app->views->pdata[0];
+    workers_init(&app->workers);
+    app->indexer = indexer_start(workspace, &app->workers);
+    take_snapshot(app);
+    if (!app->indexer)
+        start_on_whole_trace(app);
+    return app;
+}
+
+void app_free(struct app *app)
+{
+    g_ptr_array_unref(app->overlays);
+    g_ptr_array_unref(app->closed_overlays);
+    g_ptr_array_unref(app->views);
+    slot_clear(&app->count);
+    slot_clear(&app->density);
+    if (app->indexer)
+        indexer_finish(app->indexer, NULL);
+    workers_clear(&app->workers);
+    g_queue_clear_full(&app->places, (GDestroyNotify)place_free);
+    focus_clear(&app->focus);
+    snapshot_unref(app->snapshot);
+    g_array_unref(app->marks);
+    g_clear_error(&app->error);
+    g_free(app->message);
+    g_free(app);
+}
+
+bool app_act(struct app *app, enum action action)
+{
+    return app->view->ops->act(app->view, app, action) || act_globally(app, action);
+}
+
+void app_key(struct app *app, gunichar key)
+{
+    g_clear_pointer(&app->message, g_free);
+    if (app->overlays->len > 0) {
+        struct overlay *top = app->overlays->pdata[app->overlays->len - 1];
+        top->ops->key(top, app, key == CONTROL('C') ? PRESS_ESCAPE : key);
+    } else if (!app->view->ops->key || !app->view->ops->key(app->view, app, key)) {
+        for (enum action action = 0; action < ACTION_COUNT; action++)
+            if (action_has_key(action, key) && app_act(app, action))
+                break;
+    }
+    g_ptr_array_set_size(app->closed_overlays, 0);
+}
+
+/* A snapshot cancels every question, so news waits until the last ones are answered. */
+static void follow_indexer(struct app *app)
+{
+    if (app->indexer->is_done) {
+        app->should_quit |= !indexer_finish(g_steal_pointer(&app->indexer), &app->error);
+        take_snapshot(app);
+        if (!app->error)
+            start_on_whole_trace(app);
+    } else if (app->workers.unfinished == 0 && indexer_take_news(app->indexer)) {
+        take_snapshot(app);
+    }
+}
+
+static void check_answers(struct app *app)
+{
+    g_autoptr(GError) problem = NULL;
+    if (!app->error && !workspace_check(app->workspace, &app->error))
+        app->should_quit = true;
+    if (!filter_check(app->focus.filter, &problem))
+        app_say(app, ROLE_ERROR, "%s", problem->message);
+}
+
+void app_update(struct app *app)
+{
+    workers_collect(&app->workers, app);
+    if (app->indexer)
+        follow_indexer(app);
+    check_answers(app);
+    if (app->body.width == 0)
+        return;
+    app->view->ops->request(app->view, app);
+    chrome_request(app);
+}
+
+void app_settle(struct app *app, int milliseconds)
+{
+    int64_t deadline = g_get_monotonic_time() + milliseconds * G_TIME_SPAN_MILLISECOND;
+    for (app_update(app); app->workers.unfinished > 0 || app->indexer; app_update(app)) {
+        int64_t left = (deadline - g_get_monotonic_time()) / G_TIME_SPAN_MILLISECOND;
+        if (milliseconds >= 0 && left <= 0)
+            return;
+        struct pollfd wake = {.fd = app->workers.wake_pipe[0], .events = POLLIN};
+        poll(&wake, 1, milliseconds < 0 ? -1 : (int)left);
+    }
+}
+
+void app_draw(struct app *app)
+{
+    struct canvas screen = terminal_begin_frame();
+    if (chrome_draw(app, screen)) {
+        app->view->ops->draw(app->view, app, app->body);
+        for (unsigned i = 0; i < app->overlays->len; i++) {
+            struct overlay *overlay = app->overlays->pdata[i];
+            terminal_place_caret(-1, 0);
+            overlay->ops->draw(overlay, app, screen);
+        }
+    }
+    terminal_end_frame();
+}
+
+void app_say(struct app *app, enum role role, const char *format, ...)
+{
+    g_autofree char *old = app->message;
+    va_list arguments;
+    va_start(arguments, format);
+    app->message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    app->message_role = role;
+}
+
+void app_copy(struct app *app, const char *text)
+{
+    terminal_copy(text);
+    app_say(app, ROLE_TEXT, "Copied %s characters.", spell_count(g_utf8_strlen(text, -1)).text);
+}
+
+void app_remember(struct app *app)
+{
+    struct place *place = g_new(struct place, 1);
+    *place = (struct place){app->view->ops, g_key_file_new(), focus_copy(&app->focus)};
+    app->view->ops->save(app->view, place->state);
+    g_queue_push_head(&app->places, place);
+    if (app->places.length > REMEMBERED_PLACES)
+        place_free(g_queue_pop_tail(&app->places));
+}
+
+bool app_go_back(struct app *app)
+{
+    struct place *place = g_queue_pop_head(&app->places);
+    if (!place)
+        return false;
+    focus_clear(&app->focus);
+    app->focus = focus_copy(&place->focus);
+    app_show(app, place->view->name, place->state);
+    place_free(place);
+    return true;
+}
+
+bool app_show(struct app *app, const char *name, GKeyFile *state)
+{
+    for (unsigned i = 0; i < app->views->len; i++) {
+        struct view *view = app->views->pdata[i];
+        if (g_ascii_strcasecmp(view->ops->name, name) != 0)
+            continue;
+        app->view = view;
+        if (state)
+            view->ops->restore(view, app, state);
+        return true;
+    }
+    return false;
+}
+
+void app_show_moment(struct app *app, int64_t ts, int64_t dur, uint32_t feedlet)
+{
+    g_autoptr(GKeyFile) state = g_key_file_new();
+    g_key_file_set_uint64(state, VIEW_STATE, "feedlet", feedlet);
+    app_remember(app);
+    focus_fit(&app->focus, app->snapshot, CLAMP(ts, TS_LEAST, TS_GREATEST),
+              CLAMP(dur, 0, DUR_GREATEST));
+    app_show(app, "Timeline", state);
+}
+
+void app_open_overlay(struct app *app, struct overlay *overlay, const struct overlay_ops *ops)
+{
+    overlay->ops = ops;
+    g_ptr_array_add(app->overlays, overlay);
+}
+
+void app_close_overlay(struct app *app, struct overlay *overlay)
+{
+    unsigned place;
+    if (g_ptr_array_find(app->overlays, overlay, &place))
+        g_ptr_array_add(app->closed_overlays, g_ptr_array_steal_index(app->overlays, place));
+}

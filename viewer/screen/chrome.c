@@ -1,0 +1,223 @@
+#include "viewer/screen/chrome.h"
+
+#include "index/query/scan.h"
+#include "index/query/timeline.h"
+#include "viewer/output/safe_text.h"
+#include "viewer/screen/indexer.h"
+
+enum {
+    LEAST_HEIGHT = 12,
+    LEAST_WIDTH = 60,
+    HEADER_ROWS = 2,
+    FOOTER_ROWS = 1
+};
+
+struct count_job {
+    struct job job;
+    uint64_t count;
+};
+
+struct density_job {
+    struct job job;
+    unsigned columns;
+    struct timeline *timeline;
+};
+
+static void count_events(struct job *job)
+{
+    g_autofree uint64_t *counts =
+        scan_count_by_type(job->snapshot, &job->selection, &job->progress);
+    for (unsigned i = 0; counts && i < job->snapshot->types->len; i++)
+        ((struct count_job *)job)->count += counts[i];
+}
+
+static void measure_density(struct job *job)
+{
+    struct density_job *density = (struct density_job *)job;
+    struct span whole = whole_span(job->snapshot);
+    struct timeline_question question = {.axis = {whole.from, whole.to, density->columns},
+                                         .lane_count = 1};
+    density->timeline = timeline_compute(job->snapshot, &job->selection, &question, &job->progress);
+}
+
+static void density_clear(struct job *job)
+{
+    g_clear_pointer(&((struct density_job *)job)->timeline, timeline_free);
+}
+
+static const struct job_ops count_ops = {.run = count_events};
+static const struct job_ops density_ops = {.run = measure_density, .clear = density_clear};
+
+static unsigned density_columns(int screen_width)
+{
+    return (unsigned)MAX(screen_width - 60, screen_width / 5) / 2 + 6;
+}
+
+void chrome_lay_out(struct app *app, struct canvas screen)
+{
+    bool fits = screen.height >= LEAST_HEIGHT && screen.width >= LEAST_WIDTH;
+    canvas_take_top(&screen, HEADER_ROWS);
+    canvas_take_bottom(&screen, FOOTER_ROWS);
+    app->body = fits ? screen : (struct canvas){0};
+}
+
+void chrome_request(struct app *app)
+{
+    unsigned columns = density_columns(app->body.width);
+    if (slot_is_stale(&app->count, app, "count")) {
+        struct count_job *job = g_new0(struct count_job, 1);
+        slot_ask(&app->count, app, &job->job, &count_ops);
+    }
+    if (slot_is_stale_at_any_range(&app->density, app, "%u", columns)) {
+        struct density_job *job = g_new0(struct density_job, 1);
+        job->columns = columns;
+        slot_ask(&app->density, app, &job->job, &density_ops);
+    }
+}
+
+static char *status_text(const struct app *app)
+{
+    if (app->indexer) {
+        const struct progress *progress = &app->indexer->progress;
+        if (progress->total == 0)
+            return g_strdup_printf("reading %s", spell_bytes((double)progress->done).text);
+        return g_strdup_printf("indexing %d%%",
+                               (int)MIN(100 * progress->done / progress->total, 99));
+    }
+    if (app->workers.unfinished > 0)
+        return g_strdup("working");
+    return g_strdup(app->snapshot->damage->len > 0 ? "! damaged" : "");
+}
+
+static char *traces_title(const struct workspace *workspace)
+{
+    g_autofree char *name = g_path_get_basename(trace_name(&workspace->traces[0]));
+    g_autofree char *safe = safe_text(name);
+    return workspace->trace_count > 1 ? g_strdup_printf("%s +%u", safe, workspace->trace_count - 1)
+                                      : g_steal_pointer(&safe);
+}
+
+static void draw_tabs(const struct app *app, struct canvas canvas)
+{
+    int tabs_width = 0;
+    for (const struct view_ops *const *ops = views; *ops; ops++)
+        tabs_width += (int)(strlen((*ops)->name) + strlen("[1 ]"));
+    g_autofree char *status = status_text(app);
+    g_autofree char *title = traces_title(app->workspace);
+    int title_width = MIN(text_width(title), MAX(canvas.width - tabs_width - 4, 0));
+    canvas_repeat(canvas, 0, 0, canvas.width, ROLE_BAR, " ");
+    canvas_cell(canvas, 0, 1, title_width, ROLE_BAR, title, FIT_KEEP_BOTH);
+    int column = title_width + 3;
+    for (const struct view_ops *const *ops = views; *ops; ops++) {
+        g_autofree char *key = action_key_name((*ops)->shown_by);
+        column = *ops == app->view->ops
+                     ? canvas_printf(canvas, 0, column, ROLE_TAB, "[%s %s]", key, (*ops)->name)
+                     : canvas_printf(canvas, 0, column, ROLE_BAR, " %s %s ", key, (*ops)->name);
+    }
+    if (*status)
+        canvas_printf(canvas, 0, canvas.width - text_width(status) - 2,
+                      *status == '!' ? ROLE_ERROR : ROLE_BAR, " %s ", status);
+}
+
+/* The whole trace's activity, with brackets around the range. Returns the column after it. */
+static int draw_density(const struct app *app, struct canvas canvas, int column)
+{
+    const struct density_job *density = (const struct density_job *)app->density.answer;
+    const struct timeline *timeline = density ? density->timeline : NULL;
+    struct span whole = whole_span(app->snapshot);
+    struct span range = focus_span(&app->focus, app->snapshot);
+    struct axis axis = {whole.from, whole.to, density_columns(canvas.width)};
+    float most = 0;
+    for (unsigned i = 0; timeline && i < timeline->axis.columns; i++)
+        most = MAX(most, timeline->cells[i].count);
+    for (unsigned i = 0; i < axis.columns; i++) {
+        bool is_known = timeline && i < timeline->axis.columns && most > 0;
+        unsigned first = axis_column(&axis, range.from);
+        unsigned last = axis_column(&axis, range.to - 1);
+        if (i == first)
+            column = canvas_text(canvas, 0, column, ROLE_ACCENT, "[");
+        column = canvas_text(canvas, 0, column, i >= first && i <= last ? ROLE_ACCENT : ROLE_DIM,
+                             level_glyph(is_known ? timeline->cells[i].count / most : 0));
+        if (i == last)
+            column = canvas_text(canvas, 0, column, ROLE_ACCENT, "]");
+    }
+    return column;
+}
+
+static char *restrictions_text(const struct focus *focus)
+{
+    GString *text = g_string_new(NULL);
+    if (focus->feedlets)
+        g_string_append_printf(text, "  only %s", focus->feedlets_label);
+    if (focus->filter)
+        g_string_append_printf(text, "  / %s", filter_text(focus->filter));
+    for (unsigned i = 0; focus->types && i < focus->types->patterns->len; i++)
+        g_string_append_printf(text, "%s%s", i > 0 ? "," : "  --events ",
+                               (const char *)focus->types->patterns->pdata[i]);
+    return g_string_free(text, false);
+}
+
+static void draw_strip(const struct app *app, struct canvas canvas)
+{
+    const struct count_job *count = (const struct count_job *)app->count.answer;
+    struct span whole = whole_span(app->snapshot);
+    g_autofree char *restrictions = restrictions_text(&app->focus);
+    if (app->snapshot->end_ts == 0 && app->snapshot->event_count == 0)
+        return;
+    int column = 0;
+    /* On a narrow screen, what is selected matters more than when the trace began and ended. */
+    bool has_room = !*restrictions || canvas.width >= 120;
+    if (has_room)
+        column = canvas_printf(canvas, 0, column, ROLE_DIM, " %s",
+                               spell_time(&app->time_style, whole.from, 0).text);
+    column = draw_density(app, canvas, column + 1) + 1;
+    if (has_room)
+        column = canvas_printf(canvas, 0, column, ROLE_DIM, "%s  ",
+                               spell_time(&app->time_style, whole.to, 0).text);
+    if (app->focus.is_zoomed)
+        column = canvas_printf(canvas, 0, column, ROLE_ACCENT, "%s of ",
+                               spell_span(span_length(app->focus.range)).text);
+    column = canvas_text(canvas, 0, column, ROLE_TEXT, spell_span(span_length(whole)).text);
+    g_autofree char *events =
+        count ? g_strdup_printf(" %s event%s ", spell_count((int64_t)count->count).text,
+                                count->count == 1 ? "" : "s")
+              : g_strdup("");
+    int events_column = canvas.width - text_width(events);
+    canvas_cell(canvas, 0, column, events_column - column, ROLE_WARNING, restrictions, FIT_LEFT);
+    canvas_text(canvas, 0, events_column, ROLE_TEXT, events);
+}
+
+static int draw_hint(struct canvas canvas, int column, const struct hint *hint)
+{
+    g_autofree char *keys = hint->keys ? g_strdup(hint->keys) : action_key_name(hint->action);
+    if (column + text_width(keys) + 1 + text_width(hint->text) > canvas.width)
+        return canvas.width;
+    column = canvas_text(canvas, 0, column, ROLE_KEY, keys);
+    return canvas_text(canvas, 0, column + 1, ROLE_DIM, hint->text) + 2;
+}
+
+static void draw_footer(const struct app *app, struct canvas canvas)
+{
+    if (app->message) {
+        canvas_cell(canvas, 0, 1, canvas.width - 1, app->message_role, app->message, FIT_LEFT);
+        return;
+    }
+    struct canvas corner = canvas_take_right(&canvas, (int)strlen(" ? help  q quit "));
+    draw_hint(corner, draw_hint(corner, 1, &(struct hint){.action = ACTION_HELP, .text = "help"}),
+              &(struct hint){.action = ACTION_QUIT, .text = "quit"});
+    int column = 1;
+    for (const struct hint *hint = app->view->ops->hints(app->view); hint->text; hint++)
+        column = draw_hint(canvas, column, hint);
+}
+
+bool chrome_draw(const struct app *app, struct canvas screen)
+{
+    if (app->body.width == 0) {
+        canvas_paragraph(screen, 0, ROLE_TEXT, "The window is too small; 80x24 will do. q quits.");
+        return false;
+    }
+    draw_tabs(app, canvas_take_top(&screen, 1));
+    draw_strip(app, canvas_take_top(&screen, 1));
+    draw_footer(app, canvas_take_bottom(&screen, FOOTER_ROWS));
+    return true;
+}

@@ -1,0 +1,12 @@
+/* What surrounds every view: the tabs, the strip that says what is selected, and the bottom line.
+ */
+#pragma once
+
+#include "viewer/screen/app.h"
+
+/* Sets app->body for a screen of this size. */
+void chrome_lay_out(struct app *app, struct canvas screen);
+void chrome_request(struct app *app);
+
+/* False if the screen is too small for a view. */
+bool chrome_draw(const struct app *app, struct canvas screen);

@@ -1,0 +1,90 @@
+#include "viewer/screen/global_actions.h"
+
+#include "viewer/screen/help.h"
+#include "viewer/screen/terminal.h"
+#include "viewer/screen/widgets/pager.h"
+
+enum {
+    PAN_STEPS = 4 /* to cross the range */
+};
+
+static bool switch_view(struct app *app, enum action action)
+{
+    unsigned count = app->views->len;
+    unsigned place = 0;
+    g_ptr_array_find(app->views, app->view, &place);
+    if (action == ACTION_NEXT_VIEW || action == ACTION_PREVIOUS_VIEW)
+        return app_show(
+            app, views[(place + (action == ACTION_NEXT_VIEW ? 1 : count - 1)) % count]->name, NULL);
+    for (unsigned i = 0; i < count; i++)
+        if (views[i]->shown_by == action)
+            return app_show(app, views[i]->name, NULL);
+    return false;
+}
+
+static bool move_in_time(struct app *app, enum action action)
+{
+    struct focus *focus = &app->focus;
+    int64_t step = span_length(focus_span(focus, app->snapshot)) / PAN_STEPS;
+    if (action == ACTION_ZOOM_IN || action == ACTION_ZOOM_OUT) {
+        focus_zoom(focus, app->snapshot, action == ACTION_ZOOM_IN ? 0.5 : 2);
+    } else if (action == ACTION_PAN_LEFT || action == ACTION_PAN_RIGHT) {
+        focus_pan(focus, app->snapshot, action == ACTION_PAN_LEFT ? -step : step);
+    } else if (action == ACTION_WHOLE_TRACE) {
+        if (focus->is_zoomed)
+            app_remember(app);
+        focus_set_range(focus, app->snapshot, whole_span(app->snapshot));
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static void show_damage(struct app *app)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (unsigned i = 0; i < app->snapshot->damage->len; i++)
+        g_string_append_printf(text, "%s\n", (const char *)app->snapshot->damage->pdata[i]);
+    if (text->len > 0)
+        pager_open(app, "What could not be read", text->str);
+    else
+        app_say(app, ROLE_TEXT, "No damage was found.");
+}
+
+bool act_globally(struct app *app, enum action action)
+{
+    switch (action) {
+    case ACTION_BACK:
+        if (!app_go_back(app))
+            app_say(app, ROLE_TEXT, "Nothing to go back to. X drops the selection; q quits.");
+        return true;
+    case ACTION_CHOOSE_THREAD:
+        focus_set_feedlets(&app->focus, NULL, NULL);
+        return true;
+    case ACTION_CLEAR:
+        app_remember(app);
+        focus_clear(&app->focus);
+        return true;
+    case ACTION_COMMAND:
+        help_find_action(app);
+        return true;
+    case ACTION_HELP:
+        help_open(app);
+        return true;
+    case ACTION_DAMAGE:
+        show_damage(app);
+        return true;
+    case ACTION_REDRAW:
+        terminal_repaint();
+        return true;
+    case ACTION_SUSPEND:
+        terminal_suspend();
+        return true;
+    case ACTION_INTERRUPT:
+    case ACTION_QUIT:
+        app->should_quit = true;
+        return true;
+    default:
+        return switch_view(app, action) || move_in_time(app, action);
+    }
+}

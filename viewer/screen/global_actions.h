@@ -1,0 +1,6 @@
+/* Actions that do the same in every view that does not take them itself. */
+#pragma once
+
+#include "viewer/screen/app.h"
+
+bool act_globally(struct app *app, enum action action);

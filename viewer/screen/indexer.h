@@ -1,0 +1,24 @@
+/* Builds the indexes on a thread of its own, while the screen shows what there is so far. */
+#pragma once
+
+#include "index/workspace.h"
+#include "viewer/screen/jobs.h"
+
+struct indexer {
+    struct progress progress;
+    struct workspace *workspace;
+    const struct workers *workers;
+    GThread *thread;
+    atomic_bool has_news, is_done;
+    int64_t next_showing; /* monotonic time before which news can wait */
+    GError *error;
+};
+
+/* NULL if there is nothing to build. */
+struct indexer *indexer_start(struct workspace *workspace, const struct workers *workers);
+
+/* Whether it is time for a new snapshot. */
+bool indexer_take_news(struct indexer *indexer);
+
+/* Stops it if it is still running, and frees it. Being stopped is no failure. */
+bool indexer_finish(struct indexer *indexer, GError **error);

@@ -1,0 +1,17 @@
+/* The interactive viewer. */
+#pragma once
+
+#include "index/query/selection.h"
+
+struct screen_options {
+    const char *theme; /* NULL for the default */
+    bool is_ascii, shows_secrets;
+    GTimeZone *zone;               /* NULL for the recording's */
+    const struct type_mask *types; /* NULL for all */
+    /* As typed, or NULL. They are applied once the traces are indexed, since they depend on them.
+     */
+    const char *from, *to, *filter;
+};
+
+/* Runs until the user quits, building the workspace's indexes meanwhile. */
+bool screen_run(struct workspace *workspace, const struct screen_options *options, GError **error);

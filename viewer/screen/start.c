@@ -1,0 +1,52 @@
+#include "viewer/screen/start.h"
+
+#include "index/query/moment.h"
+
+/* Leaves `ts` alone if there is no text. */
+static bool resolve(const struct app *app, const char *text, int64_t *ts, GError **error)
+{
+    struct moment moment;
+    if (text && !moment_parse(text, &moment, error))
+        return false;
+    if (text)
+        *ts =
+            CLAMP(moment_resolve(moment, app->snapshot, app->options->zone), TS_LEAST, TS_GREATEST);
+    return true;
+}
+
+static bool apply_range(struct app *app, GError **error)
+{
+    struct span whole = whole_span(app->snapshot);
+    struct span range = whole;
+    if (!resolve(app, app->options->from, &range.from, error) ||
+        !resolve(app, app->options->to, &range.to, error))
+        return false;
+    range = (struct span){MAX(range.from, whole.from), MIN(range.to, whole.to)};
+    if (range.from >= range.to)
+        return fail(error, TINE_ERROR_USAGE, "--from and --to leave none of the trace's %s",
+                    spell_span(span_length(whole)).text);
+    focus_set_range(&app->focus, app->snapshot, range);
+    return true;
+}
+
+static bool apply_filter(struct app *app, GError **error)
+{
+    g_auto(Mistake) mistake = {0};
+    g_autoptr(Filter) filter =
+        filter_compile_in_zone(app->options->filter, app->snapshot, app->options->zone, &mistake);
+    if (!filter)
+        return fail(error, TINE_ERROR_USAGE, "--filter, at character %zu: %s", mistake.offset + 1,
+                    mistake.message);
+    focus_set_filter(&app->focus, filter);
+    return true;
+}
+
+void start_on_whole_trace(struct app *app)
+{
+    const struct screen_options *options = app->options;
+    if (((options->from || options->to) && !apply_range(app, &app->error)) ||
+        (options->filter && !apply_filter(app, &app->error)))
+        app->should_quit = true;
+    if (app->snapshot->damage->len > 0)
+        app_say(app, ROLE_ERROR, "Part of the trace could not be read; ! says what was lost.");
+}

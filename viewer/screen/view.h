@@ -1,0 +1,59 @@
+/* A view is a few callbacks and a row in views.c. It takes actions, not keys, and paints roles. */
+#pragma once
+
+#include "viewer/screen/actions.h"
+#include "viewer/screen/canvas.h"
+
+struct app;
+
+/* The first member of a view's state. */
+struct view {
+    const struct view_ops *ops;
+};
+
+/* What the bottom line offers. A list of these ends with a NULL text. */
+struct hint {
+    enum action action;
+    const char *text;
+    const char *keys; /* shown instead of the action's first key, if set */
+};
+
+/* A view's state is saved as keys of this group, for going back and for bookmarks. */
+#define VIEW_STATE "view"
+
+struct view_ops {
+    const char *name; /* "Timeline" */
+    enum action shown_by;
+    size_t state_size; /* zeroed and owned by the caller */
+    /* Asks for what `app->body` would show. It is called before every frame, and never waits. */
+    void (*request)(struct view *view, struct app *app);
+    void (*draw)(struct view *view, const struct app *app, struct canvas canvas); /* no I/O */
+    bool (*act)(struct view *view, struct app *app, enum action action); /* false passes it on */
+    /* Optional: sees each key before it becomes an action, for typing. True uses it up. */
+    bool (*key)(struct view *view, struct app *app, gunichar key);
+    const struct hint *(*hints)(const struct view *view);
+    void (*save)(const struct view *view, GKeyFile *state);
+    /* Any key may be absent or hold anything. */
+    void (*restore)(struct view *view, struct app *app, GKeyFile *state);
+    void (*clear)(struct view *view);
+};
+
+/*
+ * Keys by which one view opens another.
+ *   Events:   "type" (absent for all types), "at" (a ts to put the cursor near).
+ *   Timeline: "feedlet" (an id whose lane gets the cursor).
+ */
+
+/* In the order of the tabs; ends with NULL. */
+extern const struct view_ops *const views[];
+
+/* Something drawn over the view, which gets all keys until it closes. */
+struct overlay {
+    const struct overlay_ops *ops;
+};
+
+struct overlay_ops {
+    void (*draw)(struct overlay *overlay, const struct app *app, struct canvas screen);
+    void (*key)(struct overlay *overlay, struct app *app, gunichar key);
+    void (*clear)(struct overlay *overlay); /* the overlay itself is freed after */
+};

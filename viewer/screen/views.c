@@ -1,0 +1,10 @@
+#include "viewer/screen/view.h"
+
+#include "viewer/screen/views/threads.h"
+#include "viewer/screen/views/timeline.h"
+
+const struct view_ops *const views[] = {
+    &timeline_view,
+    &threads_view,
+    NULL,
+};

@@ -1,0 +1,192 @@
+#include "viewer/screen/views/timeline_state.h"
+
+#include "viewer/screen/widgets/ruler.h"
+
+enum {
+    NARROWEST_LABEL = 20,
+    FIGURE_WIDTH = 9
+};
+
+/* Pauses shorter than this are drawn low, even if they are the longest in sight. */
+#define NOTABLE_PAUSE 1e7
+
+static const struct {
+    const char *name;
+    enum role role;
+    enum unit unit;
+} gauge_looks[COUNTER_COUNT] = {
+    [COUNTER_NONE] = {"Pauses", ROLE_PAUSE, UNIT_NANOSECONDS},
+    [COUNTER_CPU] = {"CPU", ROLE_CPU, UNIT_FRACTION},
+    [COUNTER_HEAP] = {"Heap", ROLE_HEAP, UNIT_BYTES},
+};
+
+unsigned timeline_gauge_count(const struct timeline_view *timeline)
+{
+    const struct gauges_job *job = (const struct gauges_job *)timeline->gauges.answer;
+    return job ? job->gauges->len : 0;
+}
+
+const struct gauge *timeline_gauge(const struct timeline_view *timeline, int64_t row)
+{
+    const struct gauges_job *job = (const struct gauges_job *)timeline->gauges.answer;
+    return row < timeline_gauge_count(timeline) ? &g_array_index(job->gauges, struct gauge, row)
+                                                : NULL;
+}
+
+const struct find_job *timeline_item(const struct timeline_view *timeline)
+{
+    return (const struct find_job *)(timeline->is_pinned ? timeline->jump : timeline->item).answer;
+}
+
+struct timeline_layout timeline_lay_out(const struct timeline_view *timeline, const struct app *app)
+{
+    struct canvas rest = app->body;
+    struct timeline_layout layout = {.ruler = canvas_take_top(&rest, RULER_ROWS)};
+    layout.legend = canvas_take_bottom(&rest, 1);
+    layout.card = canvas_take_bottom(&rest, CLAMP(app->body.height / 4, 3, 12));
+    layout.gauges =
+        canvas_take_top(&rest, MIN((int)timeline_gauge_count(timeline), rest.height / 2));
+    layout.lanes = rest;
+    int least = NARROWEST_LABEL + (app->snapshot->jvms->len > 1 ? FIGURE_WIDTH : 0);
+    layout.label_width =
+        CLAMP(lane_list_label_width(&timeline->lanes), least, MAX(least, app->body.width / 8 + 12));
+    struct span span = focus_span(&app->focus, app->snapshot);
+    layout.axis =
+        (struct axis){span.from, span.to, (unsigned)(rest.width - layout.label_width - 1)};
+    return layout;
+}
+
+static struct canvas strip_of(const struct timeline_layout *layout, struct canvas canvas)
+{
+    canvas_take_left(&canvas, layout->label_width);
+    return canvas_take_left(&canvas, (int)layout->axis.columns);
+}
+
+static void draw_ruler(const struct timeline_view *timeline, const struct app *app,
+                       const struct timeline_layout *layout)
+{
+    const struct axis *axis = &layout->axis;
+    struct canvas strip = strip_of(layout, layout->ruler);
+    int cursor = (int)axis_column(axis, app->focus.cursor);
+    int64_t column_span = (axis->to - axis->from) / axis->columns;
+    ruler_draw(strip, axis, &app->time_style);
+    canvas_text(layout->ruler, 1, 1, ROLE_ACCENT,
+                spell_time(&app->time_style, app->focus.cursor, decimals_for(column_span)).text);
+    if (timeline->is_selecting) {
+        int anchor = (int)axis_column(axis, timeline->anchor);
+        canvas_repeat(strip, 1, MIN(anchor, cursor), ABS(anchor - cursor) + 1, ROLE_RANGE, "=");
+        canvas_printf(layout->ruler, 0, 1, ROLE_ACCENT, "range %s",
+                      spell_span(ABS(app->focus.cursor - timeline->anchor)).text);
+    } else {
+        canvas_printf(layout->ruler, 0, 1, ROLE_DIM, "%s a column", spell_span(column_span).text);
+    }
+    for (unsigned i = 0; i < app->marks->len; i++) {
+        const struct mark *mark = &g_array_index(app->marks, struct mark, i);
+        if (mark->ts >= axis->from && mark->ts < axis->to)
+            canvas_printf(strip, 1, (int)axis_column(axis, mark->ts), ROLE_WARNING, "▲%s",
+                          mark->name);
+    }
+    canvas_text(strip, 1, cursor, ROLE_ACCENT, "▼");
+}
+
+static double gauge_level(const struct gauge *gauge, double value)
+{
+    if (gauge->counter == COUNTER_NONE)
+        return sqrt(value / MAX(gauge->greatest, NOTABLE_PAUSE));
+    return value / (gauge->counter == COUNTER_CPU ? MAX(gauge->greatest, 0.1) : gauge->greatest);
+}
+
+static void draw_gauge(const struct gauges_job *job, const struct gauge *gauge, struct canvas line,
+                       const struct timeline_layout *layout)
+{
+    struct canvas strip = strip_of(layout, line);
+    g_autofree char *jvm = jvm_prefix(job->job.snapshot, gauge->jvm_id);
+    canvas_printf(line, 0, 3, ROLE_STRONG, "%s%s", jvm, gauge_looks[gauge->counter].name);
+    if (!isnan(gauge->greatest))
+        canvas_cell(
+            line, 0, layout->label_width - FIGURE_WIDTH - 1, FIGURE_WIDTH, ROLE_NUMBER,
+            spell_real(&job->job.time_style, gauge->greatest, gauge_looks[gauge->counter].unit)
+                .text,
+            FIT_RIGHT);
+    for (unsigned column = 0; column < job->axis.columns; column++)
+        if (!isnan(gauge->values[column]))
+            canvas_text(strip, 0, (int)column, gauge_looks[gauge->counter].role,
+                        level_glyph(fmax(gauge_level(gauge, gauge->values[column]), 1e-9)));
+}
+
+static void draw_gauges(const struct timeline_view *timeline, const struct timeline_layout *layout,
+                        int cursor)
+{
+    const struct gauges_job *job = (const struct gauges_job *)timeline->gauges.answer;
+    struct canvas rest = layout->gauges;
+    for (int64_t row = timeline->gauge_list.top; rest.height > 0 && timeline_gauge(timeline, row);
+         row++) {
+        struct canvas line = canvas_take_top(&rest, 1);
+        draw_gauge(job, timeline_gauge(timeline, row), line, layout);
+        if (timeline->is_on_gauge && row == timeline->gauge_list.row) {
+            canvas_text(line, 0, 0, ROLE_TEXT, ">");
+            canvas_restyle(line, 0, 0, layout->label_width - 1, ROLE_CURSOR);
+            canvas_text(strip_of(layout, line), 0, cursor, ROLE_CURSOR, "◆");
+        }
+    }
+}
+
+static void draw_lanes(const struct timeline_view *timeline, const struct app *app,
+                       const struct timeline_layout *layout, int cursor)
+{
+    const struct lane_list *lanes = &timeline->lanes;
+    struct canvas rest = layout->lanes;
+    struct canvas strips = strip_of(layout, rest);
+    if (lane_list_count(lanes) == 0)
+        canvas_notice(rest, no_lanes_reason(app));
+    lane_list_draw_labels(lanes, canvas_take_left(&rest, layout->label_width),
+                          !timeline->is_on_gauge);
+    lane_list_draw_strips(lanes, strips);
+    for (int row = 0; row < strips.height; row++) {
+        const struct lane *lane = lane_list_at(lanes, lanes->list.top + row);
+        if (lane && !timeline->is_on_gauge && lane == lane_list_current(lanes))
+            canvas_text(strips, row, cursor, ROLE_CURSOR, "◆");
+        else if (lane && lane_list_state(lanes, lane, (unsigned)cursor) == STATE_NONE)
+            canvas_text(strips, row, cursor, ROLE_ACCENT, "│");
+    }
+}
+
+static void draw_legend(const struct timeline_view *timeline, struct canvas canvas)
+{
+    static const enum state order[] = {STATE_RUNNING, STATE_BLOCKED, STATE_IO,  STATE_WAITING,
+                                       STATE_NATIVE,  STATE_EVENT,   STATE_NONE};
+    int column = 1;
+    for (size_t i = 0; i < G_N_ELEMENTS(order); i++) {
+        column = canvas_text(canvas, 0, column, state_role(order[i]), state_glyph(order[i]));
+        column = canvas_text(canvas, 0, column + 1, ROLE_DIM, state_name(order[i])) + 2;
+    }
+    int64_t below =
+        lane_list_count(&timeline->lanes) - timeline->lanes.list.top - timeline->lanes.height;
+    g_autofree char *more = g_strdup_printf("↓ %s more", spell_count(below).text);
+    if (below > 0)
+        canvas_cell(canvas, 0, column - 1, canvas.width - column, ROLE_ACCENT, more, FIT_RIGHT);
+}
+
+void timeline_draw(struct view *view, const struct app *app, struct canvas canvas)
+{
+    (void)canvas;
+    const struct timeline_view *timeline = (const struct timeline_view *)view;
+    const struct find_job *item = timeline_item(timeline);
+    struct timeline_layout layout = timeline_lay_out(timeline, app);
+    int cursor = (int)axis_column(&layout.axis, app->focus.cursor);
+    if (app->snapshot->event_count == 0) {
+        canvas_notice(app->body, no_lanes_reason(app));
+        return;
+    }
+    draw_ruler(timeline, app, &layout);
+    draw_gauges(timeline, &layout, cursor);
+    draw_lanes(timeline, app, &layout, cursor);
+    draw_legend(timeline, layout.legend);
+    if (item && item->card) {
+        event_card_draw(item->card, layout.card);
+    } else {
+        canvas_rule(layout.card, 0, NULL);
+        canvas_text(layout.card, 1, 1, ROLE_DIM,
+                    item ? "Nothing starts or lasts here. , and . go to the lane's events." : "");
+    }
+}

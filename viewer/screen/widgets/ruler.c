@@ -1,0 +1,66 @@
+#include "viewer/screen/widgets/ruler.h"
+
+#define SECOND INT64_C(1000000000)
+#define DAY (86400 * SECOND)
+
+enum {
+    LABEL_GAP = 3
+};
+
+int decimals_for(int64_t nanoseconds)
+{
+    int decimals = 9;
+    for (; decimals > 0 && nanoseconds >= 10; nanoseconds /= 10)
+        decimals--;
+    return decimals;
+}
+
+/* The next longer round step: 1, 2 and 5 times a power of ten, or what suits a clock. */
+static int64_t next_step(int64_t step)
+{
+    static const int seconds[] = {2,   5,    10,   15,   30,    60,    120,   300,
+                                  600, 1800, 3600, 7200, 10800, 21600, 43200, 86400};
+    for (size_t i = 0; step >= SECOND && i < G_N_ELEMENTS(seconds); i++)
+        if (seconds[i] * SECOND > step)
+            return seconds[i] * SECOND;
+    int64_t digit = step >= DAY ? step / DAY : step;
+    while (digit >= 10)
+        digit /= 10;
+    return digit == 2 ? step / 2 * 5 : step * 2;
+}
+
+static struct spelling spell_tick(const struct time_style *style, int64_t ts, int64_t step)
+{
+    if (step < DAY || style->clock != CLOCK_WALL)
+        return spell_time(style, ts, decimals_for(step));
+    struct spelling date = spell_date_time(style, ts, 0);
+    date.text[strcspn(date.text, " ")] = '\0';
+    return date;
+}
+
+/* Within a second or so, hours and minutes are given only once. */
+static const char *shorten(const char *label, int64_t step)
+{
+    const char *seconds = strrchr(label, ':');
+    return step < SECOND && seconds ? seconds : label;
+}
+
+void ruler_draw(struct canvas canvas, const struct axis *axis, const struct time_style *style)
+{
+    int64_t step = 1;
+    while (step < DUR_GREATEST &&
+           (double)step * axis_columns_per_nanosecond(axis) <
+               (double)strlen(shorten(spell_tick(style, axis->to, step).text, step)) + LABEL_GAP)
+        step = next_step(step);
+    int64_t local = axis->from + time_style_offset(style, axis->from) * SECOND;
+    canvas_repeat(canvas, 1, 0, canvas.width, ROLE_BORDER, "─");
+    int free_column = 0;
+    for (int64_t ts = axis->from + ((-local % step) + step) % step; ts < axis->to; ts += step) {
+        int column = (int)axis_column(axis, ts);
+        struct spelling full = spell_tick(style, ts, step);
+        const char *label = free_column > 0 ? shorten(full.text, step) : full.text;
+        canvas_text(canvas, 1, column, ROLE_BORDER, "┴");
+        if (column >= free_column && column + (int)strlen(label) <= canvas.width)
+            free_column = canvas_text(canvas, 0, column, ROLE_DIM, label) + 1;
+    }
+}
