@@ -64,12 +64,21 @@ enum domain domain_of(const struct field *field)
     return field->kind == FIELD_UNSIGNED && !is_time ? DOMAIN_UNSIGNED : DOMAIN_INTEGER;
 }
 
-static void admit(struct table_column *column, const struct field *field)
+static bool names_code(const struct snapshot *snapshot, const struct field *field)
+{
+    const struct layout *layout =
+        field->kind == FIELD_STRUCT ? snapshot_struct(snapshot, field->type_name) : NULL;
+    return layout && layout->shape != SHAPE_STRUCT && layout->shape != SHAPE_THREAD;
+}
+
+static void admit(const struct snapshot *snapshot, struct table_column *column,
+                  const struct field *field)
 {
     enum domain domain = domain_of(field);
     bool is_first = column->domain == DOMAIN_NONE;
     column->unit = is_first || column->unit == unit_of(field) ? unit_of(field) : UNIT_NONE;
     column->is_float = field->kind == FIELD_FLOAT && (is_first || column->is_float);
+    column->is_qualified |= names_code(snapshot, field);
     if (is_first || column->domain == domain)
         column->domain = domain;
     else
@@ -89,7 +98,7 @@ struct table_column table_column_named(const struct snapshot *snapshot,
         struct attribute attribute;
         for (unsigned j = 0; j < other->layouts->len; j++)
             if (table_column_resolve(snapshot, other->layouts->pdata[j], name, &attribute))
-                admit(&column, attribute.leaf);
+                admit(snapshot, &column, attribute.leaf);
     }
     return column;
 }

@@ -21,8 +21,9 @@ struct table_column {
     const char *name; /* borrowed */
     bool is_type;     /* "type", whose text is in no field */
     enum domain domain;
-    enum unit unit; /* as value_integer() gives them: all times are in nanoseconds */
-    bool is_float;  /* every value is one */
+    enum unit unit;    /* as value_integer() gives them: all times are in nanoseconds */
+    bool is_qualified; /* it holds names of classes or methods, whose ends say most */
+    bool is_float;     /* every value is one */
 };
 
 /* `type` is the table's, or NULL for a table of all types. */

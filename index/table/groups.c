@@ -48,7 +48,7 @@ struct grouper {
 
 static unsigned hash_key(gconstpointer pointer)
 {
-    const struct key *key = pointer;
+    const struct sort_key *key = pointer;
     return (unsigned)XXH3_64bits_withSeed(key->text.bytes, key->text.length, (uint64_t)key->number);
 }
 
@@ -57,7 +57,7 @@ static gboolean equal_keys(gconstpointer one, gconstpointer other)
     return key_compare(one, other) == 0;
 }
 
-static uint32_t add_group(struct grouping *grouping, struct key key, struct value value)
+static uint32_t add_group(struct grouping *grouping, struct sort_key key, struct value value)
 {
     struct groups *groups = grouping->groups;
     if (key.text.bytes)
@@ -76,7 +76,7 @@ static uint32_t add_group(struct grouping *grouping, struct key key, struct valu
 static uint32_t find_group(struct grouper *grouper, uint32_t place)
 {
     struct grouping *grouping = grouper->grouping;
-    struct key key = key_reader_key(grouper->keys, place);
+    struct sort_key key = key_reader_key(grouper->keys, place);
     g_autoptr(GMutexLocker) locker = grouping->is_full ? NULL : g_mutex_locker_new(&grouping->lock);
     uint32_t number = GPOINTER_TO_UINT(g_hash_table_lookup(grouping->number_by_key, &key));
     if (number == REST && !grouping->is_full)
@@ -112,7 +112,7 @@ static void learn_all_numbers(struct grouper *grouper)
 {
     const GArray *list = grouper->grouping->groups->list;
     for (uint32_t number = REST + 1; number < list->len; number++) {
-        const struct key *key = &g_array_index(list, struct group, number).key;
+        const struct sort_key *key = &g_array_index(list, struct group, number).key;
         id_table_set(&grouper->group_by_number, (uint64_t)key->number, key->is_null, number);
     }
     g_array_set_size(grouper->sums, list->len);
@@ -364,7 +364,7 @@ struct group_order {
     bool is_descending;
 };
 
-static struct key figure_key(const struct group *group, enum figure figure)
+static struct sort_key figure_key(const struct group *group, enum figure figure)
 {
     return figure == FIGURE_KEY ? group->key : key_of_number(group->figures[figure]);
 }
@@ -376,7 +376,7 @@ static int compare_groups(gconstpointer left, gconstpointer right, gpointer orde
     const struct group_order *by = order_pointer;
     if (one->is_rest || other->is_rest)
         return one->is_rest - other->is_rest;
-    struct key keys[] = {figure_key(one, by->figure), figure_key(other, by->figure)};
+    struct sort_key keys[] = {figure_key(one, by->figure), figure_key(other, by->figure)};
     int order = key_compare(&keys[0], &keys[1]);
     if (order == 0)
         return key_compare(&one->key, &other->key);

@@ -25,7 +25,7 @@ struct group {
      * value.
      */
     struct value figures[FIGURES];
-    struct key key;
+    struct sort_key key;
     /* Past MOST_GROUPS, or a bound on their text, one group takes all further values. */
     bool is_rest;
 };

@@ -10,7 +10,7 @@ enum {
 
 #define SIGN_BIT (UINT64_C(1) << 63)
 
-int key_compare(const struct key *one, const struct key *other)
+int key_compare(const struct sort_key *one, const struct sort_key *other)
 {
     if (one->is_null || other->is_null)
         return one->is_null - other->is_null;
@@ -58,11 +58,11 @@ static int64_t number_of(enum domain domain, struct value value)
     return number_of_real((double)real);
 }
 
-struct key key_of_number(struct value value)
+struct sort_key key_of_number(struct value value)
 {
     if (value_is_null(value))
-        return (struct key){.is_null = true};
-    return (struct key){.number = number_of(domain_of(value.field), value)};
+        return (struct sort_key){.is_null = true};
+    return (struct sort_key){.number = number_of(domain_of(value.field), value)};
 }
 
 static bool is_whole(const struct table_column *column)
@@ -76,9 +76,9 @@ static bool may_hold_null(const struct field *field, const struct packed *packed
            value_is_null((struct value){field, (uint64_t)packed->greatest});
 }
 
-static struct key type_key(const struct block_ref *ref)
+static struct sort_key type_key(const struct block_ref *ref)
 {
-    return (struct key){.text = {ref->type->name, strlen(ref->type->name)}};
+    return (struct sort_key){.text = {ref->type->name, strlen(ref->type->name)}};
 }
 
 struct key_bounds key_bounds_of(const struct snapshot *snapshot, const struct table_column *column,
@@ -262,7 +262,7 @@ void key_reader_gather_numbers(struct key_reader *reader)
     if (!reader->is_coded)
         return;
     for (uint32_t i = 0; i < reader->scan->rows.count; i++) {
-        const struct key *key = &key_reader_entry(reader, (uint32_t)reader->cells[i])->key;
+        const struct sort_key *key = &key_reader_entry(reader, (uint32_t)reader->cells[i])->key;
         reader->is_null[i] = key->is_null;
         reader->cells[i] = key->number;
     }
@@ -270,13 +270,13 @@ void key_reader_gather_numbers(struct key_reader *reader)
     reader->has_nulls = true;
 }
 
-struct key key_reader_key(struct key_reader *reader, uint32_t place)
+struct sort_key key_reader_key(struct key_reader *reader, uint32_t place)
 {
     if (reader->is_coded)
         return key_reader_entry(reader, (uint32_t)reader->cells[place])->key;
     if (reader->has_nulls && reader->is_null[place])
-        return (struct key){.is_null = true};
-    return (struct key){.number = reader->cells[place]};
+        return (struct sort_key){.is_null = true};
+    return (struct sort_key){.number = reader->cells[place]};
 }
 
 struct value key_reader_value(struct key_reader *reader, uint32_t place)

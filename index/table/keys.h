@@ -5,17 +5,17 @@
 #include "index/table/columns.h"
 #include "parser/id_table.h"
 
-struct key {
+struct sort_key {
     bool is_null;
     int64_t number;   /* in the order of the values, whatever the domain; 0 for text */
     struct text text; /* only in DOMAIN_TEXT */
 };
 
 /* Rising order, with null last. */
-int key_compare(const struct key *one, const struct key *other);
+int key_compare(const struct sort_key *one, const struct sort_key *other);
 
 /* The key of a number, for comparing it with others of the same field. */
-struct key key_of_number(struct value value);
+struct sort_key key_of_number(struct value value);
 
 /* The number behind a key's, in DOMAIN_REAL and in the two whole domains. */
 double key_real(int64_t number);
@@ -25,7 +25,7 @@ uint64_t key_bits(const struct table_column *column, int64_t number);
 struct key_bounds {
     bool is_known;
     bool may_have_null;
-    struct key least, greatest; /* of the values that are not null, if it has any */
+    struct sort_key least, greatest; /* of the values that are not null, if it has any */
 };
 
 struct key_bounds key_bounds_of(const struct snapshot *snapshot, const struct table_column *column,
@@ -33,7 +33,7 @@ struct key_bounds key_bounds_of(const struct snapshot *snapshot, const struct ta
 
 /* What a code stands for. It is remembered from block to block while there is room. */
 struct key_entry {
-    struct key key;
+    struct sort_key key;
     struct value value;
     uint32_t note; /* for the user of the reader; starts as 0 */
 };
@@ -77,7 +77,7 @@ void key_reader_gather(struct key_reader *reader);
 void key_reader_gather_numbers(struct key_reader *reader);
 
 /* After gathering: the key and the value of the selected row at `place`. */
-struct key key_reader_key(struct key_reader *reader, uint32_t place);
+struct sort_key key_reader_key(struct key_reader *reader, uint32_t place);
 struct value key_reader_value(struct key_reader *reader, uint32_t place);
 
 typedef struct key_reader KeyReader;

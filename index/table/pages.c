@@ -75,7 +75,7 @@ static bool is_wanted_between(const struct picker *picker, const struct place *f
 }
 
 /* Whether any row of the block with this key could be on the page. */
-static bool is_key_wanted(const struct picker *picker, struct key key)
+static bool is_key_wanted(const struct picker *picker, struct sort_key key)
 {
     return is_wanted_between(picker, &(struct place){key, picker->stretch.first.event_id},
                              &(struct place){key, picker->stretch.last.event_id});
@@ -125,7 +125,7 @@ struct range {
 };
 
 /* Leaves out the numbers below `bound`, or those above it; and `bound` too unless it is wanted. */
-static void range_cut(struct range *range, const struct picker *picker, struct key bound,
+static void range_cut(struct range *range, const struct picker *picker, struct sort_key bound,
                       bool cuts_below)
 {
     int64_t step = is_key_wanted(picker, bound) ? 0 : 1;
@@ -141,7 +141,7 @@ static struct range wanted_range(const struct picker *picker)
     const struct place *start = picker->search->start;
     const struct place *end = barrier(picker);
     struct range range = {INT64_MIN, INT64_MAX,
-                          is_key_wanted(picker, (struct key){.is_null = true})};
+                          is_key_wanted(picker, (struct sort_key){.is_null = true})};
     if (start && !start->key.is_null)
         range_cut(&range, picker, start->key, !walk->is_falling);
     if (end && !end->key.is_null)

@@ -11,7 +11,7 @@ struct ranker {
 };
 
 /* Where the key's rows stand: all before the goal (-1), all after it (1), or by event_id (0). */
-static int8_t order_of(const struct ranker *ranker, struct key key)
+static int8_t order_of(const struct ranker *ranker, struct sort_key key)
 {
     struct place place = {key, ranker->goal->event_id};
     int order = walk_compare(ranker->walk, &place, ranker->goal);

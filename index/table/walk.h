@@ -6,7 +6,7 @@
 
 /* A row's place in the order. */
 struct place {
-    struct key key;
+    struct sort_key key;
     int64_t event_id;
 };
 

@@ -46,6 +46,14 @@
     X(SORT_LEFT, "sort-left", "<", "Tables", "Sort: rising, or by the column before") \
     X(SORT_RIGHT, "sort-right", ">", "Tables", "Sort: falling, or by the next column") \
     X(FOLD, "fold", "Space", "Tables", "Fold or unfold a pool") \
+    X(CHOOSE_TYPE, "choose-type", "e", "Events", "Find an event type") \
+    X(DETAILS, "details", "Space", "Events", "Every field and the whole stack") \
+    X(INCLUDE, "include", "i", "Events", "Only events with this value") \
+    X(EXCLUDE, "exclude", "x", "Events", "No events with this value") \
+    X(GROUP, "group", "b", "Events", "Group by this column, or ungroup") \
+    X(GROUP_BY, "group-by", "B", "Events", "Group by any column") \
+    X(COLUMNS, "columns", "c", "Events", "Choose columns, or what groups measure") \
+    X(COPY_EVENT, "copy-event", "Y", "Events", "Copy the event with its stack") \
     X(COPY, "copy", "y", "Program", "Copy to the clipboard (OSC 52)") \
     X(COMMAND, "command", ":", "Program", "Find an action by name") \
     X(HELP, "help", "? F1", "Program", "This help") \

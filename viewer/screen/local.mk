@@ -32,3 +32,5 @@ libtine_a_SOURCES += \
 	viewer/screen/widgets/ruler.c viewer/screen/widgets/ruler.h
 
 embedded_files += themes/default.ini
+
+include viewer/screen/views/events/local.mk

@@ -1,10 +1,12 @@
 #include "viewer/screen/view.h"
 
+#include "viewer/screen/views/events.h"
 #include "viewer/screen/views/threads.h"
 #include "viewer/screen/views/timeline.h"
 
 const struct view_ops *const views[] = {
     &timeline_view,
     &threads_view,
+    &events_view,
     NULL,
 };

@@ -47,10 +47,16 @@ static void draw_column(const struct grid *grid, struct canvas canvas, unsigned 
 
 void grid_draw(const struct grid *grid, struct canvas canvas, unsigned *first_column)
 {
+    g_autofree int *widths = g_new0(int, grid->column_count);
+    grid_draw_steadily(grid, canvas, first_column, widths);
+}
+
+void grid_draw_steadily(const struct grid *grid, struct canvas canvas, unsigned *first_column,
+                        int *widths)
+{
     unsigned count = grid->column_count;
-    g_autofree int *widths = g_new(int, count);
     for (unsigned column = 0; column < count; column++)
-        widths[column] = natural_width(grid, column);
+        widths[column] = MAX(widths[column], natural_width(grid, column));
     int limit = canvas.width - GAP;
     while (limit > NARROWEST_TEXT && total_width(widths, 0, count, limit) >= canvas.width)
         limit--;

@@ -19,3 +19,7 @@ struct grid {
 
 /* The first row of the canvas takes the titles. `first_column` keeps the scroll between frames. */
 void grid_draw(const struct grid *grid, struct canvas canvas, unsigned *first_column);
+
+/* The same, but no column gets narrower than it has been. `widths` starts as zeros. */
+void grid_draw_steadily(const struct grid *grid, struct canvas canvas, unsigned *first_column,
+                        int *widths);
