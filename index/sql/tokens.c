@@ -4,7 +4,7 @@
 
 #include <sqlite3.h>
 
-static bool is_word_byte(char byte)
+bool sql_is_word_byte(char byte)
 {
     return g_ascii_isalnum(byte) || byte == '_' || byte == '$' || (byte & 0x80);
 }
@@ -46,7 +46,7 @@ static struct token read_token(const char *start)
         return read_quoted(start);
     bool is_number = g_ascii_isdigit(*start);
     struct token token = {.kind = is_number ? TOKEN_NUMBER : TOKEN_WORD};
-    while (is_word_byte(start[token.length]) || (is_number && start[token.length] == '.'))
+    while (sql_is_word_byte(start[token.length]) || (is_number && start[token.length] == '.'))
         token.length++;
     if (token.length == 0)
         token = (struct token){.kind = TOKEN_SIGN, .length = 1};

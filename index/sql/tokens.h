@@ -21,6 +21,8 @@ struct token {
     bool is_open; /* its closing quote is missing */
 };
 
+bool sql_is_word_byte(char byte);
+
 /* struct token, without comments. A TOKEN_END follows the last. */
 GArray *sql_tokens(const char *text);
 

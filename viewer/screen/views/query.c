@@ -1,0 +1,270 @@
+/* The Query view: SQL or a report, and its rows. */
+#include "viewer/screen/views/query.h"
+
+#include "viewer/screen/views/query_state.h"
+#include "viewer/screen/widgets/pager.h"
+
+static void rewind_rows(struct query_view *query)
+{
+    query->list = (struct list){0};
+    query->wants_last_row = false;
+}
+
+void query_ask(struct query_view *query, const char *sql, const char *report)
+{
+    struct question old = query->question;
+    query->question = (struct question){.sql = g_strdup(sql), .report = g_strdup(report)};
+    if (g_strcmp0(old.sql, sql) != 0 || g_strcmp0(old.report, report) != 0 || query->was_cancelled)
+        slot_clear(&query->rows);
+    g_free(old.sql);
+    g_free(old.report);
+    rewind_rows(query);
+    mistake_clear(&query->mistake);
+    query->column = query->first_column = 0;
+    query->is_browsing = sql || report;
+}
+
+/* The row around which a new window is needed; negative if the present one will do. */
+static int64_t missing_row(const struct query_view *query, const struct query_rows *rows, int height)
+{
+    if (rows->has_more && query->wants_last_row)
+        return LAST_ROW;
+    bool is_beyond = rows->has_more && query->list.top + height >= query_rows_count(rows);
+    return is_beyond || query->list.top < rows->first_row ? query->list.row : -1;
+}
+
+static void request(struct view *view, struct app *app)
+{
+    struct query_view *query = (struct query_view *)view;
+    const struct question *question = &query->question;
+    const struct query_rows *rows = query_answer(query);
+    query_prepare(query);
+    if (app->indexer || !(question->sql || question->report))
+        return;
+    if (slot_is_stale(&query->rows, app, "%u %d %s", question->sort_column, question->is_descending,
+                      question->sql ?: question->report)) {
+        query->was_cancelled = false;
+        query_rows_ask(&query->rows, app, question, query->list.row);
+    }
+    if (!rows || query->rows.pending)
+        return;
+    int height = query_page_height(query, app);
+    if (query->wants_last_row && !rows->has_more)
+        query->list.row = query_line_count(rows);
+    list_fit(&query->list, query_line_count(rows), height);
+    query->column = MIN(query->column, MAX(rows->columns->len, 1) - 1);
+    int64_t missing = missing_row(query, rows, height);
+    query->wants_last_row = missing == LAST_ROW;
+    if (missing >= 0 && !query->was_cancelled && !rows->error)
+        query_rows_ask(&query->rows, app, question, missing);
+}
+
+static const struct sql_cell *current_row(const struct query_view *query)
+{
+    const struct query_rows *rows = query_answer(query);
+    return rows && !rows->error ? query_rows_at(rows, rows->is_form ? 0 : query->list.row) : NULL;
+}
+
+static void show_row(const struct query_view *query, struct app *app, const struct sql_cell *row)
+{
+    const struct query_rows *rows = query_answer(query);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (unsigned i = 0; i < rows->columns->len; i++) {
+        g_autofree char *value = query_rows_spell(rows, i, row[i]);
+        const char *name = query_rows_column(rows, i)->name;
+        g_autoptr(GString) lines = g_string_new(value ?: "NULL");
+        bool has_lines = g_string_replace(lines, "\n", "\n    ", 0) > 0;
+        g_string_append_printf(text, "%s:%s%s\n", name, has_lines ? "\n    " : " ", lines->str);
+    }
+    pager_open(app, "Row", text->str);
+}
+
+/* From the column of that name, or else from the first with that unit. */
+static bool find_integer(const struct query_rows *rows, const struct sql_cell *row,
+                         const char *name, enum unit unit, int64_t *number)
+{
+    for (int by_unit = 0; by_unit <= (unit != UNIT_NONE); by_unit++)
+        for (unsigned i = 0; i < rows->columns->len; i++) {
+            const struct sql_column *column = query_rows_column(rows, i);
+            if (row[i].type == SQL_INTEGER &&
+                (by_unit ? column->unit == unit : g_ascii_strcasecmp(column->name, name) == 0)) {
+                *number = row[i].integer;
+                return true;
+            }
+        }
+    return false;
+}
+
+static void open_row(const struct query_view *query, struct app *app, const struct sql_cell *row)
+{
+    const struct query_rows *rows = query_answer(query);
+    int64_t ts;
+    int64_t dur = 0;
+    int64_t feedlet = 0;
+    if (rows->is_form || !find_integer(rows, row, "ts", UNIT_EPOCH_NANOSECONDS, &ts)) {
+        show_row(query, app, row);
+        return;
+    }
+    find_integer(rows, row, "dur", UNIT_NANOSECONDS, &dur);
+    find_integer(rows, row, "feedlet_id", UNIT_NONE, &feedlet);
+    bool is_feedlet = feedlet > 0 && feedlet <= app->snapshot->feedlet_count;
+    app_show_moment(app, ts, dur, is_feedlet ? (uint32_t)feedlet : 0);
+}
+
+/* A number is copied as a query would take it. */
+static void copy_cell(const struct query_view *query, struct app *app, const struct sql_cell *row)
+{
+    struct sql_cell cell = row[query_answer(query)->is_form ? query->list.row : query->column];
+    g_autoptr(GString) text = g_string_new(cell.type == SQL_TEXT ? cell.text.bytes : NULL);
+    if (cell.type == SQL_INTEGER)
+        g_string_printf(text, "%" G_GINT64_FORMAT, cell.integer);
+    else if (cell.type == SQL_REAL)
+        append_shortest_real(text, cell.real, false);
+    app_copy(app, text->str);
+}
+
+/* Asking for the same order again brings back the query's own. */
+static void sort(struct query_view *query, bool is_descending)
+{
+    struct question *question = &query->question;
+    bool is_same =
+        question->sort_column == query->column + 1 && question->is_descending == is_descending;
+    question->sort_column = is_same ? 0 : query->column + 1;
+    question->is_descending = is_descending;
+    rewind_rows(query);
+}
+
+static bool move(struct query_view *query, const struct app *app, enum action action)
+{
+    const struct query_rows *rows = query_answer(query);
+    unsigned last_column = MAX(rows->columns->len, 1) - 1;
+    if (action == ACTION_LEFT || action == ACTION_FAR_LEFT)
+        query->column = action == ACTION_LEFT ? MAX(query->column, 1) - 1 : 0;
+    else if (action == ACTION_RIGHT || action == ACTION_FAR_RIGHT)
+        query->column = action == ACTION_RIGHT ? MIN(query->column + 1, last_column) : last_column;
+    else if (!list_act(&query->list, action, query_line_count(rows), query_page_height(query, app)))
+        return false;
+    query->wants_last_row = action == ACTION_LAST;
+    return true;
+}
+
+static bool act_on_rows(struct query_view *query, struct app *app, enum action action)
+{
+    const struct sql_cell *row = current_row(query);
+    if (row && action == ACTION_OPEN)
+        open_row(query, app, row);
+    else if (row && action == ACTION_SHOW_ROW)
+        show_row(query, app, row);
+    else if (row && action == ACTION_COPY)
+        copy_cell(query, app, row);
+    else if (query_answer(query) && (action == ACTION_SORT_LEFT || action == ACTION_SORT_RIGHT))
+        sort(query, action == ACTION_SORT_RIGHT);
+    else
+        return query_answer(query) && move(query, app, action);
+    return true;
+}
+
+static bool act(struct view *view, struct app *app, enum action action)
+{
+    struct query_view *query = (struct query_view *)view;
+    query_prepare(query);
+    if (action == ACTION_EDIT_QUERY || (action == ACTION_OPEN && !current_row(query))) {
+        query->is_browsing = false;
+    } else if (action == ACTION_REPORTS) {
+        query_pick_report(query, app);
+    } else if (action == ACTION_SCHEMA) {
+        query_pick_table(query, app);
+    } else if (action == ACTION_HISTORY) {
+        query_pick_history(query, app);
+    } else if (action == ACTION_INTERRUPT && query->rows.pending) {
+        slot_cancel(&query->rows);
+        query->was_cancelled = true;
+    } else {
+        return act_on_rows(query, app, action);
+    }
+    return true;
+}
+
+static const struct hint *hints(const struct view *view)
+{
+    static const struct hint editing[] = {{ACTION_OPEN, "run", NULL},
+                                          {ACTION_EDIT_QUERY, "complete", "Tab"},
+                                          {ACTION_SCHEMA, "tables", "^T"},
+                                          {ACTION_REPORTS, "reports", "^O"},
+                                          {ACTION_BACK, "leave", NULL},
+                                          {ACTION_EDIT_QUERY, "new line", "^J"},
+                                          {ACTION_HISTORY, "history", "^R"},
+                                          {0}};
+    static const struct hint browsing[] = {{ACTION_EDIT_QUERY, "edit", NULL},
+                                           {ACTION_OPEN, "open", NULL},
+                                           {ACTION_REPORTS, "reports", NULL},
+                                           {ACTION_SCHEMA, "tables", NULL},
+                                           {ACTION_SORT_LEFT, "sort", "</>"},
+                                           {ACTION_SHOW_ROW, "row", NULL},
+                                           {ACTION_COPY, "copy", NULL},
+                                           {ACTION_FILTER, "filter", NULL},
+                                           {0}};
+    return ((const struct query_view *)view)->is_browsing ? browsing : editing;
+}
+
+static void save(const struct view *view, GKeyFile *state)
+{
+    const struct query_view *query = (const struct query_view *)view;
+    const struct question *question = &query->question;
+    if (question->sql)
+        g_key_file_set_string(state, VIEW_STATE, "sql", question->sql);
+    if (question->report)
+        g_key_file_set_string(state, VIEW_STATE, "report", question->report);
+    if (question->sort_column) {
+        g_key_file_set_uint64(state, VIEW_STATE, "sort", question->sort_column);
+        g_key_file_set_boolean(state, VIEW_STATE, "descending", question->is_descending);
+    }
+    if (query->list.row > 0)
+        g_key_file_set_int64(state, VIEW_STATE, "row", query->list.row);
+}
+
+static void restore(struct view *view, G_GNUC_UNUSED struct app *app, GKeyFile *state)
+{
+    struct query_view *query = (struct query_view *)view;
+    g_autofree char *sql = g_key_file_get_string(state, VIEW_STATE, "sql", NULL);
+    g_autofree char *report = g_key_file_get_string(state, VIEW_STATE, "report", NULL);
+    int64_t row = g_key_file_get_int64(state, VIEW_STATE, "row", NULL);
+    int64_t top = query->list.top;
+    query_prepare(query);
+    if (sql)
+        query_edit(query, 0, query->editor.text->len, sql);
+    query_ask(query, sql, sql ? NULL : report);
+    query->question.sort_column = (uint16_t)g_key_file_get_uint64(state, VIEW_STATE, "sort", NULL);
+    query->question.is_descending = g_key_file_get_boolean(state, VIEW_STATE, "descending", NULL);
+    query->list.row = CLAMP(row, 0, INT64_MAX / 2);
+    query->list.top = MIN(top, query->list.row);
+}
+
+static void clear(struct view *view)
+{
+    struct query_view *query = (struct query_view *)view;
+    editor_clear(&query->editor);
+    mistake_clear(&query->mistake);
+    g_free(query->suggestions);
+    g_clear_pointer(&query->history, g_ptr_array_unref);
+    g_free(query->draft);
+    g_free(query->question.sql);
+    g_free(query->question.report);
+    slot_clear(&query->rows);
+    g_clear_pointer(&query->schema, sql_close);
+    g_clear_pointer(&query->schema_snapshot, snapshot_unref);
+}
+
+const struct view_ops query_view = {
+    .name = "Query",
+    .shown_by = ACTION_QUERY,
+    .state_size = sizeof(struct query_view),
+    .request = request,
+    .draw = query_draw,
+    .act = act,
+    .key = query_key,
+    .hints = hints,
+    .save = save,
+    .restore = restore,
+    .clear = clear,
+};
