@@ -86,6 +86,17 @@ class TablesTest(TineTest):
                         " e.jvm_id GROUP BY 1, 2", TYPES, CHUNKS)
         self.assertEqual({(thread, trace): count for thread, trace, count in rows}, expected)
 
+    def test_computed_tables_join_as_plain_ones_do(self):
+        for table, condition in (("event_types", "b.category = a.category"),
+                                 ("event_types", "b.count BETWEEN a.count - 3 AND a.count"),
+                                 ("gc_pauses", "b.ts > a.ts AND b.ts <= a.ts + 2e9"),
+                                 ("gc_pauses", "b.name = a.name AND b.ts < a.ts")):
+            join = f"SELECT count(*) FROM {{0}} a CROSS JOIN {{0}} b ON {condition}"
+            plain = f"WITH copy AS MATERIALIZED (SELECT * FROM {table}) {join.format('copy')}"
+            expected = self.sql_value(plain, SAMPLE)
+            self.assertGreater(expected, 0)
+            self.assertEqual(self.sql_value(join.format(table), SAMPLE), expected)
+
     def test_the_selection_narrows_every_table(self):
         times = [ts for ts, in self.sql(
             "SELECT ts - (SELECT start_ts FROM traces) FROM ThreadPark WHERE dur > 50e6", SAMPLE)]
