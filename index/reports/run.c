@@ -76,17 +76,6 @@ static bool apply_notes(const struct report *report, struct sql_statement *state
     return true;
 }
 
-/* The statement without its semicolon and what follows that. */
-static char *bare_query(const char *text)
-{
-    for (const char *end = text; (end = strchr(end, ';')); end++) {
-        g_autofree char *start = g_strndup(text, (size_t)(end - text) + 1);
-        if (sqlite3_complete(start))
-            return g_strndup(text, (size_t)(end - text));
-    }
-    return g_strdup(text);
-}
-
 static char *masking_query(const struct report *report, struct sql_statement *plain,
                            const GPtrArray *masks)
 {
@@ -99,9 +88,9 @@ static char *masking_query(const struct report *report, struct sql_statement *pl
         g_string_append_printf(names, "%s%s", i ? ", " : "", name);
         g_string_append_printf(results, "%s%s AS %s", i ? ", " : "", mask ? mask : name, heading);
     }
-    g_autofree char *query = bare_query(report->text);
-    return g_strdup_printf("WITH unmasked (%s) AS (%s\n) SELECT %s FROM unmasked", names->str,
-                           query, results->str);
+    g_autofree char *query = sql_as_subquery(report->text);
+    return g_strdup_printf("WITH unmasked (%s) AS %s SELECT %s FROM unmasked", names->str, query,
+                           results->str);
 }
 
 /* Replaces the run's statement by one that wraps it. */

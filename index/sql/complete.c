@@ -19,7 +19,8 @@ static bool starts_with(const char *name, const char *prefix)
 static void offer(struct offering *offering, char *spelling, const char *description)
 {
     for (unsigned i = 0; i < offering->choices->len; i++)
-        if (strcmp(g_array_index(offering->choices, struct sql_choice, i).spelling, spelling) == 0) {
+        if (strcmp(g_array_index(offering->choices, struct sql_choice, i).spelling, spelling) ==
+            0) {
             g_free(spelling);
             return;
         }
@@ -63,9 +64,9 @@ static void offer_columns(struct offering *offering)
 
 static void offer_words(struct offering *offering)
 {
-    static const char *const keywords[] = {
-        "SELECT", "DISTINCT", "FROM", "JOIN",    "LEFT JOIN", "USING",  "WHERE", "GROUP BY",
-        "HAVING", "ORDER BY", "DESC", "BETWEEN", "LIMIT",     "REGEXP", "WITH"};
+    static const char *const keywords[] = {"SELECT", "DISTINCT", "FROM",     "JOIN",   "LEFT JOIN",
+                                           "USING",  "WHERE",    "GROUP BY", "HAVING", "ORDER BY",
+                                           "DESC",   "BETWEEN",  "LIMIT",    "REGEXP", "WITH"};
     for (size_t i = 0; i < G_N_ELEMENTS(keywords); i++)
         if (starts_with(keywords[i], offering->prefix))
             offer(offering, g_strconcat(keywords[i], " ", NULL), NULL);
@@ -80,7 +81,8 @@ static bool expects_table(const char *text, size_t offset)
     g_autofree char *probe = g_strdup_printf("%.*s _", (int)offset, text);
     g_autoptr(GArray) tokens = sql_tokens(probe);
     g_autoptr(GPtrArray) tables = tokens_tables(tokens);
-    return tokens->len > 0 && g_ptr_array_find(tables, tokens_first(tokens) + tokens->len - 1, NULL);
+    return tokens->len > 0 &&
+           g_ptr_array_find(tables, tokens_first(tokens) + tokens->len - 1, NULL);
 }
 
 /* Where the bare word before the caret starts. */
@@ -157,11 +159,7 @@ bool sql_is_unfinished(const char *text)
 
 char *sql_ordered(const char *text, unsigned column, bool is_descending)
 {
-    g_autoptr(GArray) tokens = sql_tokens(text);
-    const struct token *end = tokens_first(tokens);
-    while (end->kind && !token_is(end, ";"))
-        end++;
-    return g_strdup_printf("SELECT * FROM (%.*s\n) ORDER BY %u%s",
-                           (int)(end->kind ? end->offset : strlen(text)), text, column + 1,
+    g_autofree char *query = sql_as_subquery(text);
+    return g_strdup_printf("SELECT * FROM %s ORDER BY %u%s", query, column + 1,
                            is_descending ? " DESC" : "");
 }

@@ -107,6 +107,9 @@ const GArray *sql_table_columns(struct sql_session *session, const struct sql_ta
 /* The names of the functions that a query can call, sorted. */
 GPtrArray *sql_function_names(struct sql_session *session);
 
+/* The query in brackets, without its semicolon. */
+char *sql_as_subquery(const char *text);
+
 /* The name as a query must spell it: in double quotes unless it is a plain word. */
 char *sql_quote(const char *name);
 

@@ -168,6 +168,16 @@ GPtrArray *sql_table_names(const char *text)
     return names;
 }
 
+char *sql_as_subquery(const char *text)
+{
+    g_autoptr(GArray) tokens = sql_tokens(text);
+    const struct token *end = tokens_first(tokens);
+    while (end->kind && !token_is(end, ";"))
+        end++;
+    /* The line break ends a last comment. */
+    return g_strdup_printf("(%.*s\n)", (int)(end->kind ? end->offset : strlen(text)), text);
+}
+
 char *sql_quote(const char *name)
 {
     g_autoptr(GArray) tokens = sql_tokens(name);

@@ -13,7 +13,7 @@
     X(THREADS, "threads", "3", "Views", "Threads: states and durations") \
     X(EVENTS, "events", "4", "Views", "Events: tables of every type") \
     X(SAFEPOINTS, "safepoints", "5", "Views", "Safepoints: pauses and their phases") \
-    X(QUERY, "query", "8 ;", "Views", "Query: SQL and reports") \
+    X(QUERY, "query", "8", "Views", "Query: SQL and reports") \
     X(NEXT_VIEW, "next-view", "Tab", "Views", "Next view") \
     X(PREVIOUS_VIEW, "previous-view", "Shift-Tab", "Views", "Previous view") \
     X(UP, "up", "k Up", "Move", "Up") \
@@ -54,6 +54,11 @@
     X(GROUP_BY, "group-by", "B", "Events", "Group by any column") \
     X(COLUMNS, "columns", "c", "Events", "Choose columns, or what groups measure") \
     X(COPY_EVENT, "copy-event", "Y", "Events", "Copy the event with its stack") \
+    X(EDIT_QUERY, "edit-query", ";", "Query", "Type SQL") \
+    X(REPORTS, "reports", "r Ctrl-O", "Query", "Run a report") \
+    X(SCHEMA, "tables", "T Ctrl-T", "Query", "Browse tables and columns") \
+    X(HISTORY, "history", "Ctrl-R", "Query", "Find an earlier query") \
+    X(SHOW_ROW, "show-row", "Space", "Query", "Show the row in full") \
     X(COPY, "copy", "y", "Program", "Copy to the clipboard (OSC 52)") \
     X(COMMAND, "command", ":", "Program", "Find an action by name") \
     X(HELP, "help", "? F1", "Program", "This help") \

@@ -65,6 +65,11 @@ bool act_globally(struct app *app, enum action action)
         app_remember(app);
         focus_clear(&app->focus);
         return true;
+    case ACTION_EDIT_QUERY:
+    case ACTION_REPORTS:
+    case ACTION_SCHEMA:
+    case ACTION_HISTORY:
+        return app_show(app, "Query", NULL) && app->view->ops->act(app->view, app, action);
     case ACTION_COMMAND:
         help_find_action(app);
         return true;

@@ -18,6 +18,12 @@ libtine_a_SOURCES += \
 	viewer/screen/views/event_card.c viewer/screen/views/event_card.h \
 	viewer/screen/views/lane_list.c viewer/screen/views/lane_list.h \
 	viewer/screen/views/lanes.c viewer/screen/views/lanes.h \
+	viewer/screen/views/query.c viewer/screen/views/query.h \
+	viewer/screen/views/query_draw.c \
+	viewer/screen/views/query_editor.c \
+	viewer/screen/views/query_pickers.c \
+	viewer/screen/views/query_rows.c viewer/screen/views/query_rows.h \
+	viewer/screen/views/query_state.h \
 	viewer/screen/views/threads.c viewer/screen/views/threads.h \
 	viewer/screen/views/timeline.c viewer/screen/views/timeline.h \
 	viewer/screen/views/timeline_draw.c \

@@ -1,6 +1,7 @@
 #include "viewer/screen/view.h"
 
 #include "viewer/screen/views/events.h"
+#include "viewer/screen/views/query.h"
 #include "viewer/screen/views/threads.h"
 #include "viewer/screen/views/timeline.h"
 
@@ -8,5 +9,6 @@ const struct view_ops *const views[] = {
     &timeline_view,
     &threads_view,
     &events_view,
+    &query_view,
     NULL,
 };

@@ -25,7 +25,8 @@ void query_ask(struct query_view *query, const char *sql, const char *report)
 }
 
 /* The row around which a new window is needed; negative if the present one will do. */
-static int64_t missing_row(const struct query_view *query, const struct query_rows *rows, int height)
+static int64_t missing_row(const struct query_view *query, const struct query_rows *rows,
+                           int height)
 {
     if (rows->has_more && query->wants_last_row)
         return LAST_ROW;
@@ -187,14 +188,11 @@ static bool act(struct view *view, struct app *app, enum action action)
 
 static const struct hint *hints(const struct view *view)
 {
-    static const struct hint editing[] = {{ACTION_OPEN, "run", NULL},
-                                          {ACTION_EDIT_QUERY, "complete", "Tab"},
-                                          {ACTION_SCHEMA, "tables", "^T"},
-                                          {ACTION_REPORTS, "reports", "^O"},
-                                          {ACTION_BACK, "leave", NULL},
-                                          {ACTION_EDIT_QUERY, "new line", "^J"},
-                                          {ACTION_HISTORY, "history", "^R"},
-                                          {0}};
+    static const struct hint editing[] = {
+        {ACTION_OPEN, "run", NULL},        {ACTION_EDIT_QUERY, "complete", "Tab"},
+        {ACTION_SCHEMA, "tables", "^T"},   {ACTION_REPORTS, "reports", "^O"},
+        {ACTION_BACK, "leave", NULL},      {ACTION_EDIT_QUERY, "new line", "^J"},
+        {ACTION_HISTORY, "history", "^R"}, {0}};
     static const struct hint browsing[] = {{ACTION_EDIT_QUERY, "edit", NULL},
                                            {ACTION_OPEN, "open", NULL},
                                            {ACTION_REPORTS, "reports", NULL},

@@ -129,17 +129,16 @@ static void draw_answer(struct query_view *query, const struct query_rows *rows,
                         struct canvas canvas)
 {
     int64_t left = query_line_count(rows) - query->list.top;
-    struct grid grid = {
-        .row_count = (unsigned)CLAMP(left, 0, MAX(canvas.height - 1, 0)),
-        .cursor_row = query->is_browsing ? (int)(query->list.row - query->list.top) : -1,
-        .cursor_column = query->is_browsing ? (int)query->column : -1};
+    struct grid grid = {.row_count = (unsigned)CLAMP(left, 0, MAX(canvas.height - 1, 0)),
+                        .cursor_row =
+                            query->is_browsing ? (int)(query->list.row - query->list.top) : -1,
+                        .cursor_column = query->is_browsing ? (int)query->column : -1};
     if (rows->error || rows->mistake.message) {
         canvas_take_left(&canvas, 1);
         canvas_paragraph(canvas, 0, ROLE_ERROR,
                          rows->error ? rows->error->message : rows->mistake.message);
     } else if (rows->rows->len == 0) {
-        bool is_narrowed =
-            rows->job.focus.is_zoomed || selection_tests_rows(&rows->job.selection);
+        bool is_narrowed = rows->job.focus.is_zoomed || selection_tests_rows(&rows->job.selection);
         canvas_notice(canvas, rows->why_empty ? rows->why_empty
                               : is_narrowed   ? "No rows in the selection. X drops it."
                                               : "No rows.");

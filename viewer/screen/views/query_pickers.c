@@ -131,7 +131,8 @@ static void pick_column(struct query_view *query, struct app *app,
     add(list, "*", "Show the whole table", everything);
     const GArray *columns = sql_table_columns(query->schema, table);
     for (unsigned i = 0; i < columns->len; i++) {
-        const struct sql_column *column = &g_array_index(columns, struct sql_column_entry, i).column;
+        const struct sql_column *column =
+            &g_array_index(columns, struct sql_column_entry, i).column;
         g_autofree char *name = sql_quote(column->name);
         g_autofree char *detail =
             g_strdup_printf("%-8s %s", kind_name(column), column->description ?: "");
