@@ -35,6 +35,7 @@ python_tests += tests/commands/test_usage.py
 check_LIBRARIES = tests/libsupport.a
 tests_libsupport_a_CPPFLAGS = $(AM_CPPFLAGS) -DSOURCE_ROOT='"$(abs_top_srcdir)"'
 tests_libsupport_a_SOURCES = tests/support/traces.c tests/support/traces.h
+tests_libsupport_a_SOURCES += tests/support/viewer.c tests/support/viewer.h
 tests_libsupport_a_SOURCES += tests/support/invention.c tests/support/invention.h
 tests_libsupport_a_SOURCES += tests/support/recorder.c tests/support/recorder.h
 tests_libsupport_a_SOURCES += tests/support/transcript.c tests/support/transcript.h

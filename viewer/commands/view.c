@@ -1,8 +1,26 @@
 #include "viewer/commands/command.h"
 
+#include "viewer/screen/screen.h"
+
 static bool run(struct invocation *invocation, GError **error)
 {
-    return summary_command.run(invocation, error);
+    if (!invocation->output.width || invocation->format != RESULT_TABLE)
+        return summary_command.run(invocation, error);
+    const struct screen_options choices = {
+        .theme = invocation_option(invocation, OPTION_THEME),
+        .is_ascii = invocation_option(invocation, OPTION_ASCII) != NULL,
+        .shows_secrets = invocation_option(invocation, OPTION_SHOW_SECRETS) != NULL,
+        .zone = invocation->zone,
+        .types = invocation->types,
+        .from = invocation_option(invocation, OPTION_FROM),
+        .to = invocation_option(invocation, OPTION_TO),
+        .filter = invocation_option(invocation, OPTION_FILTER),
+    };
+    if (!invocation_open_workspace(invocation, NULL, error) ||
+        !screen_run(invocation->workspace, &choices, error))
+        return false;
+    invocation->snapshot = snapshot_take(invocation->workspace); /* for its damage */
+    return true;
 }
 
 const struct command view_command = {
