@@ -24,7 +24,8 @@ bool quantity_is_unsigned(const struct field *field);
 /* As value_is_null(), except that "forever" is a value. */
 static inline bool quantity_is_null(struct value value)
 {
-    return value_is_null(value) && (!value_is_forever(value) || field_is_real(value.field));
+    return !value.field ||
+           (value_is_null(value) && (!value_is_forever(value) || field_is_real(value.field)));
 }
 
 /* Rises with the value. "Forever" is infinite; a value that is "none" is not told apart. */

@@ -236,7 +236,7 @@ struct rows sieve_rows(struct sieve *sieve, const struct block_ref *ref, struct 
                        uint16_t *list)
 {
     turn_to_block(sieve, ref);
-    struct row_set set;
+    struct row_set set = {0};
     begin_set(sieve, &rows, &set);
     keep_node(sieve, sieve->judge.filter->root, &set);
     if (set_count(sieve, &set) == rows.count)

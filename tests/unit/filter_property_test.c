@@ -48,7 +48,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Expression, expression_free)
 static struct expression *expression_new(const struct model *model, char *text, int binding)
 {
     struct expression *expression = g_new(struct expression, 1);
-    *expression = (struct expression){text, g_new0(bool, model->events->len), binding};
+    expression->text = text;
+    expression->passes = g_new0(bool, model->events->len);
+    expression->binding = binding;
     return expression;
 }
 
@@ -118,7 +120,7 @@ static GString *text_of(const struct model *model, struct value value)
 
 static bool is_null(struct value value)
 {
-    return value_is_null(value) && !value_is_forever(value);
+    return !value.field || (value_is_null(value) && !value_is_forever(value));
 }
 
 static long double number_of(struct value value)
