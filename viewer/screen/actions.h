@@ -59,6 +59,9 @@
     X(SCHEMA, "tables", "T Ctrl-T", "Query", "Browse tables and columns") \
     X(HISTORY, "history", "Ctrl-R", "Query", "Find an earlier query") \
     X(SHOW_ROW, "show-row", "Space", "Query", "Show the row in full") \
+    X(SAVE_BOOKMARK, "save-bookmark", "m", "Keep", "Save a bookmark of this view") \
+    X(SET_MARK, "set-mark", "M", "Keep", "Mark the cursor's moment") \
+    X(BOOKMARKS, "bookmarks", "'", "Keep", "Open a bookmark or a mark") \
     X(COPY, "copy", "y", "Program", "Copy to the clipboard (OSC 52)") \
     X(COMMAND, "command", ":", "Program", "Find an action by name") \
     X(HELP, "help", "? F1", "Program", "This help") \

@@ -5,12 +5,7 @@
 #include "viewer/screen/jobs.h"
 #include "viewer/screen/screen.h"
 #include "viewer/screen/view.h"
-
-/* A named moment, which the Timeline shows. */
-struct mark {
-    int64_t ts;
-    char *name;
-};
+#include "viewer/user/marks.h"
 
 struct app {
     const struct screen_options *options;

@@ -1,6 +1,9 @@
 #include "viewer/screen/global_actions.h"
 
+#include "viewer/screen/filter_prompt.h"
 #include "viewer/screen/help.h"
+#include "viewer/screen/saved_list.h"
+#include "viewer/screen/saving.h"
 #include "viewer/screen/terminal.h"
 #include "viewer/screen/widgets/pager.h"
 
@@ -70,6 +73,18 @@ bool act_globally(struct app *app, enum action action)
     case ACTION_SCHEMA:
     case ACTION_HISTORY:
         return app_show(app, "Query", NULL) && app->view->ops->act(app->view, app, action);
+    case ACTION_FILTER:
+        filter_prompt_open(app);
+        return true;
+    case ACTION_SAVE_BOOKMARK:
+        save_bookmark(app);
+        return true;
+    case ACTION_SET_MARK:
+        save_mark(app);
+        return true;
+    case ACTION_BOOKMARKS:
+        saved_list_open(app);
+        return true;
     case ACTION_COMMAND:
         help_find_action(app);
         return true;

@@ -3,12 +3,15 @@ libtine_a_SOURCES += \
 	viewer/screen/app.c viewer/screen/app.h \
 	viewer/screen/canvas.c viewer/screen/canvas.h \
 	viewer/screen/chrome.c viewer/screen/chrome.h \
+	viewer/screen/filter_prompt.c viewer/screen/filter_prompt.h \
 	viewer/screen/focus.c viewer/screen/focus.h \
 	viewer/screen/global_actions.c viewer/screen/global_actions.h \
 	viewer/screen/help.c viewer/screen/help.h \
 	viewer/screen/indexer.c viewer/screen/indexer.h \
 	viewer/screen/jobs.c viewer/screen/jobs.h \
 	viewer/screen/keys.c viewer/screen/keys.h \
+	viewer/screen/saved_list.c viewer/screen/saved_list.h \
+	viewer/screen/saving.c viewer/screen/saving.h \
 	viewer/screen/screen.c viewer/screen/screen.h \
 	viewer/screen/start.c viewer/screen/start.h \
 	viewer/screen/terminal.c viewer/screen/terminal.h \
@@ -35,6 +38,7 @@ libtine_a_SOURCES += \
 	viewer/screen/widgets/pager.c viewer/screen/widgets/pager.h \
 	viewer/screen/widgets/picker.c viewer/screen/widgets/picker.h \
 	viewer/screen/widgets/prompt.c viewer/screen/widgets/prompt.h \
+	viewer/screen/widgets/questions.c viewer/screen/widgets/questions.h \
 	viewer/screen/widgets/ruler.c viewer/screen/widgets/ruler.h
 
 embedded_files += themes/default.ini

@@ -1,6 +1,7 @@
 #include "viewer/screen/start.h"
 
 #include "index/query/moment.h"
+#include "viewer/screen/saving.h"
 
 /* Leaves `ts` alone if there is no text. */
 static bool resolve(const struct app *app, const char *text, int64_t *ts, GError **error)
@@ -14,17 +15,24 @@ static bool resolve(const struct app *app, const char *text, int64_t *ts, GError
     return true;
 }
 
+bool read_range(const struct app *app, const char *from, const char *to, struct span *range,
+                GError **error)
+{
+    struct span whole = *range = whole_span(app->snapshot);
+    if (!resolve(app, from, &range->from, error) || !resolve(app, to, &range->to, error))
+        return false;
+    *range = (struct span){MAX(range->from, whole.from), MIN(range->to, whole.to)};
+    return true;
+}
+
 static bool apply_range(struct app *app, GError **error)
 {
-    struct span whole = whole_span(app->snapshot);
-    struct span range = whole;
-    if (!resolve(app, app->options->from, &range.from, error) ||
-        !resolve(app, app->options->to, &range.to, error))
+    struct span range;
+    if (!read_range(app, app->options->from, app->options->to, &range, error))
         return false;
-    range = (struct span){MAX(range.from, whole.from), MIN(range.to, whole.to)};
     if (range.from >= range.to)
         return fail(error, TINE_ERROR_USAGE, "--from and --to leave none of the trace's %s",
-                    spell_span(span_length(whole)).text);
+                    spell_span(span_length(whole_span(app->snapshot))).text);
     focus_set_range(&app->focus, app->snapshot, range);
     return true;
 }
@@ -47,6 +55,7 @@ void start_on_whole_trace(struct app *app)
     if (((options->from || options->to) && !apply_range(app, &app->error)) ||
         (options->filter && !apply_filter(app, &app->error)))
         app->should_quit = true;
+    load_marks(app);
     if (app->snapshot->damage->len > 0)
         app_say(app, ROLE_ERROR, "Part of the trace could not be read; ! says what was lost.");
 }

@@ -3,5 +3,9 @@
 
 #include "viewer/screen/app.h"
 
-/* Applies the command line's range and filter, and tells of damage. */
+/* The part of the trace between two typed times, either of which may be NULL. It can be empty. */
+bool read_range(const struct app *app, const char *from, const char *to, struct span *range,
+                GError **error);
+
+/* Applies the command line's range and filter, loads the marks, and tells of damage. */
 void start_on_whole_trace(struct app *app);

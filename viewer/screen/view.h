@@ -3,6 +3,7 @@
 
 #include "viewer/screen/actions.h"
 #include "viewer/screen/canvas.h"
+#include "viewer/user/bookmarks.h"
 
 struct app;
 
@@ -17,9 +18,6 @@ struct hint {
     const char *text;
     const char *keys; /* shown instead of the action's first key, if set */
 };
-
-/* A view's state is saved as keys of this group, for going back and for bookmarks. */
-#define VIEW_STATE "view"
 
 struct view_ops {
     const char *name; /* "Timeline" */

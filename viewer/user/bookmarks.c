@@ -52,10 +52,49 @@ const char *bookmark_view(const struct bookmark *bookmark)
     return bookmark->values[BOOKMARK_SQL] ? "query" : "events";
 }
 
+static void copy_state(GKeyFile *to, GKeyFile *from)
+{
+    static const char *const cursor_keys[] = {"at",     "event",   "line", "row",   "group-row",
+                                              "column", "feedlet", "pool", "gauge", NULL};
+    g_auto(GStrv) keys = g_key_file_get_keys(from, VIEW_STATE, NULL, NULL);
+    for (char **key = keys; key && *key; key++) {
+        g_autofree char *value = g_key_file_get_value(from, VIEW_STATE, *key, NULL);
+        if (!g_strv_contains(cursor_keys, *key))
+            g_key_file_set_value(to, VIEW_STATE, *key, value);
+    }
+}
+
+/* The Query view's text is kept apart from the rest, where it needs no escapes. */
+void bookmark_take_view_state(struct bookmark *bookmark, GKeyFile *state)
+{
+    const char *key = bookmark_key_names[BOOKMARK_SQL];
+    g_autofree char *query = g_key_file_get_string(state, VIEW_STATE, key, NULL);
+    bookmark_set(bookmark, BOOKMARK_SQL, query);
+    copy_state(bookmark->view_state, state);
+    g_key_file_remove_key(bookmark->view_state, VIEW_STATE, key, NULL);
+}
+
+GKeyFile *bookmark_view_state(const struct bookmark *bookmark)
+{
+    GKeyFile *state = g_key_file_new();
+    copy_state(state, bookmark->view_state);
+    if (bookmark->values[BOOKMARK_SQL])
+        g_key_file_set_string(state, VIEW_STATE, bookmark_key_names[BOOKMARK_SQL],
+                              bookmark->values[BOOKMARK_SQL]);
+    return state;
+}
+
 char *bookmark_summary(const struct bookmark *bookmark)
 {
     GString *line = g_string_new(bookmark->values[BOOKMARK_NOTE]);
     g_string_append_printf(line, "%s[%s]", line->len > 0 ? "  " : "", bookmark_view(bookmark));
+    static const char *const telling_keys[] = {"type", "report"};
+    for (size_t i = 0; i < G_N_ELEMENTS(telling_keys); i++) {
+        g_autofree char *value =
+            g_key_file_get_string(bookmark->view_state, VIEW_STATE, telling_keys[i], NULL);
+        if (value)
+            g_string_append_printf(line, " %s", value);
+    }
     for (enum bookmark_key key = BOOKMARK_FILTER; key < BOOKMARK_KEYS; key++) {
         bool needs_label = key != BOOKMARK_FILTER && key != BOOKMARK_SQL;
         if (bookmark->values[key] && key != BOOKMARK_VIEW)

@@ -38,6 +38,12 @@ void bookmark_set(struct bookmark *bookmark, enum bookmark_key key, const char *
 /* The name of the view that shows it, whether or not it names one. */
 const char *bookmark_view(const struct bookmark *bookmark);
 
+/* Copies what a view saved, but for its cursor, which means nothing in another trace. */
+void bookmark_take_view_state(struct bookmark *bookmark, GKeyFile *state);
+
+/* The state for its view to restore. */
+GKeyFile *bookmark_view_state(const struct bookmark *bookmark);
+
 /* One line that says what it is for and what it asks. */
 char *bookmark_summary(const struct bookmark *bookmark);
 
