@@ -65,6 +65,15 @@ class BookmarkTest(TineTest):
             self.sql(f"SELECT thread_name, count(*), sum(dur), max(dur) FROM {PARKS} GROUP BY 1",
                      SAMPLE))
 
+    def test_a_sorted_query_and_a_report_are_replayed(self):
+        self.save("sorted", "tine-bookmark: 1\nname: sorted\nview.sort: 2\nview.descending: true\n"
+                  "sql: VALUES ('a', 2), ('b', 3), ('c', 1)\n")
+        self.assertEqual(self.rows("sorted", TYPES), [("b", 3), ("a", 2), ("c", 1)])
+        self.save("hot", "tine-bookmark: 1\nname: hot\nview: query\nview.report: hot-methods\n"
+                  "filter: thread ~ batch\n")
+        self.assertEqual(self.objects("bookmark", "run", "hot", SAMPLE),
+                         self.objects("report", "hot-methods", "--filter", "thread~batch", SAMPLE))
+
     def test_any_name_gets_a_file_of_its_own_in_the_folder(self):
         names = ["../../up", "/etc/x", ".", "a b", "a-b", "A B", "漢字" * 200, "漢字" * 201,
                  "x\x1b[31m", "#1: 100%", "x~"]

@@ -1,6 +1,7 @@
 /* A command is one file that defines one of these, and one row of the table in command.c. */
 #pragma once
 
+#include "index/reports/reports.h"
 #include "viewer/commands/invocation.h"
 
 struct command {
@@ -23,5 +24,6 @@ extern const struct command bookmark_command;
 /* Does all that the words after the program's name ask for, and returns the exit status. */
 int command_line_run(char *const *words);
 
-/* What `tine sql` does once the traces are open. */
+/* What `tine sql` and `tine report` do once the traces are open. */
+bool answer_report(struct invocation *invocation, const struct report *report, GError **error);
 bool answer_query(struct invocation *invocation, const char *query, GError **error);

@@ -1,6 +1,7 @@
 #include "viewer/commands/replay.h"
 
 #include "index/model/describe.h"
+#include "index/sql/complete.h"
 #include "index/table/groups.h"
 #include "index/table/pages.h"
 #include "viewer/commands/command.h"
@@ -257,12 +258,40 @@ static bool replay_events(struct invocation *invocation, GKeyFile *state, GError
     return true;
 }
 
+/* The Query view counts its columns from 1. */
+static char *in_saved_order(const char *query, GKeyFile *state)
+{
+    int column = g_key_file_get_integer(state, VIEW_STATE, "sort", NULL);
+    bool is_descending = g_key_file_get_boolean(state, VIEW_STATE, "descending", NULL);
+    return column > 0 ? sql_ordered(query, (unsigned)column - 1, is_descending) : g_strdup(query);
+}
+
+static bool replay_report(struct invocation *invocation, const char *name, GKeyFile *state,
+                          GError **error)
+{
+    g_autoptr(ReportList) list = report_list_load();
+    const struct report *found = report_find(list, name, error);
+    if (!found)
+        return false;
+    g_autofree char *text = in_saved_order(found->text, state);
+    struct report report = *found;
+    report.text = text;
+    return answer_report(invocation, &report, error);
+}
+
 bool replay_bookmark(struct invocation *invocation, const struct bookmark *bookmark, GError **error)
 {
     if (!invocation_open(invocation, NULL, error))
         return false;
-    if (bookmark->values[BOOKMARK_SQL])
-        return answer_query(invocation, bookmark->values[BOOKMARK_SQL], error);
+    if (bookmark->values[BOOKMARK_SQL]) {
+        g_autofree char *query =
+            in_saved_order(bookmark->values[BOOKMARK_SQL], bookmark->view_state);
+        return answer_query(invocation, query, error);
+    }
+    g_autofree char *report =
+        g_key_file_get_string(bookmark->view_state, VIEW_STATE, "report", NULL);
+    if (report)
+        return replay_report(invocation, report, bookmark->view_state, error);
     g_autoptr(GKeyFile) no_state = g_key_file_new();
     bool is_table = g_ascii_strcasecmp(bookmark_view(bookmark), "events") == 0;
     return replay_events(invocation, is_table ? bookmark->view_state : no_state, error);

@@ -72,7 +72,7 @@ static void explain_empty(struct invocation *invocation, const struct report *re
     }
 }
 
-static bool write_report(struct invocation *invocation, const struct report *report, GError **error)
+bool answer_report(struct invocation *invocation, const struct report *report, GError **error)
 {
     g_autoptr(ReportRun) run =
         report_start(report, invocation->snapshot, &invocation->selection,
@@ -100,7 +100,7 @@ static bool run(struct invocation *invocation, GError **error)
     const struct report *report = take_report(invocation, list, error);
     g_autoptr(TypeMask) needed = report ? report_needed_types(report) : NULL;
     return report && invocation_open(invocation, needed, error) &&
-           write_report(invocation, report, error);
+           answer_report(invocation, report, error);
 }
 
 const struct command report_command = {
