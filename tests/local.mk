@@ -40,7 +40,8 @@ tests_libsupport_a_SOURCES += tests/support/invention.c tests/support/invention.
 tests_libsupport_a_SOURCES += tests/support/recorder.c tests/support/recorder.h
 tests_libsupport_a_SOURCES += tests/support/transcript.c tests/support/transcript.h
 
-# Benchmarks, which are built only on request: EXTRA_PROGRAMS += NAME.
+# Benchmarks, which are built only on request.
+EXTRA_PROGRAMS += tests/bench/viewer_latency
 
 CLEANFILES += $(EXTRA_PROGRAMS)
 TESTS = $(check_PROGRAMS) $(python_tests)

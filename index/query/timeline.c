@@ -134,6 +134,14 @@ void timeline_free(struct timeline *timeline)
     g_free(timeline);
 }
 
+static bool has_work(const struct timeline_cell *cell)
+{
+    return cell->instants[STATE_RUNNING] > 0 || cell->instants[STATE_EVENT] > 0 ||
+           cell->covered[STATE_RUNNING] > 0 ||
+           (cell->covered[STATE_EVENT] > 0 &&
+            cell->covered[STATE_EVENT] < cell->covered[STATE_WAITING]);
+}
+
 enum state timeline_cell_state(const struct timeline_cell *cell, unsigned thread_count)
 {
     static const float weights[STATE_COUNT] = {
@@ -157,5 +165,5 @@ enum state timeline_cell_state(const struct timeline_cell *cell, unsigned thread
             best_score = score;
         }
     }
-    return best;
+    return best == STATE_WAITING && has_work(cell) ? STATE_EVENT : best;
 }

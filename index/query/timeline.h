@@ -33,5 +33,8 @@ struct timeline *timeline_compute(const struct snapshot *snapshot,
                                   struct progress *progress);
 void timeline_free(struct timeline *timeline);
 
-/* The one state to show for a cell of a lane with this many threads. Trouble outweighs rest. */
+/*
+ * The one state to show for a cell of a lane with this many threads. Trouble outweighs rest, and
+ * brief work between waits is STATE_EVENT, so that only an idle lane looks idle.
+ */
 enum state timeline_cell_state(const struct timeline_cell *cell, unsigned thread_count);

@@ -12,7 +12,7 @@
 
 enum {
     /* A small trace is whole, and a wrong one refused, before anything is drawn. */
-    OPENING_PATIENCE_MILLISECONDS = 40,
+    OPENING_PATIENCE_MILLISECONDS = 25,
     /* A frame waits this long for its answers, so that it is drawn once and not twice. */
     FRAME_PATIENCE_MILLISECONDS = 12,
     BUSY_REDRAW_MILLISECONDS = 200

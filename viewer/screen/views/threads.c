@@ -8,7 +8,7 @@
 #include <inttypes.h>
 
 enum {
-    FIGURE_WIDTH = 9,
+    FIGURE_WIDTH = 8,
     NO_BAR = -1,
     WIDE_SCREEN = 120, /* from here on there is room for every column, and for the list of types */
     TYPE_LIST_WIDTH = 70

@@ -8,13 +8,30 @@ enum {
     FAR_STEP = 10 /* columns */
 };
 
-/* The view opens on its longest pause if that is longer than this. */
+/* The view opens on a pause longer than this, unless threads were blocked this many times longer.
+ */
 #define OPENING_PAUSE 5e7
+#define OPENING_THREADS 10
 
 static void measure_gauges(struct job *job)
 {
     struct gauges_job *gauges = (struct gauges_job *)job;
     gauges->gauges = gauges_compute(job->snapshot, &gauges->axis, &job->progress);
+}
+
+static void raise_ceilings(struct job *job, struct app *app)
+{
+    (void)app;
+    const struct gauges_job *gauges = (struct gauges_job *)job;
+    struct timeline_view *timeline = gauges->view;
+    if (timeline->ceiling_count != gauges->gauges->len) {
+        timeline->ceiling_count = gauges->gauges->len;
+        g_free(timeline->ceilings);
+        timeline->ceilings = g_new0(double, timeline->ceiling_count);
+    }
+    for (unsigned row = 0; row < timeline->ceiling_count; row++)
+        timeline->ceilings[row] =
+            fmax(timeline->ceilings[row], timeline_gauge(timeline, row)->greatest);
 }
 
 static void gauges_job_clear(struct job *job)
@@ -115,8 +132,13 @@ static void jump(struct timeline_view *timeline, struct app *app, struct find_qu
 static void jump_to_longest(struct timeline_view *timeline, struct app *app)
 {
     struct span span = focus_span(&app->focus, app->snapshot);
-    jump(timeline, app,
-         (struct find_question){.goal = FIND_LONGEST, .from = span.from, .to = span.to}, false);
+    const struct lane *lane = timeline->is_on_gauge ? NULL : lane_list_current(&timeline->lanes);
+    bool was_blocked = lane && lane->total->time[STATE_BLOCKED] > lane->total->longest / 10;
+    struct find_question question = {.goal = FIND_LONGEST,
+                                     .from = span.from,
+                                     .to = span.to,
+                                     .preferred = was_blocked ? STATE_BLOCKED : STATE_NONE};
+    jump(timeline, app, question, false);
 }
 
 /* Starts on a notable pause, or else on the longest event of the most interesting thread. */
@@ -127,21 +149,25 @@ static void open_on_trouble(struct timeline_view *timeline, struct app *app)
         return;
     timeline->has_opened = true;
     const struct gauge *pauses = timeline_gauge(timeline, 0);
+    const struct lane *first = lane_list_at(&timeline->lanes, 0);
+    double blocked = first ? (double)first->total->time[STATE_BLOCKED] : 0;
     timeline->is_on_gauge = pauses && pauses->counter == COUNTER_NONE &&
-                            (pauses->greatest > OPENING_PAUSE || app->snapshot->feedlet_count == 0);
+                            (pauses->greatest > fmax(OPENING_PAUSE, blocked / OPENING_THREADS) ||
+                             app->snapshot->feedlet_count == 0);
     if (timeline->is_on_gauge || lane_list_count(&timeline->lanes) > 0)
         jump_to_longest(timeline, app);
 }
 
 static void request(struct view *view, struct app *app)
 {
-    static const struct job_ops gauges_ops = {.run = measure_gauges, .clear = gauges_job_clear};
+    static const struct job_ops gauges_ops = {measure_gauges, raise_ceilings, gauges_job_clear};
     struct timeline_view *timeline = (struct timeline_view *)view;
     struct timeline_layout layout = timeline_lay_out(timeline, app);
     list_fit(&timeline->gauge_list, timeline_gauge_count(timeline), layout.gauges.height);
     lane_list_request(&timeline->lanes, app, layout.lanes.height, layout.axis.columns, false);
     if (slot_is_stale(&timeline->gauges, app, "%u", layout.axis.columns)) {
         struct gauges_job *job = g_new0(struct gauges_job, 1);
+        job->view = timeline;
         job->axis = layout.axis;
         slot_ask(&timeline->gauges, app, &job->job, &gauges_ops);
     }
@@ -343,6 +369,7 @@ static void clear(struct view *view)
     slot_clear(&timeline->gauges);
     slot_clear(&timeline->item);
     slot_clear(&timeline->jump);
+    g_free(timeline->ceilings);
 }
 
 const struct view_ops timeline_view = {

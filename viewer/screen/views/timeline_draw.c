@@ -89,40 +89,44 @@ static void draw_ruler(const struct timeline_view *timeline, const struct app *a
     canvas_text(strip, 1, cursor, ROLE_ACCENT, "▼");
 }
 
-static double gauge_level(const struct gauge *gauge, double value)
+static double gauge_level(const struct gauge *gauge, double ceiling, double value)
 {
     if (gauge->counter == COUNTER_NONE)
         return sqrt(value / MAX(gauge->greatest, NOTABLE_PAUSE));
-    return value / (gauge->counter == COUNTER_CPU ? MAX(gauge->greatest, 0.1) : gauge->greatest);
+    return value / (gauge->counter == COUNTER_CPU ? MAX(ceiling, 0.1) : ceiling);
 }
 
-static void draw_gauge(const struct gauges_job *job, const struct gauge *gauge, struct canvas line,
+static void draw_gauge(const struct timeline_view *timeline, int64_t row, struct canvas line,
                        const struct timeline_layout *layout)
 {
+    const struct gauges_job *job = (const struct gauges_job *)timeline->gauges.answer;
+    const struct gauge *gauge = timeline_gauge(timeline, row);
     struct canvas strip = strip_of(layout, line);
     g_autofree char *jvm = jvm_prefix(job->job.snapshot, gauge->jvm_id);
+    g_autofree char *greatest = g_strconcat(
+        "≤",
+        spell_real(&job->job.time_style, gauge->greatest, gauge_looks[gauge->counter].unit).text,
+        NULL);
     canvas_printf(line, 0, 3, ROLE_STRONG, "%s%s", jvm, gauge_looks[gauge->counter].name);
     if (!isnan(gauge->greatest))
-        canvas_cell(
-            line, 0, layout->label_width - FIGURE_WIDTH - 1, FIGURE_WIDTH, ROLE_NUMBER,
-            spell_real(&job->job.time_style, gauge->greatest, gauge_looks[gauge->counter].unit)
-                .text,
-            FIT_RIGHT);
-    for (unsigned column = 0; column < job->axis.columns; column++)
+        canvas_cell(line, 0, layout->label_width - FIGURE_WIDTH - 1, FIGURE_WIDTH, ROLE_NUMBER,
+                    greatest, FIT_RIGHT);
+    for (unsigned column = 0; column < job->axis.columns; column++) {
+        double level = gauge_level(gauge, timeline->ceilings[row], gauge->values[column]);
         if (!isnan(gauge->values[column]))
             canvas_text(strip, 0, (int)column, gauge_looks[gauge->counter].role,
-                        level_glyph(fmax(gauge_level(gauge, gauge->values[column]), 1e-9)));
+                        level_glyph(fmax(level, DBL_MIN)));
+    }
 }
 
 static void draw_gauges(const struct timeline_view *timeline, const struct timeline_layout *layout,
                         int cursor)
 {
-    const struct gauges_job *job = (const struct gauges_job *)timeline->gauges.answer;
     struct canvas rest = layout->gauges;
     for (int64_t row = timeline->gauge_list.top; rest.height > 0 && timeline_gauge(timeline, row);
          row++) {
         struct canvas line = canvas_take_top(&rest, 1);
-        draw_gauge(job, timeline_gauge(timeline, row), line, layout);
+        draw_gauge(timeline, row, line, layout);
         if (timeline->is_on_gauge && row == timeline->gauge_list.row) {
             canvas_text(line, 0, 0, ROLE_TEXT, ">");
             canvas_restyle(line, 0, 0, layout->label_width - 1, ROLE_CURSOR);
