@@ -144,6 +144,8 @@ static bool act_in_pane(struct events *events, struct app *app, enum action acti
 static bool act(struct view *view, struct app *app, enum action action)
 {
     struct events *events = (struct events *)view;
+    if (!events->slice) /* the window has been too small ever to show it */
+        return false;
     if (act_in_pane(events, app, action))
         return true;
     if (action == ACTION_CHOOSE_TYPE)

@@ -52,10 +52,11 @@ static GArray *list_entries(const struct events *events, bool with_empty_types)
 {
     const struct counts_job *answer = (const struct counts_job *)events->types.slot.answer;
     GArray *entries = g_array_new(false, true, sizeof(struct entry));
-    const GPtrArray *types = answer ? answer->base.slice->snapshot->types : NULL;
+    const GPtrArray *types = (answer ? answer->base.slice : events->slice)->snapshot->types;
     struct entry all = {0};
-    for (unsigned i = 0; types && i < types->len; i++) {
-        struct entry entry = {types->pdata[i], answer->counts[i]};
+    for (unsigned i = 0; i < types->len; i++) {
+        const struct event_type *type = types->pdata[i];
+        struct entry entry = {type, answer ? answer->counts[i] : type->count};
         all.count += entry.count;
         if (with_empty_types || entry.type->count > 0 ||
             g_strcmp0(entry.type->name, events->type) == 0)
