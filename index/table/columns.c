@@ -35,14 +35,19 @@ char *table_column_name(const struct attribute_name *attribute)
     return g_string_free(name, false);
 }
 
-char *table_column_spell(const char *name, struct constants *constants, struct value value,
-                         const char *type_name, bool is_excluded)
+char *table_column_spell(const struct table_column *column, struct constants *constants,
+                         struct value value, const char *type_name, bool is_excluded)
 {
-    struct subject subject = subject_of(name);
+    struct subject subject = subject_of(column->name);
     g_autofree char *bare = subject.name;
-    if (subject.kind == SUBJECT_TYPE)
+    if (column->is_type)
         return filter_spell_text(bare, (struct text){type_name, strlen(type_name)}, is_excluded);
-    return filter_spell_value(bare, constants, value, is_excluded);
+    if (!value_is_null(value) || value_is_forever(value))
+        return filter_spell_value(bare, constants, value, is_excluded);
+    /* A table shows a field that an event lacks as null too, but `= null` would not select it. */
+    if (!is_excluded && column->is_partial && !subject_is_built_in(&subject))
+        return g_strdup_printf("not %s != null", column->name);
+    return g_strdup_printf("%s %s null", column->name, is_excluded ? "!=" : "=");
 }
 
 static enum unit unit_of(const struct field *field)
@@ -99,6 +104,8 @@ struct table_column table_column_named(const struct snapshot *snapshot,
         for (unsigned j = 0; j < other->layouts->len; j++)
             if (table_column_resolve(snapshot, other->layouts->pdata[j], name, &attribute))
                 admit(snapshot, &column, attribute.leaf);
+            else
+                column.is_partial = true;
     }
     return column;
 }

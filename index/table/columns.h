@@ -23,6 +23,7 @@ struct table_column {
     enum domain domain;
     enum unit unit;    /* as value_integer() gives them: all times are in nanoseconds */
     bool is_qualified; /* it holds names of classes or methods, whose ends say most */
+    bool is_partial;   /* some of the table's events lack it */
     bool is_float;     /* every value is one */
 };
 
@@ -38,8 +39,8 @@ bool table_column_resolve(const struct snapshot *snapshot, const struct layout *
 char *table_column_name(const struct attribute_name *attribute);
 
 /* A filter for the rows whose cell holds `value`, or for the others. "type" holds `type_name`. */
-char *table_column_spell(const char *name, struct constants *constants, struct value value,
-                         const char *type_name, bool is_excluded);
+char *table_column_spell(const struct table_column *column, struct constants *constants,
+                         struct value value, const char *type_name, bool is_excluded);
 
 static inline bool table_column_is_numeric(const struct table_column *column)
 {

@@ -135,19 +135,28 @@ static void assign_numbers(struct grouper *grouper, uint32_t count)
     }
 }
 
-/* Leaves out the rows whose measure is null, and returns how many are left. */
+static bool may_last_forever(const struct key_reader *measures, const struct scan *scan)
+{
+    struct key_bounds bounds = key_bounds_of(scan->snapshot, measures->column, scan->ref);
+    return measures->column->unit == UNIT_NANOSECONDS &&
+           (!bounds.is_known || bounds.greatest.number == SPAN_FOREVER);
+}
+
+/* Leaves out the rows whose measure is null or "forever", and returns how many are left. */
 static uint32_t gather_measures(struct grouper *grouper, const struct scan *scan)
 {
     struct key_reader *measures = grouper->measures;
     key_reader_open(measures, scan);
     key_reader_gather_numbers(measures);
-    if (!measures->has_nulls)
+    const bool has_forever = may_last_forever(measures, scan);
+    if (!measures->has_nulls && !has_forever)
         return scan->rows.count;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < scan->rows.count; i++) {
-        measures->cells[kept] = measures->cells[i];
+        int64_t number = measures->cells[kept] = measures->cells[i];
         grouper->group_by_row[kept] = grouper->group_by_row[i];
-        kept += !measures->is_null[i];
+        kept += !(measures->has_nulls && measures->is_null[i]) &&
+                !(has_forever && number == SPAN_FOREVER);
     }
     return kept;
 }

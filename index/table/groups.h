@@ -21,8 +21,8 @@ enum figure {
 struct group {
     /*
      * The key as the value of one of its events, then the figures in the measure's unit. Those
-     * after the count leave out nulls, and are null if nothing is left. A key of "type" has no
-     * value.
+     * after the count leave out nulls and "forever", and are null if nothing is left. A key of
+     * "type" has no value.
      */
     struct value figures[FIGURES];
     struct sort_key key;

@@ -58,9 +58,15 @@ static int64_t number_of(enum domain domain, struct value value)
     return number_of_real((double)real);
 }
 
+/* "Forever" is the longest of spans, as in filters. */
+static bool is_null_key(struct value value)
+{
+    return value_is_null(value) && !value_is_forever(value);
+}
+
 struct sort_key key_of_number(struct value value)
 {
-    if (value_is_null(value))
+    if (is_null_key(value))
         return (struct sort_key){.is_null = true};
     return (struct sort_key){.number = number_of(domain_of(value.field), value)};
 }
@@ -72,8 +78,7 @@ static bool is_whole(const struct table_column *column)
 
 static bool may_hold_null(const struct field *field, const struct packed *packed)
 {
-    return (field->has_none && packed->least <= field->none && field->none <= packed->greatest) ||
-           value_is_null((struct value){field, (uint64_t)packed->greatest});
+    return field->has_none && packed->least <= field->none && field->none <= packed->greatest;
 }
 
 static struct sort_key type_key(const struct block_ref *ref)
@@ -172,7 +177,7 @@ static struct key_entry make_entry(struct key_reader *reader, uint64_t bits)
     struct key_entry entry = {0};
     if (reader->attribute.field)
         entry.value = attribute_read(constants, &reader->attribute, bits);
-    entry.key.is_null = value_is_null(entry.value);
+    entry.key.is_null = is_null_key(entry.value);
     if (entry.key.is_null)
         return entry;
     if (reader->column->domain != DOMAIN_TEXT) {
@@ -215,13 +220,11 @@ static void mark_nulls(struct key_reader *reader, uint32_t count)
     reader->has_nulls = true;
     if (is_real) {
         for (uint32_t i = 0; i < count; i++)
-            reader->is_null[i] = value_is_null((struct value){field, (uint64_t)reader->cells[i]});
+            reader->is_null[i] = is_null_key((struct value){field, (uint64_t)reader->cells[i]});
         return;
     }
-    const int64_t none = field->has_none ? field->none : SPAN_FOREVER;
-    const int64_t forever = unit_is_span(field->unit) ? SPAN_FOREVER : none;
     for (uint32_t i = 0; i < count; i++)
-        reader->is_null[i] = (reader->cells[i] == none) | (reader->cells[i] == forever);
+        reader->is_null[i] = reader->cells[i] == field->none;
 }
 
 /* From the bits that were recorded to the numbers of keys. */

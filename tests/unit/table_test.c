@@ -1,4 +1,5 @@
 /* Random questions to tables, checked against reading every event and sorting them all. */
+#include "index/filter/filter.h"
 #include "index/model/describe.h"
 #include "index/table/groups.h"
 #include "index/table/pages.h"
@@ -9,7 +10,7 @@
 
 /* A cell as the model sees it. A long double holds every 64-bit number exactly. */
 struct cell {
-    bool is_null;
+    bool is_null, is_forever;
     long double number;
     GBytes *text;
 };
@@ -38,10 +39,11 @@ static struct cell read_cell(const struct scan *scan, const struct table_column 
                              const struct table_row *row)
 {
     struct value value = table_row_value(scan->snapshot, scan->constants, row, column->name);
-    if (!column->is_type && value_is_null(value))
+    if (!column->is_type && value_is_null(value) && !value_is_forever(value))
         return (struct cell){.is_null = true};
     if (column->domain != DOMAIN_TEXT)
-        return (struct cell){.number = number_in(value, column->domain)};
+        return (struct cell){.number = number_in(value, column->domain),
+                             .is_forever = value_is_forever(value)};
     GString *text = g_string_new(column->is_type ? row->ref->type->name : "");
     describe_value(scan->constants, value, text);
     return (struct cell){.text = g_string_free_to_bytes(text)};
@@ -152,7 +154,8 @@ static void check_group(const struct group *group, const struct event *events, u
     long double total = 0;
     long double magnitude = 0;
     for (unsigned i = 0; i < count; i++) {
-        if (!events[i].measure.is_null && !events[i].measure.text) {
+        if (!events[i].measure.is_null && !events[i].measure.is_forever &&
+            !events[i].measure.text) {
             g_array_append_val(numbers, events[i].measure.number);
             total += events[i].measure.number;
             magnitude += fabsl(events[i].measure.number);
@@ -174,6 +177,36 @@ static void check_group(const struct group *group, const struct event *events, u
         assert_figure(group->figures[FIGURE_TOTAL], total, error);
 }
 
+static uint64_t count_rows(const struct table *table, const struct event_type *type)
+{
+    g_autofree uint64_t *counts = table_count_by_type(table, type, NULL);
+    uint64_t total = 0;
+    for (unsigned i = 0; i < table->snapshot->types->len; i++)
+        total += counts[i];
+    return total;
+}
+
+/* The term that opens a group selects its events, and the opposite one all the others. */
+static void check_term(const struct question *question, const struct group *group, uint64_t total)
+{
+    g_autoptr(Constants) constants = constants_new(question->snapshot);
+    struct table_column column =
+        table_column_named(question->snapshot, question->order.type, question->order.column);
+    uint64_t count = group->figures[FIGURE_COUNT].bits;
+    for (int is_excluded = 0; is_excluded <= 1; is_excluded++) {
+        g_autofree char *term = table_column_spell(&column, constants, group->figures[FIGURE_KEY],
+                                                   group->key.text.bytes, is_excluded);
+        g_test_message("%s: %s", question->order.column, term);
+        g_autoptr(Filter) filter = filter_compile(term, question->snapshot, NULL);
+        g_assert_nonnull(filter);
+        struct selection selection = question->selection;
+        selection.filter = filter;
+        g_autoptr(Table) table = table_new(question->snapshot, &selection);
+        g_assert_cmpuint(count_rows(table, question->order.type), ==,
+                         is_excluded ? total - count : count);
+    }
+}
+
 static void check_groups(struct question *question, const struct table *table, const GArray *events)
 {
     const struct table_order *order = &question->order;
@@ -193,6 +226,11 @@ static void check_groups(struct question *question, const struct table *table, c
         check_group(&g_array_index(groups->list, struct group, number++), all + first, end - first);
     }
     g_assert_cmpuint(number, ==, groups->list->len);
+    if (number > 0)
+        check_term(
+            question,
+            &g_array_index(groups->list, struct group, g_rand_int(question->random) % number),
+            events->len);
 }
 
 static const struct event_type *random_type(const struct question *question)
@@ -233,11 +271,7 @@ static void ask_at_random(const struct snapshot *snapshot, GRand *random)
     g_autoptr(Table) table = table_new(snapshot, &question.selection);
     check_pages(&question, table, events);
     check_groups(&question, table, events);
-    g_autofree uint64_t *counts = table_count_by_type(table, question.order.type, NULL);
-    uint64_t total = 0;
-    for (unsigned i = 0; i < snapshot->types->len; i++)
-        total += counts[i];
-    g_assert_cmpuint(total, ==, events->len);
+    g_assert_cmpuint(count_rows(table, question.order.type), ==, events->len);
 }
 
 static void ask_of(const char *const *operands, unsigned questions)

@@ -104,7 +104,7 @@ static bool act_on_event(struct events *events, struct app *app, enum action act
     const struct snapshot *snapshot = events->slice->snapshot;
     g_autoptr(Constants) constants = constants_new(snapshot);
     int64_t ts = table_row_ts(row);
-    int64_t dur = value_integer(table_row_value(snapshot, constants, row, "dur"));
+    int64_t dur = (int64_t)table_row_value(snapshot, constants, row, "dur").bits;
     if (action == ACTION_OPEN) {
         uint64_t thread = table_row_value(snapshot, constants, row, "thread").bits;
         app_show_moment(app, ts, dur, constants_feedlet(constants, thread));

@@ -151,7 +151,7 @@ char *cells_text(const struct cell_writer *writer, const struct table_row *row, 
     GString *out = g_string_new(NULL);
     if (strcmp(column, SUMMARY_COLUMN) == 0)
         append_summary(writer, row, out);
-    else if (strcmp(column, "dur") != 0 || layout_field_at(row->ref->layout, COLUMN_DUR))
+    else
         append_readable_value(out, writer->time_style, writer->constants,
                               table_row_value(writer->snapshot, writer->constants, row, column));
     if (out->len > CELL_BYTES_LIMIT) {
@@ -161,10 +161,12 @@ char *cells_text(const struct cell_writer *writer, const struct table_row *row, 
     return g_string_free(out, false);
 }
 
-char *cells_term(const struct snapshot *snapshot, const struct table_row *row, const char *column,
+char *cells_term(const struct slice_job *job, const struct table_row *row, const char *name,
                  bool is_excluded)
 {
+    const struct snapshot *snapshot = job->slice->snapshot;
+    struct table_column column = table_column_named(snapshot, job->type, name);
     g_autoptr(Constants) constants = constants_new(snapshot);
-    return table_column_spell(column, constants, table_row_value(snapshot, constants, row, column),
+    return table_column_spell(&column, constants, table_row_value(snapshot, constants, row, name),
                               row->ref->type->name, is_excluded);
 }

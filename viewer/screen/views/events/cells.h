@@ -34,5 +34,5 @@ struct cell_writer {
 char *cells_text(const struct cell_writer *writer, const struct table_row *row, const char *column);
 
 /* A filter for the rows that have the same as `row` in this column, or for the others. */
-char *cells_term(const struct snapshot *snapshot, const struct table_row *row, const char *column,
+char *cells_term(const struct slice_job *job, const struct table_row *row, const char *name,
                  bool is_excluded);

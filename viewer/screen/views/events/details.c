@@ -175,10 +175,9 @@ static void narrow_by(struct app *app, const struct details_job *details, const 
                       bool is_excluded)
 {
     g_autofree char *term =
-        line->name
-            ? cells_term(details->base.slice->snapshot, &details->row, line->name, is_excluded)
-            : filter_spell_text("stack", (struct text){line->method, strlen(line->method)},
-                                is_excluded);
+        line->name ? cells_term(&details->base, &details->row, line->name, is_excluded)
+                   : filter_spell_text("stack", (struct text){line->method, strlen(line->method)},
+                                       is_excluded);
     events_narrow(app, term);
 }
 

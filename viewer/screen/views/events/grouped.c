@@ -15,7 +15,7 @@ enum {
 struct groups_job {
     struct slice_job base;
     char *column, *measure;
-    struct grid_column heading;
+    struct table_column key;
     struct groups *groups;
     enum figure sort; /* how they are sorted now */
     bool is_rising;
@@ -27,9 +27,7 @@ static void find_groups(struct job *job)
 {
     struct groups_job *answer = (struct groups_job *)job;
     const struct slice *slice = answer->base.slice;
-    struct table_column column =
-        table_column_named(slice->snapshot, answer->base.type, answer->column);
-    answer->heading = cells_heading(&column);
+    answer->key = table_column_named(slice->snapshot, answer->base.type, answer->column);
     answer->groups = table_group(slice->table, answer->base.type, answer->column, answer->measure,
                                  &job->progress);
     answer->sort = FIGURE_COUNT;
@@ -78,7 +76,7 @@ static char *size_column(const struct snapshot *snapshot, const struct event_typ
     return NULL;
 }
 
-/* The columns but the bar. Where all durations are 0 by nature, only the count says anything. */
+/* The columns but the bar. Where nothing has a duration, only the count says anything. */
 static unsigned figure_count(const struct groups_job *answer)
 {
     bool is_measured = strcmp(answer->measure, "dur") != 0 || has_duration(answer->base.type);
@@ -179,7 +177,7 @@ void grouped_draw(struct events *events, struct canvas canvas)
     pane->list = pane->slot.pending ? pane->list : shown;
     pane->cursor = MIN(pane->cursor, figure_count(answer) - 1);
     draw_title(answer, canvas_take_top(&canvas, 1));
-    struct grid_column headings[FIGURES + 1] = {answer->heading};
+    struct grid_column headings[FIGURES + 1] = {cells_heading(&answer->key)};
     for (enum figure figure = FIGURE_COUNT; figure < FIGURES; figure++)
         headings[figure] = (struct grid_column){.title = figure_name(figure), .fit = FIT_RIGHT};
     headings[answer->sort].sort = answer->is_rising ? 1 : -1;
@@ -203,8 +201,8 @@ static bool narrow_to(struct app *app, const struct groups_job *answer, const st
         return false;
     }
     g_autoptr(Constants) constants = constants_new(answer->base.slice->snapshot);
-    g_autofree char *term = table_column_spell(
-        answer->column, constants, group->figures[FIGURE_KEY], group->key.text.bytes, is_excluded);
+    g_autofree char *term = table_column_spell(&answer->key, constants, group->figures[FIGURE_KEY],
+                                               group->key.text.bytes, is_excluded);
     return events_narrow(app, term);
 }
 

@@ -193,7 +193,7 @@ static void find_match(struct events *events, struct app *app, const char *colum
                        enum direction direction, int height)
 {
     g_autofree char *term =
-        cells_term(events->slice->snapshot, rows_current(events), column, false);
+        cells_term(&window_of(events)->base, rows_current(events), column, false);
     struct filter *match = events_compile(app, term);
     if (!match)
         return;
@@ -224,7 +224,7 @@ static bool act_on_cell(struct events *events, struct app *app, enum action acti
                         const char *column, int height)
 {
     if (action == ACTION_INCLUDE || action == ACTION_EXCLUDE) {
-        g_autofree char *term = cells_term(events->slice->snapshot, rows_current(events), column,
+        g_autofree char *term = cells_term(&window_of(events)->base, rows_current(events), column,
                                            action == ACTION_EXCLUDE);
         events_narrow(app, term);
     } else if (action == ACTION_NEXT_MATCH || action == ACTION_PREVIOUS_MATCH) {

@@ -131,8 +131,8 @@ bool types_act(struct events *events, struct app *app, enum action action, int h
     } else if (action == ACTION_SORT_LEFT || action == ACTION_SORT_RIGHT) {
         events->types.is_by_name = action == ACTION_SORT_LEFT;
     } else if (events->type && (action == ACTION_INCLUDE || action == ACTION_EXCLUDE)) {
-        g_autofree char *term = table_column_spell("type", NULL, (struct value){0}, events->type,
-                                                   action == ACTION_EXCLUDE);
+        g_autofree char *term = filter_spell_text(
+            "type", (struct text){events->type, strlen(events->type)}, action == ACTION_EXCLUDE);
         if (events_narrow(app, term) && action == ACTION_EXCLUDE)
             events_set_type(events, NULL);
     } else if (events->type && action == ACTION_COPY) {
