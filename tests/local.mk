@@ -3,6 +3,8 @@
 # C tests: NAME is built from NAME.c.
 check_PROGRAMS += tests/unit/filter_property_test
 check_PROGRAMS += tests/unit/filter_test
+check_PROGRAMS += tests/screen/bookmarks_test
+check_PROGRAMS += tests/screen/filter_prompt_test
 check_PROGRAMS += tests/unit/cache_test
 check_PROGRAMS += tests/unit/input_test
 check_PROGRAMS += tests/unit/jfr_damage_test

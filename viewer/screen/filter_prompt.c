@@ -7,6 +7,10 @@
 
 #define EXAMPLES "For example: timeout  |  dur > 10ms and thread ~ ^http-  |  Tab completes"
 
+enum {
+    MARGINS = 7 /* around an offer, with room for the ellipsis after it */
+};
+
 struct offers {
     GPtrArray *texts; /* NULL until they are known */
     size_t start;     /* of what they replace, which runs to the caret */
@@ -40,12 +44,17 @@ static void show_offers(struct filter_prompt *state, const struct app *app, cons
 {
     g_autoptr(GString) line = g_string_new("Tab:");
     bool is_cycling = state->cycle.texts != NULL;
-    for (unsigned i = 0; i < texts->len; i++)
-        g_string_append_printf(
-            line, is_cycling && i == 0 ? " [%s]" : "  %s",
-            (char *)texts->pdata[(i + (is_cycling ? state->chosen : 0)) % texts->len]);
+    unsigned first = is_cycling ? state->chosen : 0;
+    for (unsigned i = 0; i < texts->len; i++) {
+        const char *text = texts->pdata[(first + i) % texts->len];
+        if (i > 0 && text_width(line->str) + text_width(text) + MARGINS > app->body.width) {
+            g_string_append(line, "  …");
+            break;
+        }
+        g_string_append_printf(line, is_cycling && i == 0 ? " [%s]" : "  %s", text);
+    }
     g_free(state->prompt.note);
-    state->prompt.note = g_strndup(line->str, text_fitting(line->str, app->body.width - 2));
+    state->prompt.note = g_strdup(line->str);
 }
 
 static void run_offers(struct job *job)
