@@ -1,6 +1,7 @@
 # Every test speaks TAP. To add one, add a line to one of the two lists.
 
 # C tests: NAME is built from NAME.c.
+check_PROGRAMS += tests/screen/query_test
 check_PROGRAMS += tests/unit/filter_property_test
 check_PROGRAMS += tests/unit/filter_test
 check_PROGRAMS += tests/screen/bookmarks_test

@@ -258,12 +258,11 @@ static bool replay_events(struct invocation *invocation, GKeyFile *state, GError
     return true;
 }
 
-/* The Query view counts its columns from 1. */
 static char *in_saved_order(const char *query, GKeyFile *state)
 {
     int column = g_key_file_get_integer(state, VIEW_STATE, "sort", NULL);
     bool is_descending = g_key_file_get_boolean(state, VIEW_STATE, "descending", NULL);
-    return column > 0 ? sql_ordered(query, (unsigned)column - 1, is_descending) : g_strdup(query);
+    return sql_ordered(query, (unsigned)MAX(column, 0), is_descending);
 }
 
 static bool replay_report(struct invocation *invocation, const char *name, GKeyFile *state,

@@ -12,14 +12,20 @@
 
 enum {
     ESCAPE_DELAY_MILLISECONDS = 25,
-    RICH_COLOURS = 256
+    RICH_COLOURS = 256,
+    KEY_PASTE_START = KEY_MAX + 1000,
+    KEY_PASTE_END
 };
+
+/* Has the terminal mark pasted text, in which a line break must not act as Enter. */
+#define MARK_PASTES "\033[?2004h"
+#define UNMARK_PASTES "\033[?2004l"
 
 static struct {
     SCREEN *screen;
     FILE *output;
     int descriptor;
-    bool is_ascii;
+    bool is_ascii, is_pasting;
     attr_t attributes[ROLE_COUNT];
     short pairs[ROLE_COUNT];
     int caret_row, caret_column; /* the row is negative while it is hidden */
@@ -44,10 +50,22 @@ static void define_role(enum role role, const struct look *look, bool has_colour
 static void prepare_farewell(void)
 {
     static const char *const capabilities[] = {"sgr0", "cnorm", "rmkx", "rmcup"};
-    terminal.farewell[0] = '\0';
+    g_strlcpy(terminal.farewell, UNMARK_PASTES, sizeof terminal.farewell);
     for (size_t i = 0; i < G_N_ELEMENTS(capabilities); i++)
         if (tigetstr(capabilities[i]))
             g_strlcat(terminal.farewell, tigetstr(capabilities[i]), sizeof terminal.farewell);
+}
+
+static void send_now(const char *sequence)
+{
+    (void)fputs(sequence, terminal.output);
+    (void)fflush(terminal.output);
+}
+
+static void bind_sequence(const char *sequence, int code)
+{
+    define_key(sequence, 0); /* terminfo may have given it a code already */
+    define_key(sequence, code);
 }
 
 bool terminal_open(const char *type, FILE *output, FILE *input, const struct theme *theme,
@@ -77,11 +95,15 @@ bool terminal_open(const char *type, FILE *output, FILE *input, const struct the
     for (enum role role = 0; role < ROLE_COUNT; role++)
         define_role(role, &theme->looks[role], has_colour);
     prepare_farewell();
+    bind_sequence("\033[200~", KEY_PASTE_START);
+    bind_sequence("\033[201~", KEY_PASTE_END);
+    send_now(MARK_PASTES);
     return true;
 }
 
 void terminal_close(void)
 {
+    send_now(UNMARK_PASTES);
     endwin();
     delscreen(g_steal_pointer(&terminal.screen));
 }
@@ -116,7 +138,9 @@ void terminal_fit_window(void)
 void terminal_suspend(void)
 {
     /* Curses handles the signal, and sets the terminal up again when the shell resumes us. */
+    send_now(UNMARK_PASTES);
     (void)raise(SIGTSTP);
+    send_now(MARK_PASTES);
     terminal_fit_window();
 }
 
@@ -147,6 +171,10 @@ gunichar terminal_read_key(void)
     wint_t code;
     for (int kind; (kind = wget_wch(stdscr, &code)) != ERR;) {
         gunichar key = kind == KEY_CODE_YES ? translate_function_key(code) : code;
+        if (kind == KEY_CODE_YES && (code == KEY_PASTE_START || code == KEY_PASTE_END))
+            terminal.is_pasting = code == KEY_PASTE_START;
+        if (terminal.is_pasting && (key == PRESS_ENTER || key == PRESS_TAB))
+            return key == PRESS_ENTER ? '\n' : ' ';
         if (key != PRESS_NONE)
             return key == CONTROL('H') ? PRESS_BACKSPACE : key;
     }

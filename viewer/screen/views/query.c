@@ -180,6 +180,7 @@ static bool act(struct view *view, struct app *app, enum action action)
     } else if (action == ACTION_INTERRUPT && query->rows.pending) {
         slot_cancel(&query->rows);
         query->was_cancelled = true;
+        query->wants_last_row = false;
     } else {
         return act_on_rows(query, app, action);
     }

@@ -1,3 +1,4 @@
+#include "viewer/output/safe_text.h"
 #include "viewer/screen/views/query_state.h"
 #include "viewer/screen/widgets/grid.h"
 
@@ -17,10 +18,32 @@ static bool shows_report(const struct query_view *query)
     return query->is_browsing && query->question.report;
 }
 
+/* The editor's text with line breaks for spaces where it is too wide, so that no offset moves. */
+static GString *wrapped_text(const struct query_view *query, int width)
+{
+    GString *text = g_string_new(query->editor.text->str);
+    char *space = NULL;
+    int column = 0;
+    int space_column = 0;
+    for (char *at = text->str; *at; at = g_utf8_next_char(at)) {
+        column = *at == '\n' ? 0 : column + character_width(MAX(g_utf8_get_char(at), ' '));
+        if (*at == ' ' || *at == '\n') {
+            space = *at == ' ' ? at : NULL;
+            space_column = column;
+        }
+        if (column >= width && space) {
+            *g_steal_pointer(&space) = '\n';
+            column -= space_column;
+        }
+    }
+    return text;
+}
+
 static int editor_height(const struct query_view *query, const struct app *app)
 {
     int lines = 1;
-    for (const char *at = query->editor.text->str; *at && !shows_report(query); at++)
+    g_autoptr(GString) text = wrapped_text(query, app->body.width - PROMPT_WIDTH);
+    for (const char *at = text->str; *at && !shows_report(query); at++)
         lines += *at == '\n';
     return MIN(lines, MAX(1, app->body.height / (query->is_browsing ? 4 : 2)));
 }
@@ -51,9 +74,8 @@ static void draw_question(const struct query_view *query, struct canvas canvas)
     }
     canvas_text(canvas_take_left(&canvas, PROMPT_WIDTH), 0, 1,
                 query->is_browsing ? ROLE_DIM : ROLE_ACCENT, query->is_browsing ? "sql" : "sql>");
-    struct editor editor = query->editor;
-    if (query->is_browsing)
-        editor.caret = 0;
+    g_autoptr(GString) text = wrapped_text(query, canvas.width);
+    struct editor editor = {text, query->is_browsing ? 0 : query->editor.caret};
     editor_draw(&editor, canvas, current_mistake(query), !query->is_browsing);
 }
 

@@ -79,9 +79,7 @@ static void read_rows(struct query_rows *rows, struct sql_statement *statement)
 
 static char *in_order(const struct question *question, const char *text)
 {
-    return question->sort_column
-               ? sql_ordered(text, question->sort_column - 1, question->is_descending)
-               : g_strdup(text);
+    return sql_ordered(text, question->sort_column, question->is_descending);
 }
 
 static void run_report(struct query_rows *rows)
