@@ -103,7 +103,8 @@ static void keep_index(struct trace *trace)
 
 static bool build_trace(struct trace *trace, struct progress *progress, GError **error)
 {
-    g_autoptr(Input) input = input_open(trace->operand, trace->mask, error);
+    g_autoptr(Input) input =
+        input_open(trace->operand, trace->mask, progress ? &progress->is_cancelled : NULL, error);
     g_autoptr(Writer) writer = writer_new(trace->catalog, trace->store, trace_name(trace));
     trace->is_indexed = input && build_index(input, trace->catalog, writer, progress, error);
     if (trace->is_indexed && trace->draft.path)

@@ -4,17 +4,20 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum {
+    STOP_CHECK_MILLISECONDS = 100,
     WRAPPER_DEPTH_LIMIT = 4
 };
 
 struct input {
     struct stream pipe;
     int pipe_descriptor;
+    const atomic_bool *should_stop;
     char *operand;
     const struct type_mask *mask;
     GPtrArray *files;
@@ -79,16 +82,25 @@ GPtrArray *input_list_files(const char *operand, GError **error)
 
 static ssize_t read_pipe(struct stream *stream, uint8_t *buffer, size_t size, GError **error)
 {
-    ssize_t got;
-    do
-        got = read(((struct input *)stream)->pipe_descriptor, buffer, size);
-    while (got < 0 && errno == EINTR);
-    if (got < 0)
-        fail(error, TINE_ERROR_FAILED, "%s", g_strerror(errno));
-    return got;
+    const struct input *input = (struct input *)stream;
+    struct pollfd source = {.fd = input->pipe_descriptor, .events = POLLIN};
+    while (!input->should_stop || !*input->should_stop) {
+        if (poll(&source, 1, STOP_CHECK_MILLISECONDS) <= 0)
+            continue;
+        ssize_t got = read(source.fd, buffer, size);
+        if (got >= 0)
+            return got;
+        if (errno != EINTR && errno != EAGAIN) {
+            fail(error, TINE_ERROR_FAILED, "%s", g_strerror(errno));
+            return -1;
+        }
+    }
+    fail(error, TINE_ERROR_CANCELLED, "cancelled");
+    return -1;
 }
 
-struct input *input_open(const char *operand, const struct type_mask *mask, GError **error)
+struct input *input_open(const char *operand, const struct type_mask *mask,
+                         const atomic_bool *should_stop, GError **error)
 {
     GPtrArray *files = input_list_files(operand, error);
     if (!files)
@@ -100,6 +112,7 @@ struct input *input_open(const char *operand, const struct type_mask *mask, GErr
                             .pipe_descriptor = -1,
                             .operand = g_strdup(operand),
                             .mask = mask,
+                            .should_stop = should_stop,
                             .files = files};
     return input;
 }

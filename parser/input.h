@@ -3,13 +3,16 @@
 
 #include "parser/format.h"
 
+#include <stdatomic.h>
+
 struct input;
 
 /* The regular files that the operand names, in reading order; empty for a pipe or "-". */
 GPtrArray *input_list_files(const char *operand, GError **error);
 
-/* Borrows `mask`. */
-struct input *input_open(const char *operand, const struct type_mask *mask, GError **error);
+/* Borrows `mask` and `should_stop`, which ends the wait for a silent pipe. Either may be NULL. */
+struct input *input_open(const char *operand, const struct type_mask *mask,
+                         const atomic_bool *should_stop, GError **error);
 void input_close(struct input *input);
 
 /* As format.step, across all the files. Fails if none of them is a trace. */

@@ -19,6 +19,9 @@ check_PROGRAMS += tests/unit/sql_property_test
 check_PROGRAMS += tests/unit/sql_test
 check_PROGRAMS += tests/unit/table_test
 check_PROGRAMS += tests/unit/walk_test
+check_PROGRAMS += tests/unit/lanes_test
+check_PROGRAMS += tests/screen/lanes_view_test
+check_PROGRAMS += tests/screen/random_keys_test
 
 # Python tests: python_tests += tests/commands/test_NAME.py
 python_tests += tests/commands/test_logs.py
@@ -33,6 +36,7 @@ python_tests += tests/commands/test_inputs.py
 python_tests += tests/commands/test_print.py
 python_tests += tests/commands/test_summary.py
 python_tests += tests/commands/test_usage.py
+python_tests += tests/commands/test_terminal.py
 
 # Helpers that the C tests share. Each test links only those that it uses.
 check_LIBRARIES = tests/libsupport.a

@@ -101,7 +101,7 @@ def print_viewer_latency(bench: Bench, build: Path) -> None:
     run(["make", "-C", str(build), VIEWER_PROGRAM])
     bench.empty_cache()
     load_into_page_cache(bench.inputs / EVENTS)
-    subprocess.run([build / VIEWER_PROGRAM, bench.inputs / EVENTS], check=True)
+    subprocess.run([build / VIEWER_PROGRAM, build / "tine", bench.inputs / EVENTS], check=True)
 
 
 def is_selected(title: str, patterns: Sequence[str]) -> bool:

@@ -19,7 +19,10 @@ static bool run(struct invocation *invocation, GError **error)
     if (!invocation_open_workspace(invocation, NULL, error) ||
         !screen_run(invocation->workspace, &choices, error))
         return false;
-    invocation->snapshot = snapshot_take(invocation->workspace); /* for its damage */
+    /* Damage sets the exit status, but a trace that the user left unread is not damaged. */
+    const struct workspace *workspace = invocation->workspace;
+    if (workspace->traces[workspace->trace_count - 1].is_indexed)
+        invocation->snapshot = snapshot_take(invocation->workspace);
     return true;
 }
 

@@ -45,9 +45,10 @@ bool indexer_take_news(struct indexer *indexer)
 
 bool indexer_finish(struct indexer *indexer, GError **error)
 {
+    bool is_stopped = !indexer->is_done;
     indexer->progress.is_cancelled = true;
     g_thread_join(indexer->thread);
-    if (g_error_matches(indexer->error, TINE_ERROR, TINE_ERROR_CANCELLED))
+    if (is_stopped)
         g_clear_error(&indexer->error);
     bool is_sound = !indexer->error;
     if (!is_sound)

@@ -1,0 +1,78 @@
+"""The real program in a real terminal: tmux, on a private socket."""
+
+import os
+import shlex
+import signal
+import subprocess
+import time
+
+from harness import FIXTURES, HANG_SECONDS, SAMPLE, TINE, TineTest
+
+PROGRAM = shlex.quote(str(TINE))
+
+
+class TerminalTest(TineTest):
+    def tmux(self, *words):
+        command = ["tmux", "-u", "-f", os.devnull, "-S", self.folder / "socket", *words]
+        return subprocess.run(command, env=self.environment, cwd=self.folder, check=True,
+                              capture_output=True, text=True).stdout
+
+    def start(self, command):
+        """Runs the command, then says how it ended and whether the terminal is as it was."""
+        script = (f'modes=$(stty -g); {command}; status=$?; [ "$modes" = "$(stty -g)" ] && '
+                  'echo "restored after $status"; read -r line')
+        self.tmux("new-session", "-d", "-x", "80", "-y", "24", "sh", "-c", script)
+        self.addCleanup(self.tmux, "kill-server")
+
+    def wait_for(self, text):
+        deadline = time.monotonic() + HANG_SECONDS
+        while text not in (screen := self.tmux("capture-pane", "-p", "-J")):
+            self.assertLess(time.monotonic(), deadline, f"{text!r} never showed:\n{screen}")
+        return screen
+
+    def test_keys_resizing_and_quitting(self):
+        self.start(f"{PROGRAM} {shlex.quote(str(SAMPLE))}")
+        self.wait_for("JavaMonitorEnter  2.37 s")
+        self.tmux("send-keys", "w")
+        self.wait_for("10.0 s of 20.1 s")
+        self.tmux("send-keys", "Enter")
+        self.wait_for("[4 Events]")
+        self.tmux("send-keys", "3", "Down", "Up")
+        self.assertNotIn("Longest", self.wait_for("Blocked"))
+        self.tmux("resize-window", "-x", "200", "-y", "50")
+        self.wait_for("Longest")
+        self.tmux("send-keys", "q")
+        self.assertNotIn("Blocked", self.wait_for("restored after 0"))
+
+    def test_a_piped_trace_leaves_the_keyboard_working(self):
+        self.start(f"cat {shlex.quote(str(SAMPLE))} | {PROGRAM} -")
+        self.wait_for("6,189 events")
+        self.tmux("send-keys", "C-c")
+        self.wait_for("restored after 0")
+
+    def test_quitting_does_not_wait_for_a_silent_pipe(self):
+        os.mkfifo(self.folder / "silent")
+        self.start(f"{PROGRAM} - <>silent")
+        self.wait_for("Reading the trace")
+        self.tmux("send-keys", "q")
+        self.wait_for("restored after 0")
+
+    def test_a_signal_restores_the_terminal(self):
+        self.start(f"sh -c 'echo $$ >pid; exec \"$@\"' - {PROGRAM} {shlex.quote(str(SAMPLE))}")
+        self.wait_for("6,189 events")
+        os.kill(int((self.folder / "pid").read_text()), signal.SIGTERM)
+        self.assertNotIn("6,189", self.wait_for(f"restored after {128 + signal.SIGTERM}"))
+
+    def test_a_foreign_file_gets_one_line(self):
+        self.write("notes.txt", "not a trace\n")
+        self.start(f"{PROGRAM} notes.txt")
+        self.assertIn("notes.txt: not a trace", self.wait_for("restored after 1"))
+
+    def test_a_cut_file_is_shown_and_said_to_be_cut(self):
+        self.write("cut.jfr", (FIXTURES / "chunks.jfr").read_bytes()[:-1000])
+        self.start(f"{PROGRAM} cut.jfr")
+        self.wait_for("! damaged")
+        self.tmux("send-keys", "!")
+        self.wait_for("cut short")
+        self.tmux("send-keys", "q", "q")
+        self.assertIn("cut short", self.wait_for("restored after 3"))

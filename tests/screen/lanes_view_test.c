@@ -1,0 +1,146 @@
+/* The Timeline and Threads on the sample. Figures in the assertions are those of `jfr print`. */
+#include "tests/support/viewer.h"
+
+#define SAMPLE "sample/orders.jfr"
+
+static void timeline_opens_on_the_longest_block(void)
+{
+    g_autoptr(TestViewer) viewer = test_viewer_open(SAMPLE, 80, 24);
+    assert_shown("09:32:06.899662  JavaMonitorEnter  2.37 s  http-exec-2");
+    assert_shown("6,189 events");
+    assert_screen("timeline-80x24");
+    test_resize(viewer, 200, 50);
+    assert_screen("timeline-200x50");
+}
+
+static void zooming_keeps_the_longest_pause(void)
+{
+    g_autoptr(TestViewer) viewer = test_viewer_open(SAMPLE, 80, 24);
+    test_keys(viewer, "g p");
+    assert_shown("09:32:15.768645  ExecuteVMOperation  329 ms");
+    for (int level = 0; level < 30; level++) {
+        test_keys(viewer, "w");
+        assert_shown("≤329 ms");
+    }
+    assert_shown("50 ns of 20.1 s");
+    test_keys(viewer, "0 f");
+    assert_screen("timeline-pause");
+    test_keys(viewer, "Esc");
+    assert_not_shown(" of 20.1 s");
+}
+
+static void panning_stops_at_the_ends(void)
+{
+    g_autoptr(TestViewer) viewer = test_viewer_open(SAMPLE, 80, 24);
+    test_keys(viewer, "w a a a a a a a a");
+    g_assert_cmpint(viewer->app->focus.range.from, ==, viewer->app->snapshot->start_ts);
+    test_keys(viewer, "d d d d d d d d");
+    g_assert_cmpint(viewer->app->focus.range.to, ==, viewer->app->snapshot->end_ts + 1);
+    test_keys(viewer, "s");
+    assert_shown("6,189 events");
+}
+
+static void a_range_and_a_thread_are_shared(void)
+{
+    g_autoptr(TestViewer) viewer = test_viewer_open(SAMPLE, 80, 24);
+    test_keys(viewer, "H v L L");
+    assert_screen("timeline-selecting");
+    test_keys(viewer, "Enter t 3");
+    assert_shown("only http-exec (8)");
+    assert_shown(" of 20.1 s");
+    assert_shown("18.5 s");
+    assert_not_shown("batch-worker");
+    test_keys(viewer, "X");
+    assert_shown("batch-worker");
+}
+
+static void pools_fold(void)
+{
+    g_autoptr(TestViewer) viewer = test_viewer_open(SAMPLE, 80, 24);
+    assert_not_shown("http-exec-8");
+    test_keys(viewer, "Space");
+    assert_shown("http-exec-8");
+    test_keys(viewer, "j j Space");
+    assert_shown(">▸ http-exec (8)");
+}
+
+static void threads_show_states_and_durations(void)
+{
+    g_autoptr(TestViewer) viewer = test_viewer_open(SAMPLE, 80, 24);
+    test_keys(viewer, "3");
+    assert_shown("18.5 s  23.6 s");
+    assert_shown("count 1,630   total 45.8 s   p50 2.37 ms   p99 260 ms   max 2.37 s");
+    assert_screen("threads-80x24");
+    test_resize(viewer, 200, 50);
+    assert_screen("threads-200x50");
+}
+
+static void enter_on_a_bar_lists_its_events(void)
+{
+    g_autoptr(TestViewer) viewer = test_viewer_open(SAMPLE, 120, 30);
+    test_keys(viewer, "3 h");
+    assert_shown("8 of 1,630 took from 2s to 5s");
+    test_keys(viewer, "Enter");
+    assert_shown("[4 Events]");
+    assert_shown("http-exec-2");
+    g_assert_cmpstr(filter_text(viewer->app->focus.filter), ==, "dur >= 2s and dur < 5s");
+    test_keys(viewer, "Esc");
+    assert_shown("[3 Threads]");
+    assert_shown("6,189 events");
+}
+
+static void help_and_the_prompt_come_from_the_actions(void)
+{
+    g_autoptr(TestViewer) viewer = test_viewer_open(SAMPLE, 200, 50);
+    test_keys(viewer, "?");
+    for (enum action action = 0; action < ACTION_COUNT; action++)
+        assert_shown(actions[action].help);
+    test_keys(viewer, "Esc :");
+    test_type(viewer, "zoom-i");
+    test_keys(viewer, "Enter");
+    assert_shown("10.0 s of 20.1 s");
+}
+
+static void options_set_the_first_selection(void)
+{
+    const struct screen_options options = {
+        .is_ascii = true, .from = "6s", .to = "10s", .filter = "type = JavaMonitorEnter"};
+    g_autoptr(TestViewer) viewer =
+        test_viewer_start((const char *[]){test_source_path(SAMPLE), NULL}, &options, 80, 24);
+    assert_shown(" 8 events");
+    assert_screen("timeline-ascii");
+}
+
+static void names_stay_text(void)
+{
+    g_autoptr(TestViewer) viewer = test_viewer_open("tests/fixtures/types.jfr", 200, 50);
+    assert_shown("\\x1b[");
+    assert_not_shown("\x1b");
+    assert_not_shown("^[");
+}
+
+static void a_tiny_window_says_so(void)
+{
+    g_autoptr(TestViewer) viewer = test_viewer_open(SAMPLE, 30, 5);
+    assert_shown("The window is too small");
+    test_keys(viewer, "l w 3 j Enter ? Esc");
+    test_resize(viewer, 80, 24);
+    assert_shown("orders.jfr");
+}
+
+int main(int argc, char **argv)
+{
+    test_init(&argc, &argv);
+    g_test_add_func("/timeline/opens", timeline_opens_on_the_longest_block);
+    g_test_add_func("/timeline/zoom", zooming_keeps_the_longest_pause);
+    g_test_add_func("/timeline/pan", panning_stops_at_the_ends);
+    g_test_add_func("/timeline/shared", a_range_and_a_thread_are_shared);
+    g_test_add_func("/timeline/fold", pools_fold);
+    g_test_add_func("/timeline/options", options_set_the_first_selection);
+    g_test_add_func("/timeline/names", names_stay_text);
+    g_test_add_func("/threads/figures", threads_show_states_and_durations);
+    g_test_add_func("/threads/bar", enter_on_a_bar_lists_its_events);
+    g_test_add_func("/screen/help", help_and_the_prompt_come_from_the_actions);
+    g_test_add_func("/screen/tiny", a_tiny_window_says_so);
+    return g_test_run();
+}
