@@ -85,7 +85,10 @@ static void long_results_are_read_in_windows(void)
     g_autoptr(TestViewer) viewer = open_editor();
     run_query(viewer, COUNT_TO(" LIMIT 25000"));
     assert_shown("row 1 of more than 10,000");
-    test_keys(viewer, "G");
+    app_key(viewer->app, 'G');
+    app_update(viewer->app);
+    app_key(viewer->app, CONTROL('C'));
+    test_keys(viewer, "G"); /* giving up on the last row once must not rule it out */
     assert_shown("row 25,000 of 25,000");
     assert_shown(">n25000");
     test_keys(viewer, "g");

@@ -44,7 +44,7 @@ static void request(struct view *view, struct app *app)
         return;
     if (slot_is_stale(&query->rows, app, "%u %d %s", question->sort_column, question->is_descending,
                       question->sql ?: question->report)) {
-        query->was_cancelled = false;
+        query->was_cancelled = query->is_paging = false;
         query_rows_ask(&query->rows, app, question, query->list.row);
     }
     if (!rows || query->rows.pending)
@@ -56,8 +56,10 @@ static void request(struct view *view, struct app *app)
     query->column = MIN(query->column, MAX(rows->columns->len, 1) - 1);
     int64_t missing = missing_row(query, rows, height);
     query->wants_last_row = missing == LAST_ROW;
-    if (missing >= 0 && !query->was_cancelled && !rows->error)
+    if (missing >= 0 && !query->was_cancelled && !rows->error) {
+        query->is_paging = true;
         query_rows_ask(&query->rows, app, question, missing);
+    }
 }
 
 static const struct sql_cell *current_row(const struct query_view *query)
@@ -146,6 +148,7 @@ static bool move(struct query_view *query, const struct app *app, enum action ac
     else if (!list_act(&query->list, action, query_line_count(rows), query_page_height(query, app)))
         return false;
     query->wants_last_row = action == ACTION_LAST;
+    query->was_cancelled &= !query->is_paging;
     return true;
 }
 
