@@ -37,9 +37,11 @@ struct dotted_name {
 
 static struct dotted_name find_name(const struct sql_statement *statement, const char *dotted)
 {
-    for (const struct token *token = error_token(statement); dotted && token->kind; token++)
-        if (spells(token, dotted))
-            return (struct dotted_name){token, spells(token, dotted)};
+    for (const struct token *token = error_token(statement); dotted && token->kind; token++) {
+        const struct token *last = spells(token, dotted);
+        if (last)
+            return (struct dotted_name){token, last};
+    }
     return (struct dotted_name){0};
 }
 
@@ -177,7 +179,7 @@ void statement_explain(const struct sql_statement *statement, struct mistake *mi
     struct dotted_name name = find_name(statement, table ?: column ?: function);
     if (!mistake || mistake->message)
         return;
-    if (!name.first) {
+    if (!name.last) {
         explain_syntax(statement, mistake);
         return;
     }

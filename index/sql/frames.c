@@ -202,10 +202,10 @@ static int cursor_column(sqlite3_vtab_cursor *base, sqlite3_context *context, in
 static int cursor_row_id(sqlite3_vtab_cursor *base, sqlite3_int64 *id)
 {
     enum {
-        DEPTH_BITS = 20
+        MOST_FRAMES = 1 << 20
     };
     const struct table_cursor *cursor = (struct table_cursor *)base;
-    *id = (sqlite3_int64)((cursor->stack << DEPTH_BITS) + cursor->depth);
+    *id = (sqlite3_int64)cursor->stack * MOST_FRAMES + cursor->depth;
     return SQLITE_OK;
 }
 

@@ -5,7 +5,7 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
-#define KIND "history"
+#define KIND "tine-history"
 #define QUERY_KEY "query"
 
 enum {
