@@ -43,7 +43,7 @@ static struct offers find_offers(const char *text, size_t caret, const struct sn
 static void show_offers(struct filter_prompt *state, const struct app *app, const GPtrArray *texts)
 {
     g_autoptr(GString) line = g_string_new("Tab:");
-    bool is_cycling = state->cycle.texts != NULL;
+    bool is_cycling = texts == state->cycle.texts;
     unsigned first = is_cycling ? state->chosen : 0;
     for (unsigned i = 0; i < texts->len; i++) {
         const char *text = texts->pdata[(first + i) % texts->len];

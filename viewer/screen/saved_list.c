@@ -119,7 +119,7 @@ static void choose(struct picker *picker, struct app *app, unsigned place)
 {
     struct item item = item_at((struct saved_list *)picker, app, place);
     g_autoptr(GError) error = NULL;
-    if (item.problem) {
+    if (!item.mark && !item.bookmark) {
         pager_open(app, "This file is left as it is", item.problem);
         return;
     }
@@ -163,7 +163,7 @@ static bool take_key(struct picker *picker, struct app *app, gunichar key)
     if (place < 0 || (key != CONTROL('R') && key != CONTROL('D') && key != PRESS_DELETE))
         return false;
     struct item item = item_at(list, app, (unsigned)place);
-    if (item.problem)
+    if (!item.mark && !item.bookmark)
         return true;
     struct item_dialogue *about = g_new(struct item_dialogue, 1);
     *about = (struct item_dialogue){.list = list, .item = item};
