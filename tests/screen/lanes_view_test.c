@@ -119,6 +119,18 @@ static void names_stay_text(void)
     assert_not_shown("^[");
 }
 
+static void the_timeline_masks_credentials(void)
+{
+    const char *operands[] = {test_source_path("tests/fixtures/reports.jfr"), NULL};
+    for (int shows_secrets = 0; shows_secrets < 2; shows_secrets++) {
+        const struct screen_options options = {.filter = "key = DB_PASSWORD",
+                                               .shows_secrets = shows_secrets};
+        g_autoptr(TestViewer) viewer = test_viewer_start(operands, &options, 120, 30);
+        test_keys(viewer, "G p");
+        assert_shown(shows_secrets ? "value=not-a-real-one" : "key=DB_PASSWORD  value=********");
+    }
+}
+
 static void a_tiny_window_says_so(void)
 {
     g_autoptr(TestViewer) viewer = test_viewer_open(SAMPLE, 30, 5);
@@ -138,6 +150,7 @@ int main(int argc, char **argv)
     g_test_add_func("/timeline/fold", pools_fold);
     g_test_add_func("/timeline/options", options_set_the_first_selection);
     g_test_add_func("/timeline/names", names_stay_text);
+    g_test_add_func("/timeline/secrets", the_timeline_masks_credentials);
     g_test_add_func("/threads/figures", threads_show_states_and_durations);
     g_test_add_func("/threads/bar", enter_on_a_bar_lists_its_events);
     g_test_add_func("/screen/help", help_and_the_prompt_come_from_the_actions);

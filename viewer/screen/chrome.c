@@ -137,7 +137,7 @@ static int draw_density(const struct app *app, struct canvas canvas, int column)
         if (i == first)
             column = canvas_text(canvas, 0, column, ROLE_ACCENT, "[");
         column = canvas_text(canvas, 0, column, i >= first && i <= last ? ROLE_ACCENT : ROLE_DIM,
-                             level_glyph(is_known ? timeline->cells[i].count / most : 0));
+                             level_glyph(is_known ? sqrtf(timeline->cells[i].count / most) : 0));
         if (i == last)
             column = canvas_text(canvas, 0, column, ROLE_ACCENT, "]");
     }

@@ -62,6 +62,7 @@ void slot_ask(struct slot *slot, struct app *app, struct job *job, const struct 
     job->focus = focus_copy(&app->focus);
     job->selection = focus_selection(&job->focus);
     job->time_style = app->time_style;
+    job->options = app->options;
     job->slot = slot;
     slot->pending = job;
     app->workers.unfinished++;

@@ -13,6 +13,7 @@
 
 #include "viewer/output/units.h"
 #include "viewer/screen/focus.h"
+#include "viewer/screen/screen.h"
 
 struct app;
 struct job;
@@ -30,6 +31,7 @@ struct job {
     struct focus focus;         /* as it was when asked */
     struct selection selection; /* of that focus */
     struct time_style time_style;
+    const struct screen_options *options;
     struct progress progress; /* cancelled once the answer is not wanted */
     struct slot *slot;
 };

@@ -2,6 +2,7 @@
 
 #include "index/model/column.h"
 #include "index/model/describe.h"
+#include "index/secrets.h"
 #include "viewer/output/safe_text.h"
 
 enum {
@@ -28,11 +29,13 @@ static char *make_title(struct constants *constants, const struct time_style *st
     return g_string_free(title, false);
 }
 
+/* In events such as an environment variable, one field names what the next one holds. */
 static char *list_fields(struct constants *constants, const struct time_style *style,
-                         const struct found *event)
+                         const struct found *event, bool shows_secrets)
 {
     GString *fields = g_string_new(NULL);
     g_autoptr(GString) text = g_string_new(NULL);
+    g_autofree char *previous = g_strdup("");
     const struct layout *layout = event->ref->layout;
     for (const struct field *field = layout->fields; field < layout->fields + layout->field_count;
          field++) {
@@ -40,21 +43,27 @@ static char *list_fields(struct constants *constants, const struct time_style *s
             continue;
         append_readable_value(g_string_truncate(text, 0), style, constants,
                               (struct value){field, read_cell(event, field->column)});
-        size_t shown = text_fitting(text->str, LONGEST_VALUE);
-        if (text->len > 0)
+        const char *name = strcmp(field->name, "value") == 0 ? previous : field->name;
+        char *value = shows_secrets || field->kind != FIELD_TEXT
+                          ? g_strdup(text->str)
+                          : secrets_mask_named(name, text->str);
+        size_t shown = text_fitting(value, LONGEST_VALUE);
+        if (*value)
             g_string_append_printf(fields, "%s%s=%.*s%s", fields->len > 0 ? "  " : "", field->name,
-                                   (int)shown, text->str, shown < text->len ? "…" : "");
+                                   (int)shown, value, value[shown] ? "…" : "");
+        g_free(previous);
+        previous = value;
     }
     return g_string_free(fields, false);
 }
 
 struct event_card *event_card_new(const struct snapshot *snapshot, const struct time_style *style,
-                                  const struct found *event)
+                                  const struct found *event, bool shows_secrets)
 {
     g_autoptr(Constants) constants = constants_new(snapshot);
     struct event_card *card = g_new(struct event_card, 1);
     *card = (struct event_card){.title = make_title(constants, style, event),
-                                .fields = list_fields(constants, style, event),
+                                .fields = list_fields(constants, style, event, shows_secrets),
                                 .frames = g_ptr_array_new_with_free_func(g_free),
                                 .application_frame = -1};
     struct record frames;

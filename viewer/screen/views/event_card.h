@@ -13,7 +13,7 @@ struct event_card {
 
 /* Reads the index, so call it from a job. */
 struct event_card *event_card_new(const struct snapshot *snapshot, const struct time_style *style,
-                                  const struct found *event);
+                                  const struct found *event, bool shows_secrets);
 void event_card_free(struct event_card *card);
 
 /* The title goes in a rule on the first row. */

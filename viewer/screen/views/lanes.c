@@ -78,6 +78,12 @@ static void join_pool(struct lanes *lanes, struct lane *pool, const char *name, 
     thread_total_add((struct thread_total *)pool->total, &lanes->totals[id]);
 }
 
+/* Threads that share a name are a pool too. */
+static const char *pool_of(const struct feedlet *feedlet)
+{
+    return feedlet->pool || !*feedlet->name ? feedlet->pool : feedlet->name;
+}
+
 static GArray *gather_pools(const struct snapshot *snapshot, struct lanes *lanes)
 {
     GArray *top = g_array_new(false, false, sizeof(struct lane));
@@ -86,7 +92,7 @@ static GArray *gather_pools(const struct snapshot *snapshot, struct lanes *lanes
     for (uint32_t id = 0; id <= snapshot->feedlet_count; id++) {
         if (!is_present(&lanes->totals[id]))
             continue;
-        const char *pool = id ? snapshot_feedlet(snapshot, id)->pool : NULL;
+        const char *pool = id ? pool_of(snapshot_feedlet(snapshot, id)) : NULL;
         if (pool)
             g_string_printf(key, "%" PRIu32 " %s", jvm_of(snapshot, id), pool);
         unsigned number = pool ? GPOINTER_TO_UINT(g_hash_table_lookup(places, key->str)) : 0;
@@ -195,8 +201,8 @@ char *lane_label(const struct snapshot *snapshot, const struct lane *lane)
     const struct feedlet *feedlet = snapshot_feedlet(snapshot, lane->feedlet);
     if (lane->members)
         return g_strdup_printf("%s%s (%u)", jvm, lane->name, lane->members->len);
-    if (!*lane->name)
-        return g_strdup_printf("%s#%" PRId64, jvm,
+    if (!*lane->name || (lane->is_in_pool && !feedlet->pool))
+        return g_strdup_printf("%s%s#%" PRId64, jvm, lane->name,
                                feedlet->java_id ? feedlet->java_id : feedlet->os_id);
     return g_strconcat(jvm, lane->name, NULL);
 }

@@ -47,7 +47,8 @@ static void find_item(struct job *job)
         selection.feedlets = find->feedlets;
     find->found = find_event(job->snapshot, &selection, &find->question, &job->progress);
     if (find->found.ref)
-        find->card = event_card_new(job->snapshot, &job->time_style, &find->found);
+        find->card = event_card_new(job->snapshot, &job->time_style, &find->found,
+                                    job->options->shows_secrets);
 }
 
 static void find_job_clear(struct job *job)
