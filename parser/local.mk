@@ -15,7 +15,6 @@ libtine_a_SOURCES += \
 	parser/hotspot_log/run_clock.c \
 	parser/hotspot_log/run_safepoints.c \
 	parser/hotspot_log/runs.c parser/hotspot_log/runs.h \
-	parser/hotspot_log/span.h \
 	parser/hotspot_log/stamps.c parser/hotspot_log/stamps.h \
 	parser/hotspot_log/tables.c parser/hotspot_log/tables.h \
 	parser/id_table.c parser/id_table.h \
@@ -32,6 +31,8 @@ libtine_a_SOURCES += \
 	parser/jfr/values.c parser/jfr/values.h \
 	parser/jfr/wire.c parser/jfr/wire.h \
 	parser/layout.c parser/layout.h \
+	parser/piece.c parser/piece.h \
 	parser/source.c parser/source.h \
+	parser/span.h \
 	parser/type_mask.c parser/type_mask.h \
 	parser/wrapper.c parser/wrapper.h

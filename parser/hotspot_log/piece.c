@@ -5,38 +5,11 @@
 #include "parser/hotspot_log/stamps.h"
 
 enum {
-    /* A piece and what is read from it stay in the processor's cache. */
-    PIECE_BYTES = 512 * 1024,
-    /* How far past that to look for a line's end: first a little, and at most a lot. */
-    NEAR_BYTES = 2 * 1024,
-    FAR_BYTES = 128 * 1024,
     TYPICAL_LINE_BYTES = 128,
     QUOTED_LINE_BYTES = 400
 };
 
-struct piece piece_before_first(struct source *source)
-{
-    uint8_t mark[3] = {0};
-    source_read(source, 0, mark, source_extend(source, sizeof mark));
-    if (mark[0] == 0xff && mark[1] == 0xfe)
-        return (struct piece){.encoding = ENCODING_UTF16LE, .end = 2};
-    if (mark[0] == 0xfe && mark[1] == 0xff)
-        return (struct piece){.encoding = ENCODING_UTF16BE, .end = 2};
-    return (struct piece){.end = memcmp(mark, "\xef\xbb\xbf", sizeof mark) == 0 ? sizeof mark : 0};
-}
-
-/* Here and below: the length up to a place where the text can be cut, or 0. */
-static size_t find_utf16_cut(struct span text, enum encoding encoding)
-{
-    const char *line_feed = encoding == ENCODING_UTF16LE ? "\n\0" : "\0\n";
-    for (size_t i = 0; i + 2 <= span_length(text); i += 2)
-        if (memcmp(text.at + i, line_feed, 2) == 0)
-            return i + 2;
-    return 0;
-}
-
-/* Not between the parts of a line that a container runtime has split. */
-static size_t find_utf8_cut(struct span text)
+size_t piece_find_log_cut(struct span text)
 {
     g_autoptr(GString) scratch = g_string_new(NULL);
     struct span rest = text;
@@ -47,31 +20,6 @@ static size_t find_utf8_cut(struct span text)
         if (!envelope_open(line, scratch, &envelope) || !envelope.continues)
             return (size_t)(rest.at - text.at);
     return 0;
-}
-
-static size_t find_cut(struct source *source, enum encoding encoding, uint64_t start, size_t size)
-{
-    g_autofree char *bytes = (char *)source_load(source, start, size);
-    if (!bytes)
-        return 0;
-    struct span text = {bytes, bytes + size};
-    if (encoding != ENCODING_UTF8)
-        return find_utf16_cut(text, encoding);
-    size_t cut = find_utf8_cut(text);
-    const char *line_feed = cut || size < FAR_BYTES ? NULL : memchr(bytes, '\n', size);
-    return line_feed ? (size_t)(line_feed + 1 - bytes) : cut;
-}
-
-/* A line too long to be the JVM's is cut far from its end, which is where a message would be. */
-struct piece piece_next(struct source *source, const struct piece *previous)
-{
-    struct piece piece = {previous->encoding, previous->end, previous->end + PIECE_BYTES, false};
-    uint64_t available = source_extend(source, piece.end + FAR_BYTES);
-    if (available < piece.end + FAR_BYTES)
-        return (struct piece){piece.encoding, piece.start, MAX(available, piece.start), true};
-    size_t cut = find_cut(source, piece.encoding, piece.end, NEAR_BYTES);
-    piece.end += cut ? cut : find_cut(source, piece.encoding, piece.end, FAR_BYTES);
-    return piece;
 }
 
 struct splitter {
@@ -207,42 +155,16 @@ static void split(char *bytes, size_t length, struct piece_lines *out)
     read_line(&splitter, span_of_string(error), ABSENT);
 }
 
-/* Units that are not UTF-16 are left out. */
-static GString *convert_utf16(struct span text, enum encoding encoding)
-{
-    GString *out = g_string_set_size(g_string_new(NULL), span_length(text) / 2 * 3);
-    GIConv converter =
-        g_iconv_open("UTF-8", encoding == ENCODING_UTF16LE ? "UTF-16LE" : "UTF-16BE");
-    char *from = (char *)text.at;
-    char *to = out->str;
-    gsize left = span_length(text);
-    gsize room = out->len;
-    while (g_iconv(converter, &from, &left, &to, &room) == (gsize)-1 && left >= 2) {
-        from += 2;
-        left -= 2;
-    }
-    g_iconv_close(converter);
-    return g_string_truncate(out, out->len - room);
-}
-
 bool piece_read(const struct source *source, const struct piece *piece, struct piece_lines *lines)
 {
     size_t size = piece->end - piece->start;
     *lines = (struct piece_lines){.capacity = size / TYPICAL_LINE_BYTES + 1};
     lines->lines = g_new(struct line, lines->capacity);
     text_set_init(&lines->texts);
-    g_autofree char *bytes = (char *)source_load(source, piece->start, size);
-    if (!bytes)
-        return false;
-    if (piece->encoding == ENCODING_UTF8) {
+    g_autofree char *bytes = piece_load(source, piece, &size);
+    if (bytes)
         split(bytes, size, lines);
-    } else {
-        g_autoptr(GString) converted =
-            convert_utf16((struct span){bytes, bytes + size}, piece->encoding);
-        size = span_length(span_of_string(converted));
-        split(converted->str, size, lines);
-    }
-    return true;
+    return bytes != NULL;
 }
 
 void piece_lines_clear(struct piece_lines *lines)

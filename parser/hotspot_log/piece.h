@@ -1,24 +1,11 @@
-/* Cuts a log into pieces of whole lines, each of which can be read without the others. */
+/* Reads one piece of a log into lines, without the other pieces. */
 #pragma once
 
 #include "parser/hotspot_log/line.h"
-#include "parser/source.h"
+#include "parser/piece.h"
 
-enum encoding {
-    ENCODING_UTF8,
-    ENCODING_UTF16LE,
-    ENCODING_UTF16BE
-};
-
-struct piece {
-    enum encoding encoding;
-    uint64_t start, end;
-    bool is_last;
-};
-
-/* The empty piece that the first one follows. It knows the encoding, by the byte-order mark. */
-struct piece piece_before_first(struct source *source);
-struct piece piece_next(struct source *source, const struct piece *previous);
+/* For piece.find_cut: not between the parts of a line that a container runtime has split. */
+size_t piece_find_log_cut(struct span text);
 
 struct piece_lines {
     struct line *lines; /* those that say something */

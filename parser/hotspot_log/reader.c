@@ -3,12 +3,6 @@
 
 #include "parser/hotspot_log/runs.h"
 
-enum {
-    SAMPLE_BYTES = 4096,
-    /* Text has next to no control characters; compressed or random bytes have one in ten. */
-    CONTROL_SHARE = 25
-};
-
 struct log_reader {
     struct reader reader;
     struct runs *runs;
@@ -23,19 +17,6 @@ struct log_task {
     struct piece_lines lines;
     size_t next_line;
 };
-
-/* NULs alone prove nothing: rotation by truncating leaves a run of them. */
-static bool is_binary(const struct source *source, const struct piece *piece)
-{
-    uint8_t sample[SAMPLE_BYTES];
-    size_t length =
-        source_read(source, piece->start, sample, MIN(sizeof sample, piece->end - piece->start));
-    size_t controls = 0;
-    for (size_t i = 0; i < length; i++)
-        controls +=
-            sample[i] && sample[i] < ' ' && !g_ascii_isspace(sample[i]) && sample[i] != '\033';
-    return piece->encoding == ENCODING_UTF8 && controls > length / CONTROL_SHARE;
-}
 
 static bool has_record(const struct source *source, const struct piece *piece)
 {
@@ -54,11 +35,11 @@ static bool has_record(const struct source *source, const struct piece *piece)
 /* The first record may follow any amount of an application's output. */
 static bool search(struct source *source)
 {
-    for (struct piece piece = piece_before_first(source); !piece.is_last;) {
+    for (struct piece piece = piece_before_first(source, piece_find_log_cut); !piece.is_last;) {
         piece = piece_next(source, &piece);
         if (has_record(source, &piece))
             return true;
-        if (is_binary(source, &piece))
+        if (piece_is_binary(source, &piece))
             return false;
     }
     return false;
@@ -97,7 +78,7 @@ static enum step step(struct reader *reader, G_GNUC_UNUSED struct batch *batch, 
     struct log_reader *log = (struct log_reader *)reader;
     if (!log->runs) {
         log->runs = runs_new(reader->source->name, reader->mask);
-        log->piece = piece_before_first(reader->source);
+        log->piece = piece_before_first(reader->source, piece_find_log_cut);
     }
     if (log->piece.is_last)
         return STEP_DONE;

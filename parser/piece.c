@@ -1,0 +1,106 @@
+#include "parser/piece.h"
+
+enum {
+    /* A piece and what is read from it stay in the processor's cache. */
+    PIECE_BYTES = 512 * 1024,
+    /* How far past that to look for a line's end: first a little, and at most a lot. */
+    NEAR_BYTES = 2 * 1024,
+    FAR_BYTES = 128 * 1024,
+    SAMPLE_BYTES = 4096,
+    /* Text has next to no control characters; compressed or random bytes have one in ten. */
+    CONTROL_SHARE = 25
+};
+
+struct piece piece_before_first(struct source *source, cut_finder *find_cut)
+{
+    uint8_t mark[3] = {0};
+    source_read(source, 0, mark, source_extend(source, sizeof mark));
+    if (mark[0] == 0xff && mark[1] == 0xfe)
+        return (struct piece){.encoding = ENCODING_UTF16LE, .end = 2};
+    if (mark[0] == 0xfe && mark[1] == 0xff)
+        return (struct piece){.encoding = ENCODING_UTF16BE, .end = 2};
+    bool has_mark = memcmp(mark, "\xef\xbb\xbf", sizeof mark) == 0;
+    return (struct piece){.find_cut = find_cut, .end = has_mark ? sizeof mark : 0};
+}
+
+/* Here and below: the length up to a place where the text can be cut, or 0. */
+static size_t find_utf16_cut(struct span text, enum encoding encoding)
+{
+    const char *line_feed = encoding == ENCODING_UTF16LE ? "\n\0" : "\0\n";
+    for (size_t i = 0; i + 2 <= span_length(text); i += 2)
+        if (memcmp(text.at + i, line_feed, 2) == 0)
+            return i + 2;
+    return 0;
+}
+
+static size_t find_cut(struct source *source, const struct piece *piece, size_t size)
+{
+    g_autofree char *bytes = (char *)source_load(source, piece->end, size);
+    if (!bytes)
+        return 0;
+    struct span text = {bytes, bytes + size};
+    if (piece->encoding != ENCODING_UTF8)
+        return find_utf16_cut(text, piece->encoding);
+    size_t cut = piece->find_cut ? piece->find_cut(text) : 0;
+    if (cut || (piece->find_cut && size < FAR_BYTES))
+        return cut;
+    const char *line_feed = memchr(bytes, '\n', size);
+    return line_feed ? (size_t)(line_feed + 1 - bytes) : 0;
+}
+
+/* A line too long to be the JVM's is cut far from its end, which is where a message would be. */
+struct piece piece_next(struct source *source, const struct piece *previous)
+{
+    struct piece piece = *previous;
+    piece.start = previous->end;
+    piece.end = piece.start + PIECE_BYTES;
+    uint64_t available = source_extend(source, piece.end + FAR_BYTES);
+    piece.is_last = available < piece.end + FAR_BYTES;
+    if (piece.is_last) {
+        piece.end = MAX(available, piece.start);
+        return piece;
+    }
+    size_t cut = find_cut(source, &piece, NEAR_BYTES);
+    piece.end += cut ? cut : find_cut(source, &piece, FAR_BYTES);
+    return piece;
+}
+
+/* Units that are not UTF-16 are left out. */
+static char *convert_utf16(char *from, size_t *length, enum encoding encoding)
+{
+    gsize left = *length;
+    gsize room = left / 2 * 3;
+    char *out = g_malloc0(room + CURSOR_SLACK);
+    char *to = out;
+    GIConv converter =
+        g_iconv_open("UTF-8", encoding == ENCODING_UTF16LE ? "UTF-16LE" : "UTF-16BE");
+    while (g_iconv(converter, &from, &left, &to, &room) == (gsize)-1 && left >= 2) {
+        from += 2;
+        left -= 2;
+    }
+    g_iconv_close(converter);
+    *length = (size_t)(to - out);
+    return out;
+}
+
+char *piece_load(const struct source *source, const struct piece *piece, size_t *length)
+{
+    *length = piece->end - piece->start;
+    g_autofree char *bytes = (char *)source_load(source, piece->start, *length);
+    if (!bytes || piece->encoding == ENCODING_UTF8)
+        return g_steal_pointer(&bytes);
+    return convert_utf16(bytes, length, piece->encoding);
+}
+
+/* NULs alone prove nothing: rotation by truncating leaves a run of them. */
+bool piece_is_binary(const struct source *source, const struct piece *piece)
+{
+    uint8_t sample[SAMPLE_BYTES];
+    size_t length =
+        source_read(source, piece->start, sample, MIN(sizeof sample, piece->end - piece->start));
+    size_t controls = 0;
+    for (size_t i = 0; i < length; i++)
+        controls +=
+            sample[i] && sample[i] < ' ' && !g_ascii_isspace(sample[i]) && sample[i] != '\033';
+    return piece->encoding == ENCODING_UTF8 && controls > length / CONTROL_SHARE;
+}
