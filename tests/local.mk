@@ -20,6 +20,7 @@ check_PROGRAMS += tests/unit/sql_test
 check_PROGRAMS += tests/unit/table_test
 check_PROGRAMS += tests/unit/walk_test
 check_PROGRAMS += tests/unit/lanes_test
+check_PROGRAMS += tests/screen/events_view_test
 check_PROGRAMS += tests/screen/lanes_view_test
 check_PROGRAMS += tests/screen/random_keys_test
 

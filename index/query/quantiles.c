@@ -109,26 +109,33 @@ static void tally_start(GArray *tallies, uint32_t place, int64_t value)
     tally->buckets = g_new0(uint64_t, bucket_count(tally));
 }
 
-/* Values below `origin` go to the first bucket. */
-static inline void tally_add(GArray *tallies, uint32_t place, int64_t value, int64_t origin)
+static inline struct tally *tally_at(GArray *tallies, uint32_t place, int64_t value)
 {
     if (G_UNLIKELY(place >= tallies->len || !g_array_index(tallies, struct tally, place).count))
         tally_start(tallies, place, value);
-    struct tally *tally = &g_array_index(tallies, struct tally, place);
+    return &g_array_index(tallies, struct tally, place);
+}
+
+/* Values below `origin` go to the first bucket. */
+static inline void tally_add(struct tally *tally, int64_t value, int64_t origin)
+{
+    uint64_t distance = (uint64_t)MAX(value, origin) - (uint64_t)origin;
     tally->count++;
     if (G_UNLIKELY(value < tally->least))
         tally->least = value;
     if (G_UNLIKELY(value > tally->greatest))
         tally->greatest = value;
-    if (tally->buckets)
-        tally->buckets[bucket_of((uint64_t)MAX(value, origin) - (uint64_t)origin,
-                                 tally->precision)]++;
+    /* The usual case gets a constant precision, and with it cheaper shifts. */
+    if (G_LIKELY(tally->precision == FINE_PRECISION))
+        tally->buckets[bucket_of(distance, FINE_PRECISION)]++;
+    else if (tally->buckets)
+        tally->buckets[bucket_of(distance, COARSE_PRECISION)]++;
 }
 
 static void take(struct quantiles *quantiles, unsigned worker, struct search *search, int64_t value)
 {
     if (search->method == METHOD_HISTOGRAM) {
-        tally_add(quantiles->tallies[worker], search->place, value, search->low);
+        tally_add(tally_at(quantiles->tallies[worker], search->place, value), value, search->low);
     } else if (search->method == METHOD_COLLECT) {
         uint32_t taken = search->collected++;
         if (taken < search->count)
@@ -142,7 +149,7 @@ void quantiles_add(struct quantiles *quantiles, unsigned worker, const uint32_t 
     if (!quantiles->groups) {
         GArray *tallies = quantiles->tallies[worker];
         for (size_t i = 0; i < count; i++)
-            tally_add(tallies, groups[i], values[i], 0);
+            tally_add(tally_at(tallies, groups[i], values[i]), values[i], 0);
         return;
     }
     const struct watch *watches = quantiles->watches;

@@ -27,7 +27,7 @@ struct grouping {
 };
 
 struct sum {
-    uint64_t count;
+    uint64_t unmeasured; /* the quantiles count the other rows */
     union {
         __int128 whole; /* of keys' numbers */
         double real;
@@ -151,21 +151,24 @@ static uint32_t gather_measures(struct grouper *grouper, const struct scan *scan
     const bool has_forever = may_last_forever(measures, scan);
     if (!measures->has_nulls && !has_forever)
         return scan->rows.count;
+    struct sum *sums = (struct sum *)grouper->sums->data;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < scan->rows.count; i++) {
         int64_t number = measures->cells[kept] = measures->cells[i];
-        grouper->group_by_row[kept] = grouper->group_by_row[i];
-        kept += !(measures->has_nulls && measures->is_null[i]) &&
-                !(has_forever && number == SPAN_FOREVER);
+        uint32_t group = grouper->group_by_row[kept] = grouper->group_by_row[i];
+        bool is_left_out = (measures->has_nulls && measures->is_null[i]) ||
+                           (has_forever && number == SPAN_FOREVER);
+        sums[group].unmeasured += is_left_out && grouper->grouping->is_first_pass;
+        kept += !is_left_out;
     }
     return kept;
 }
 
-static void add_counts(struct grouper *grouper, uint32_t count)
+static void count_unmeasured(struct grouper *grouper, uint32_t count)
 {
     struct sum *sums = (struct sum *)grouper->sums->data;
     for (uint32_t i = 0; i < count; i++)
-        sums[grouper->group_by_row[i]].count++;
+        sums[grouper->group_by_row[i]].unmeasured++;
 }
 
 static void add_totals(struct grouper *grouper, uint32_t count)
@@ -202,10 +205,10 @@ static void group_block(struct visitor *visitor, struct scan *scan, const struct
         assign_codes(grouper, scan->rows.count);
     else
         assign_numbers(grouper, scan->rows.count);
-    if (grouping->is_first_pass)
-        add_counts(grouper, scan->rows.count);
-    if (!has_measure(grouping, ref))
+    if (!has_measure(grouping, ref)) {
+        count_unmeasured(grouper, scan->rows.count);
         return;
+    }
     uint32_t count = gather_measures(grouper, scan);
     if (grouping->is_first_pass)
         add_totals(grouper, count);
@@ -253,7 +256,7 @@ static struct sum merge_sums(const struct grouper *groupers, uint32_t number, bo
         if (number >= groupers[i].sums->len)
             continue;
         const struct sum *sum = &g_array_index(groupers[i].sums, struct sum, number);
-        total.count += sum->count;
+        total.unmeasured += sum->unmeasured;
         if (is_real)
             total.real += sum->real;
         else
@@ -270,7 +273,7 @@ static void fill_figures(const struct grouping *grouping, const struct grouper *
         struct value *figures = g_array_index(list, struct group, number).figures;
         struct sum sum = merge_sums(groupers, number, grouping->measure.domain == DOMAIN_REAL);
         struct distribution distribution = quantiles_of(grouping->quantiles, number);
-        figures[FIGURE_COUNT] = (struct value){&count_field, sum.count};
+        figures[FIGURE_COUNT] = (struct value){&count_field, sum.unmeasured + distribution.count};
         if (distribution.count == 0)
             continue;
         figures[FIGURE_TOTAL] = total_value(grouping, sum, distribution.count);

@@ -27,6 +27,14 @@ static const struct {
     {"Timeline: scroll an unfolded pool", "Space", "PgDn PgUp j k", "Space g", 25, 16},
     {"Threads: zoom", "3", "w w w w s s s s", "0", 5, 100},
     {"Threads: next thread or pool", "3", "j j j k k k", "2", 5, 100},
+    {"Events: scroll", "4 Enter", "j j PgDn PgDn PgDn PgDn k PgUp G PgUp PgUp PgUp g", "g", 10, 16},
+    {"Events: sort by dur, type and thread", "H", "l > < l > < l > < H <", "g", 5, 100},
+    {"Events: scroll, sorted by dur", "l >", "j PgDn PgDn PgDn PgDn G PgUp PgUp PgUp g", "H <", 10,
+     16},
+    {"Events: group by type and thread", "l l", "b b l b b h", "H", 5, 100},
+    {"Events: filter by a value", "G k k l l l", "x Esc i Esc h x Esc l", "g H", 5, 100},
+    {"Events: filter while typing", "/ d u r >", "1 m s Backspace Backspace Backspace", "Esc", 5,
+     100},
 };
 
 static int compare_times(gconstpointer left, gconstpointer right)

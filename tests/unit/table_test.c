@@ -3,6 +3,7 @@
 #include "index/model/describe.h"
 #include "index/table/groups.h"
 #include "index/table/pages.h"
+#include "tests/support/invention.h"
 #include "tests/support/traces.h"
 
 #include <float.h>
@@ -26,6 +27,7 @@ struct question {
     struct table_order order;
     const char *measure;
     GRand *random;
+    unsigned depth; /* of the members that may be asked about */
 };
 
 static long double number_in(struct value value, enum domain domain)
@@ -244,15 +246,16 @@ static char *random_column(const struct question *question, const struct event_t
     static const char *const common[] = {"ts", "dur", "dur", "type", "thread", "stack"};
     if (g_rand_int_range(question->random, 0, 4) == 0)
         return g_strdup(common[g_rand_int(question->random) % G_N_ELEMENTS(common)]);
-    g_autoptr(GArray) names =
-        attribute_names(question->snapshot, type, g_rand_int(question->random) % 3 / 2);
+    g_autoptr(GArray) names = attribute_names(
+        question->snapshot, type, g_rand_int(question->random) % 3 / 2 * question->depth);
     unsigned chosen = g_rand_int(question->random) % names->len;
     return table_column_name(&g_array_index(names, struct attribute_name, chosen));
 }
 
-static void ask_at_random(const struct snapshot *snapshot, GRand *random)
+static void ask_at_random(const struct snapshot *snapshot, GRand *random, unsigned depth)
 {
-    struct question question = {.snapshot = snapshot, .selection = SELECT_ALL, .random = random};
+    struct question question = {
+        .depth = depth, .snapshot = snapshot, .selection = SELECT_ALL, .random = random};
     const struct event_type *type = random_type(&question);
     g_autofree char *column = random_column(&question, type);
     g_autofree char *measure = random_column(&question, type);
@@ -274,17 +277,17 @@ static void ask_at_random(const struct snapshot *snapshot, GRand *random)
     g_assert_cmpuint(count_rows(table, question.order.type), ==, events->len);
 }
 
-static void ask_of(const char *const *operands, unsigned questions)
+static void ask_of(const char *const *operands, unsigned questions, unsigned depth)
 {
     g_autoptr(TestTrace) trace = test_trace_try(operands, NULL, NULL);
     g_autoptr(GRand) random = g_rand_new_with_seed(questions);
     for (unsigned i = 0; i < questions; i++)
-        ask_at_random(trace->snapshot, random);
+        ask_at_random(trace->snapshot, random, depth);
 }
 
 static void every_kind_of_field(void)
 {
-    ask_of((const char *[]){test_source_path("tests/fixtures/types.jfr"), NULL}, 500);
+    ask_of((const char *[]){test_source_path("tests/fixtures/types.jfr"), NULL}, 500, 1);
 }
 
 static void several_traces(void)
@@ -292,7 +295,59 @@ static void several_traces(void)
     ask_of((const char *[]){test_source_path("sample/orders.jfr"),
                             test_source_path("tests/fixtures/chunks.jfr"),
                             test_source_path("tests/fixtures/types.jfr"), NULL},
-           300);
+           300, 2);
+}
+
+static void chunks_that_disagree_about_fields(void)
+{
+    g_autoptr(Invention) invention = invention_new(1);
+    for (int chunk = 0; chunk < 6; chunk++)
+        invent_chunk(invention, invent_plan(invention, PLAIN_CHUNK.start_ts),
+                     (struct event_plan){.type_count = 3, .event_count = 150, .most_fields = 6});
+    const char *path = test_write_file("invented.jfr", invention->file->data, invention->file->len);
+    ask_of((const char *[]){path, NULL}, 400, 0);
+}
+
+/* Enough events for several workers, and more serial numbers than there may be groups. */
+static struct test_trace *open_large_trace(unsigned count)
+{
+    struct recorder *recorder = recorder_new(PLAIN_CHUNK, 1);
+    unsigned type = recorder_declare(recorder, "test.Large", ROLE_EVENT);
+    recorder_add_field(recorder, type, "startTime", TYPE_LONG, TRAIT_MOMENT);
+    recorder_add_field(recorder, type, "duration", TYPE_LONG, TRAIT_SPAN);
+    recorder_add_field(recorder, type, "shard", TYPE_LONG, 0);
+    recorder_add_field(recorder, type, "serial", TYPE_LONG, 0);
+    for (unsigned i = 0; i < count; i++) {
+        recorder_put_number(recorder, i * 100 + g_rand_int(recorder->random) % 1000000, 8);
+        recorder_put_number(recorder, g_rand_int(recorder->random) >> (i % 24), 8);
+        recorder_put_number(recorder, g_rand_int(recorder->random) % 300, 8);
+        recorder_put_number(recorder, i / 2, 8);
+        recorder_end_event(recorder, type);
+    }
+    g_autoptr(GByteArray) file = g_byte_array_new();
+    recorder_finish(recorder, file);
+    return test_trace_open(test_write_file("large.jfr", file->data, file->len));
+}
+
+static void many_events(void)
+{
+    const unsigned count = 9 * BLOCK_ROWS;
+    g_autoptr(TestTrace) trace = open_large_trace(count);
+    g_autoptr(GRand) random = g_rand_new_with_seed(count);
+    struct question question = {trace->snapshot, SELECT_ALL, {NULL, "shard", true},
+                                "dur",           random,     0};
+    g_autoptr(GArray) events = sort_naively(&question);
+    g_autoptr(Table) table = table_new(trace->snapshot, &SELECT_ALL);
+    check_pages(&question, table, events);
+    check_groups(&question, table, events);
+
+    g_autoptr(Groups) groups = table_group(table, NULL, "serial", "dur", NULL);
+    g_assert_cmpuint(groups->list->len, ==, MOST_GROUPS + 1);
+    for (unsigned i = 0; i <= MOST_GROUPS; i++) {
+        const struct group *group = &g_array_index(groups->list, struct group, i);
+        g_assert_cmpint(group->is_rest, ==, i == MOST_GROUPS);
+        g_assert_cmpuint(group->figures[FIGURE_COUNT].bits, ==, group->is_rest ? count - 2 * i : 2);
+    }
 }
 
 static void cancelling_gives_no_answer(void)
@@ -311,6 +366,8 @@ int main(int argc, char **argv)
     test_init(&argc, &argv);
     g_test_add_func("/table/every-kind-of-field", every_kind_of_field);
     g_test_add_func("/table/several-traces", several_traces);
+    g_test_add_func("/table/chunks-that-disagree", chunks_that_disagree_about_fields);
+    g_test_add_func("/table/many-events", many_events);
     g_test_add_func("/table/cancelling-gives-no-answer", cancelling_gives_no_answer);
     return g_test_run();
 }

@@ -154,6 +154,7 @@ static void take_type(struct picker *picker, struct app *app, unsigned item)
     struct type_picker *choice = (struct type_picker *)picker;
     app_remember(app);
     events_set_type(choice->events, choice->names->pdata[item]);
+    g_clear_pointer(&choice->events->groups.column, g_free);
     choice->events->pane = PANE_TABLE;
     app_close_overlay(app, &picker->overlay);
 }
