@@ -61,7 +61,7 @@ static int64_t number_of(enum domain domain, struct value value)
 /* "Forever" is the longest of spans, as in filters. */
 static bool is_null_key(struct value value)
 {
-    return value_is_null(value) && !value_is_forever(value);
+    return !value.field || (value_is_null(value) && !value_is_forever(value));
 }
 
 struct sort_key key_of_number(struct value value)

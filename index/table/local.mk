@@ -1,5 +1,6 @@
 libtine_a_SOURCES += \
 	index/table/columns.c index/table/columns.h \
+	index/table/figures.c \
 	index/table/groups.c index/table/groups.h \
 	index/table/keys.c index/table/keys.h \
 	index/table/pages.c index/table/pages.h \

@@ -7,15 +7,14 @@ struct ranker {
     const struct place *goal;
     struct key_reader *reader;
     uint64_t count;
-    int8_t orders[BLOCK_ROWS]; /* per code */
+    int orders[BLOCK_ROWS]; /* per code */
 };
 
-/* Where the key's rows stand: all before the goal (-1), all after it (1), or by event_id (0). */
-static int8_t order_of(const struct ranker *ranker, struct sort_key key)
+/* Where the key's rows stand: before the goal (negative), after it, or by event_id (0). */
+static int order_of(const struct ranker *ranker, struct sort_key key)
 {
     struct place place = {key, ranker->goal->event_id};
-    int order = walk_compare(ranker->walk, &place, ranker->goal);
-    return (int8_t)((order > 0) - (order < 0));
+    return walk_compare(ranker->walk, &place, ranker->goal);
 }
 
 static void count_in_block(struct ranker *ranker, const struct scan *scan)

@@ -94,10 +94,14 @@ static bool is_usual_state(const struct cell_writer *writer, const struct table_
     return meaning_state_named(meaning, text->str) == meaning->state;
 }
 
-/* Nobody asked for this text. A variable, property or flag is known by its "key" or "name". */
-static void append_masked(const struct cell_writer *writer, const struct table_row *row,
-                          struct value value, GString *out)
+/* A variable, property or flag is known by its "key" or "name". */
+void cells_append_masked(const struct cell_writer *writer, const struct table_row *row,
+                         struct value value, GString *out)
 {
+    if (writer->shows_secrets || !value.field || value.field->kind != FIELD_TEXT) {
+        append_readable_value(out, writer->time_style, writer->constants, value);
+        return;
+    }
     const struct layout *layout = row->ref->layout;
     const struct field *key = layout_field(layout, layout_field(layout, "key") ? "key" : "name");
     g_autoptr(GString) name = g_string_new(NULL);
@@ -122,10 +126,7 @@ static void append_fields(const struct cell_writer *writer, const struct table_r
         if (!is_telling(writer->constants, value))
             continue;
         g_string_append_printf(out, "%s%s=", out->len ? "  " : "", field->name);
-        if (field->kind == FIELD_TEXT && !writer->shows_secrets)
-            append_masked(writer, row, value, out);
-        else
-            append_readable_value(out, writer->time_style, writer->constants, value);
+        cells_append_masked(writer, row, value, out);
     }
 }
 

@@ -33,6 +33,10 @@ struct cell_writer {
 
 char *cells_text(const struct cell_writer *writer, const struct table_row *row, const char *column);
 
+/* For a value of `row` that is shown unasked: hides what looks like a credential. */
+void cells_append_masked(const struct cell_writer *writer, const struct table_row *row,
+                         struct value value, GString *out);
+
 /* A filter for the rows that have the same as `row` in this column, or for the others. */
 char *cells_term(const struct slice_job *job, const struct table_row *row, const char *name,
                  bool is_excluded);

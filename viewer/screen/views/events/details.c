@@ -21,6 +21,7 @@ void details_request(struct events *events, struct app *app)
     if (row && slot_is_stale(&events->details.slot, app, "%" PRId64, row->event_id)) {
         struct details_job *job = g_new0(struct details_job, 1);
         job->row = *row;
+        job->shows_secrets = app->options->shows_secrets;
         slice_job_ask(&job->base, &ops, &events->details.slot, events, app);
     }
 }
@@ -57,16 +58,24 @@ static char *stack_title(const struct details_job *details)
                            details->is_truncated ? ", cut off by the JVM" : "");
 }
 
+static struct line preview_line(const struct details_job *details, unsigned place)
+{
+    struct line line = *line_at(details, place);
+    line.text = line.preview ? line.preview : line.text;
+    return line;
+}
+
 static void draw_some(const struct details_job *details, struct canvas canvas, unsigned first,
                       unsigned end)
 {
     int indent = name_width(details, canvas.width);
     for (unsigned i = first; i < end && canvas.height > 0; i++) {
         struct canvas row = canvas_take_top(&canvas, 1);
+        struct line line = preview_line(details, i);
         if (canvas.height == 0 && i + 1 < end)
             canvas_printf(row, 0, 1, ROLE_DIM, "… %u more", end - i);
         else
-            draw_line(line_at(details, i), row, indent);
+            draw_line(&line, row, indent);
     }
 }
 
@@ -79,8 +88,8 @@ static void draw_some_frames(const struct details_job *details, struct canvas ca
     while (own < end && !line_at(details, own)->is_application)
         own++;
     if (own < end && (int)(own - first) > canvas.height - 2 && canvas.height >= 4) {
-        draw_line(line_at(details, first), canvas_take_top(&canvas, 1), 0);
-        canvas_printf(canvas_take_top(&canvas, 1), 0, 1, ROLE_DIM, "… %u more", own - first - 1);
+        int own_rows = MIN((int)(end - own), canvas.height / 2);
+        draw_some(details, canvas_take_top(&canvas, canvas.height - own_rows), first, own);
         first = own;
     }
     draw_some(details, canvas, first, end);
@@ -91,9 +100,9 @@ static int draw_fields_briefly(const struct details_job *details, struct canvas 
 {
     g_autoptr(GString) text = g_string_new(NULL);
     for (unsigned i = 0; i < details->field_count; i++) {
-        const struct line *line = line_at(details, i);
-        if (*line->text && subject_kind_named(line->name) == SUBJECT_FIELD)
-            g_string_append_printf(text, "%s%s=%s", text->len ? "  " : "", line->name, line->text);
+        struct line line = preview_line(details, i);
+        if (*line.text && subject_kind_named(line.name) == SUBJECT_FIELD)
+            g_string_append_printf(text, "%s%s=%s", text->len ? "  " : "", line.name, line.text);
     }
     canvas_take_left(&canvas, 1);
     return text->len ? MIN(canvas_paragraph(canvas, 0, ROLE_TEXT, text->str), canvas.height) : 0;

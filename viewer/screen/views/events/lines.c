@@ -8,6 +8,7 @@ static void line_clear(struct line *line)
 {
     g_free(line->name);
     g_free(line->text);
+    g_free(line->preview);
     g_free(line->note);
     g_free(line->method);
 }
@@ -41,6 +42,12 @@ static void add_field(struct details_job *details, struct constants *constants,
     struct line line = {.name = g_steal_pointer(&name),
                         .text = g_string_free(text, false),
                         .note = field_note(entry->leaf, value)};
+    if (value.field && value.field->kind == FIELD_TEXT) {
+        struct cell_writer writer = {snapshot, style, constants, 0, details->shows_secrets};
+        GString *preview = g_string_new(NULL);
+        cells_append_masked(&writer, &details->row, value, preview);
+        line.preview = g_string_free(preview, false);
+    }
     g_array_append_val(details->lines, line);
 }
 
@@ -110,7 +117,7 @@ char *line_whole_text(const struct details_job *details, const struct line *line
     struct value value = line->name
                              ? table_row_value(snapshot, constants, &details->row, line->name)
                              : (struct value){0};
-    if (value_is_null(value) || value.field->kind != FIELD_TEXT)
+    if (!value.field || value.field->kind != FIELD_TEXT)
         return g_strdup(line->text);
     struct text text = constants_text(constants, value.bits);
     GString *out = g_string_new(NULL);

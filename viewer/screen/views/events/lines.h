@@ -7,14 +7,16 @@
 struct line {
     char *name; /* a field's column; NULL for a frame */
     char *text;
-    char *note;   /* what a field means, or how a frame was run; may be NULL */
-    char *method; /* of a frame, as filters know it */
+    char *preview; /* the text with credentials masked; NULL where that is the same */
+    char *note;    /* what a field means, or how a frame was run; may be NULL */
+    char *method;  /* of a frame, as filters know it */
     bool is_application;
 };
 
 struct details_job {
     struct slice_job base;
     struct table_row row;
+    bool shows_secrets;
     char *title;
     GArray *lines; /* the fields, then the frames */
     unsigned field_count;
