@@ -36,7 +36,7 @@ char *catalog_keep(struct catalog *catalog, const char *text)
     return text ? g_string_chunk_insert_const(catalog->strings, text) : NULL;
 }
 
-/* The members of a struct, in the order of its table's columns. One list saves and loads it. */
+/* The members of a struct are its table's columns. One list makes, saves and loads the table. */
 enum member_type {
     MEMBER_END,
     MEMBER_TEXT,
@@ -48,6 +48,7 @@ enum member_type {
 struct member {
     enum member_type type;
     size_t offset;
+    const char *name;
 };
 
 #define MEMBER(owner, name)                                         \
@@ -56,7 +57,7 @@ struct member {
                  const char *: MEMBER_TEXT, bool: MEMBER_FLAG,    \
                  int32_t: MEMBER_32, uint32_t: MEMBER_32,         \
                  int64_t: MEMBER_64, uint64_t: MEMBER_64),        \
-            offsetof(struct owner, name) \
+            offsetof(struct owner, name), #name \
     }
 
 enum {
@@ -148,13 +149,25 @@ static sqlite3_stmt *prepare(struct store *store, const char *text)
     return statement;
 }
 
+/* Returns the statement that inserts a row. NULL, which fails when stepped, if it was not made. */
+static sqlite3_stmt *create_table(struct store *store, const struct table *table)
+{
+    g_autoptr(GString) columns = g_string_new(NULL);
+    g_autoptr(GString) values = g_string_new(NULL);
+    for (const struct member *member = table->members; member->type; member++) {
+        g_string_append_printf(columns, ",\"%s\"", member->name);
+        g_string_append(values, ",?");
+    }
+    g_autofree char *create = g_strdup_printf("CREATE TABLE %s(%s)", table->name, columns->str + 1);
+    g_autofree char *insert =
+        g_strdup_printf("INSERT INTO %s VALUES (%s)", table->name, values->str + 1);
+    sqlite3_exec(store->database, create, NULL, NULL, NULL);
+    return prepare(store, insert);
+}
+
 static bool save_rows(struct store *store, const struct table *table, GArray *rows)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "INSERT INTO %s VALUES (?", table->name);
-    for (const struct member *member = table->members + 1; member->type; member++)
-        g_string_append(text, ", ?");
-    g_autoptr(sqlite3_stmt) insert = prepare(store, g_string_append_c(text, ')')->str);
+    g_autoptr(sqlite3_stmt) insert = create_table(store, table);
     for (size_t i = 0; i < rows->len; i++) {
         const char *row = rows->data + i * g_array_get_element_size(rows);
         for (int place = 0; table->members[place].type; place++)
@@ -164,7 +177,7 @@ static bool save_rows(struct store *store, const struct table *table, GArray *ro
             return false;
         sqlite3_reset(insert);
     }
-    return true;
+    return insert != NULL;
 }
 
 static void load_rows(struct catalog *catalog, struct store *store, const struct table *table,
@@ -239,6 +252,7 @@ static void load_texts(struct catalog *catalog, struct store *store)
 
 static bool save_blocks(const struct catalog *catalog, struct store *store)
 {
+    sqlite3_exec(store->database, "CREATE TABLE blocks(description)", NULL, NULL, NULL);
     g_autoptr(sqlite3_stmt) insert = prepare(store, "INSERT INTO blocks VALUES (?)");
     for (unsigned i = 0; i < catalog->blocks->len; i++) {
         g_autoptr(GBytes) bytes = block_serialize(catalog->blocks->pdata[i]);
@@ -248,7 +262,7 @@ static bool save_blocks(const struct catalog *catalog, struct store *store)
             return false;
         sqlite3_reset(insert);
     }
-    return true;
+    return insert != NULL;
 }
 
 static void load_blocks(struct catalog *catalog, struct store *store)

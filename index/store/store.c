@@ -6,30 +6,15 @@
 
 enum {
     /* Raise with any change to the schema, to what blobs hold or to what a reader yields. */
-    STORE_VERSION = 3,
+    STORE_VERSION = 4,
     SMALL_TRACE_BYTES = 16 << 20,
     SMALL_PAGE_BYTES = 4096,
     LARGE_PAGE_BYTES = 32768
 };
 
-static const char schema[] =
-    "CREATE TABLE seal(fingerprint, checksum);"
-    "CREATE TABLE blobs(id INTEGER PRIMARY KEY, checksum, bytes);"
-    "CREATE TABLE traces(format);"
-    "CREATE TABLE layouts(name, label, description, category, shape, count);"
-    "CREATE TABLE fields(layout, name, label, description, type_name, kind, unit, place,"
-    "                    has_none, none, is_derived);"
-    "CREATE TABLE jvms(pid, start_ts, clock_origin, version, first_ts, last_ts, is_from_agent,"
-    "                  name, clock, series, previous_pause_ts, last_pause_ts, has_banner);"
-    "CREATE TABLE chunks(start_ts, end_ts, zone_offset, clock, jvm, producer);"
-    "CREATE TABLE feedlets(name, pool, os_id, java_id, is_virtual, jvm);"
-    "CREATE TABLE properties(key, value);"
-    "CREATE TABLE damage(message);"
-    "CREATE TABLE pages(first_id, blob);"
-    "CREATE TABLE blocks(description);";
-
-static const char *const catalog_tables[] = {"traces",   "layouts",    "fields", "jvms",  "chunks",
-                                             "feedlets", "properties", "damage", "pages", "blocks"};
+/* Every other table is the catalog's, which makes them as it is saved. */
+static const char schema[] = "CREATE TABLE seal(fingerprint, checksum);"
+                             "CREATE TABLE blobs(id INTEGER PRIMARY KEY, checksum, bytes);";
 
 bool store_fail(struct store *store, GError **error)
 {
@@ -95,13 +80,17 @@ static uint64_t hash_row(sqlite3_stmt *row, uint64_t hash)
 static int64_t catalog_checksum(struct store *store)
 {
     uint64_t hash = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(catalog_tables); i++) {
-        g_autofree char *text = g_strconcat("SELECT * FROM ", catalog_tables[i], NULL);
+    g_autoptr(sqlite3_stmt) tables = NULL;
+    prepare(store,
+            "SELECT format('SELECT * FROM \"%w\"', name), sql FROM sqlite_schema"
+            " WHERE name NOT IN ('seal', 'blobs')",
+            &tables);
+    while (sqlite3_step(tables) == SQLITE_ROW) {
         g_autoptr(sqlite3_stmt) rows = NULL;
-        prepare(store, text, &rows);
+        prepare(store, (const char *)sqlite3_column_text(tables, 0), &rows);
         while (sqlite3_step(rows) == SQLITE_ROW)
             hash = hash_row(rows, hash);
-        hash++;
+        hash = hash_row(tables, hash);
     }
     return (int64_t)hash;
 }
