@@ -19,27 +19,30 @@ static char *text_of(const struct note *note, const char *name)
     return text.length > 0 ? g_strndup(text.bytes, text.length) : NULL;
 }
 
+static void replace_text(char **text, const char *value)
+{
+    g_free(*text);
+    *text = g_strdup(value);
+}
+
 static void note_setting(const struct note *note)
 {
     g_autofree char *name = text_of(note, "name");
-    bool is_switch = g_strcmp0(name, "enabled") == 0;
-    if (!is_switch && g_strcmp0(name, "threshold") != 0)
-        return;
     g_autofree char *type_name = text_of(note, "settingFor");
     g_autofree char *value = text_of(note, "value");
-    if (!type_name || !value)
+    if (!name || !type_name || !value)
         return;
     struct type_settings *settings = g_hash_table_lookup(note->recording->settings, type_name);
     if (!settings) {
         settings = g_new0(struct type_settings, 1);
         g_hash_table_insert(note->recording->settings, g_strdup(type_name), settings);
     }
-    if (is_switch) {
+    if (strcmp(name, "enabled") == 0)
         settings->state = MAX(settings->state, strcmp(value, "true") == 0 ? SWITCH_ON : SWITCH_OFF);
-    } else {
-        g_free(settings->threshold);
-        settings->threshold = g_ascii_strtod(value, NULL) > 0 ? g_strdup(value) : NULL;
-    }
+    else if (strcmp(name, "threshold") == 0)
+        replace_text(&settings->threshold, g_ascii_strtod(value, NULL) > 0 ? value : NULL);
+    else if (strcmp(name, "period") == 0)
+        replace_text(&settings->period, g_ascii_isdigit(*value) ? value : NULL);
 }
 
 static void note_command_line(const struct note *note)
@@ -79,6 +82,7 @@ void recording_add_needed_types(struct type_mask *mask)
 static void type_settings_free(struct type_settings *settings)
 {
     g_free(settings->threshold);
+    g_free(settings->period);
     g_free(settings);
 }
 
@@ -122,7 +126,7 @@ struct type_settings recording_settings(const struct recording *recording,
                                         const struct event_type *type)
 {
     const struct type_settings *settings = g_hash_table_lookup(recording->settings, type->name);
-    return settings ? *settings : (struct type_settings){SWITCH_UNKNOWN, NULL};
+    return settings ? *settings : (struct type_settings){.state = SWITCH_UNKNOWN};
 }
 
 const struct event_type *topic_missing_type(const struct topic *topic,

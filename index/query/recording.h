@@ -12,6 +12,7 @@ enum switch_state {
 struct type_settings {
     enum switch_state state;
     char *threshold; /* the latest, such as "20 ms"; NULL if there is none or it is zero */
+    char *period;    /* the latest, such as "1 s"; NULL unless it is a time */
 };
 
 /* As recorded, so mask them before showing them. NULL where unknown. */

@@ -1,9 +1,8 @@
 /* Works out why a report has no rows, from the counts of its types and the recording's settings. */
 #include "index/reports/reports.h"
 
-#include <string.h>
+#include "index/query/recording.h"
 
-#define SETTINGS_TYPE "jdk.ActiveSetting"
 #define LOG_TYPE_PREFIX "hotspot." /* no setting of a recording governs these */
 
 /* Why a type gave a report nothing. */
@@ -30,6 +29,7 @@ static const struct sentence {
 
 struct explanation {
     struct sql_session *session;
+    const struct recording *recording;
     GString *types[CAUSE_COUNT];
     GString *options; /* that would turn on the types that were, or may have been, off */
 };
@@ -38,58 +38,41 @@ struct type_mask *report_needed_types(const struct report *report)
 {
     struct type_mask *mask = sql_needed_types(report->text);
     if (mask)
-        type_mask_add(mask, type_short_name(SETTINGS_TYPE));
+        recording_add_needed_types(mask);
     return mask;
 }
 
-/* The setting's latest value, but "true" if it ever was. NULL if the trace does not say. */
-static char *read_setting(struct sql_session *session, const char *type, const char *setting)
-{
-    g_auto(GStrv) parts = g_strsplit(type, "'", -1);
-    g_autofree char *literal = g_strjoinv("''", parts);
-    g_autofree char *query = g_strdup_printf("SELECT value FROM \"" SETTINGS_TYPE
-                                             "\" WHERE settingFor = '%s' AND name = '%s' "
-                                             "ORDER BY value = 'true' DESC, ts DESC LIMIT 1",
-                                             literal, setting);
-    g_autoptr(SqlStatement) statement = sql_prepare(session, query, NULL);
-    if (!statement || sql_step(statement, NULL) != SQL_ROW)
-        return NULL;
-    struct sql_cell cell = sql_cell(statement, 0);
-    return cell.type == SQL_TEXT ? g_strndup(cell.text.bytes, cell.text.length) : NULL;
-}
-
-static enum cause find_cause(struct sql_session *session, const struct event_type *type)
+static enum cause find_cause(const struct recording *recording, const struct event_type *type)
 {
     if (!type)
         return CAUSE_UNDECLARED;
     if (type->count > 0)
         return CAUSE_NO_MATCH;
-    g_autofree char *enabled = read_setting(session, type->name, "enabled");
-    if (!enabled)
+    enum switch_state state = recording_settings(recording, type).state;
+    if (state == SWITCH_UNKNOWN)
         return CAUSE_UNKNOWN;
-    return strcmp(enabled, "true") == 0 ? CAUSE_QUIET : CAUSE_DISABLED;
+    return state == SWITCH_ON ? CAUSE_QUIET : CAUSE_DISABLED;
 }
 
 /* Settings under which an enabled type can still miss what happens. */
-static void append_limits(struct sql_session *session, const char *type, GString *out)
+static void append_limits(struct type_settings settings, const char *type, GString *out)
 {
-    g_autofree char *threshold = read_setting(session, type, "threshold");
-    g_autofree char *period = read_setting(session, type, "period");
-    if (threshold && g_ascii_strtod(threshold, NULL) > 0)
-        g_string_append_printf(out, " (from %s up; %s#threshold=0ms records all)", threshold, type);
-    if (period && g_ascii_isdigit(*period))
-        g_string_append_printf(out, " (every %s)", period);
+    if (settings.threshold)
+        g_string_append_printf(out, " (from %s up; %s#threshold=0ms records all)",
+                               settings.threshold, type);
+    if (settings.period)
+        g_string_append_printf(out, " (every %s)", settings.period);
 }
 
 static void add_type(struct explanation *explanation, const char *name)
 {
     const struct sql_table_entry *table = sql_find_table(explanation->session, name);
     const struct event_type *type = table ? table->type : NULL;
-    enum cause cause = find_cause(explanation->session, type);
+    enum cause cause = find_cause(explanation->recording, type);
     GString *names = explanation->types[cause];
     g_string_append_printf(names, "%s%s", names->len ? ", " : "", name);
     if (cause == CAUSE_QUIET)
-        append_limits(explanation->session, type->name, names);
+        append_limits(recording_settings(explanation->recording, type), type->name, names);
     if (cause == CAUSE_DISABLED || cause == CAUSE_UNKNOWN)
         g_string_append_printf(explanation->options, "%s%s#enabled=true",
                                explanation->options->len ? "," : "", name);
@@ -137,7 +120,9 @@ char *report_explain_empty(const struct report *report, const struct snapshot *s
         return g_strdup("What this report lists is outside the selection: widen the time range or "
                         "drop the filter.");
     g_autoptr(GString) options = g_string_new(NULL);
-    struct explanation explanation = {.session = whole->session, .options = options};
+    g_autoptr(Recording) recording = recording_read(snapshot);
+    struct explanation explanation = {
+        .session = whole->session, .recording = recording, .options = options};
     for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
         explanation.types[cause] = g_string_new(NULL);
     g_autoptr(GPtrArray) tables = sql_table_names(report->text);
