@@ -60,6 +60,8 @@ static void compare_text(struct condition *condition, const struct term *term, s
     condition->value = sql_text((struct text){condition->owned_text, length});
     if (term_is_equality(term))
         condition->kind = CONDITION_TEXT;
+    else if (term->comparison == SQLITE_INDEX_CONSTRAINT_REGEXP)
+        condition->kind = term->pattern ? CONDITION_REGEXP : CONDITION_ALWAYS;
     else
         condition->kind =
             term->comparison == SQLITE_INDEX_CONSTRAINT_LIKE ? CONDITION_LIKE : CONDITION_GLOB;
@@ -69,6 +71,7 @@ struct condition condition_make(const struct term *term, enum sql_type column_ty
                                 sqlite3_value *value)
 {
     struct condition condition = {.column = term->column,
+                                  .pattern = term->pattern,
                                   .least = INT64_MIN,
                                   .greatest = INT64_MAX,
                                   .low = -HUGE_VAL,
@@ -105,6 +108,10 @@ static bool holds(const struct condition *condition, struct sql_cell cell)
         return sqlite3_strlike(condition->owned_text, cell.text.bytes, 0) == 0;
     if (condition->kind == CONDITION_GLOB)
         return sqlite3_strglob(condition->owned_text, cell.text.bytes) == 0;
+    /* A match that fails is left for SQLite to try again, and to report. */
+    if (condition->kind == CONDITION_REGEXP)
+        return pattern_match(condition->pattern, cell.text.bytes, cell.text.length, NULL) !=
+               MATCH_NO;
     return text_equal(cell.text, condition->value.text);
 }
 

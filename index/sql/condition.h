@@ -10,6 +10,7 @@ enum condition_kind {
     CONDITION_TEXT,
     CONDITION_LIKE,
     CONDITION_GLOB,
+    CONDITION_REGEXP,
     CONDITION_NULL,
     CONDITION_NOT_NULL
 };
@@ -21,6 +22,7 @@ struct condition {
     int64_t least, greatest; /* of a range, for integers... */
     double low, high;        /* ...and for reals; both ends belong to it */
     char *owned_text;
+    const struct pattern *pattern;
 };
 
 struct condition condition_make(const struct term *term, enum sql_type column_type,

@@ -5,6 +5,10 @@
 #include <math.h>
 #include <xxhash.h>
 
+enum {
+    FIRST_STEP = 512
+};
+
 /* Cells that SQLite calls equal, such as 2 and 2.0, hash alike. */
 static uint64_t hash_cell(struct sql_cell cell, uint64_t seed)
 {
@@ -85,12 +89,32 @@ static const uint64_t *first_not_below(struct entry_range range, uint64_t entry)
     return range.at;
 }
 
+/* Hashes are spread evenly, so an entry's value says about where it is. */
+static struct entry_range surroundings(const struct key_index *index, uint64_t entry)
+{
+    const uint64_t *entries = index->entries;
+    if (!index->is_hashed)
+        return (struct entry_range){entries, entries + index->count};
+    size_t low = (size_t)((double)(entry >> 32) * 0x1p-32 * (double)index->count);
+    size_t high = low;
+    for (size_t step = FIRST_STEP; low > 0 && entries[low - 1] >= entry; step *= 2) {
+        high = low;
+        low -= MIN(low, step);
+    }
+    for (size_t step = FIRST_STEP; high < index->count && entries[high] < entry; step *= 2) {
+        low = high;
+        high = MIN(index->count, high + step);
+    }
+    return (struct entry_range){entries + low, entries + high};
+}
+
 /* The end is usually near the start, so it is sought in steps that double. */
 static struct entry_range entries_between(const struct key_index *index, uint64_t low,
                                           uint64_t high)
 {
     struct entry_range range = {index->entries, index->entries + index->count};
-    range.at = first_not_below(range, low & ~index->address_mask);
+    low &= ~index->address_mask;
+    range.at = first_not_below(surroundings(index, low), low);
     high |= index->address_mask;
     ptrdiff_t reach = 1;
     while (reach < range.end - range.at && range.at[reach] < high)

@@ -18,6 +18,7 @@ static bool can_test(const struct term *term, enum sql_type type, const char *co
     if (type == SQL_TEXT)
         return term->comparison == SQLITE_INDEX_CONSTRAINT_LIKE ||
                term->comparison == SQLITE_INDEX_CONSTRAINT_GLOB ||
+               term->comparison == SQLITE_INDEX_CONSTRAINT_REGEXP ||
                (term_is_equality(term) && g_ascii_strcasecmp(collation, "BINARY") == 0);
     return type != SQL_NULL &&
            (term_is_equality(term) || term_is_lower_bound(term) || term_is_upper_bound(term));
@@ -29,15 +30,19 @@ static void take_terms(struct plan *plan, const struct relation *relation,
 {
     for (int i = 0; i < request->nConstraint && plan->term_count < MOST_TERMS; i++) {
         const struct sqlite3_index_constraint *offer = &request->aConstraint[i];
-        struct term term = {(unsigned)offer->iColumn, offer->op, false};
+        struct term term = {(unsigned)offer->iColumn, .comparison = offer->op};
         if (!offer->usable || offer->iColumn < 0 ||
             !can_test(&term, binding_column(relation->binding, term.column)->column.type,
                       sqlite3_vtab_collation(request, i)))
             continue;
-        sqlite3_value *value;
+        sqlite3_value *value = NULL;
         term.varies = offer->op != SQLITE_INDEX_CONSTRAINT_ISNULL &&
                       offer->op != SQLITE_INDEX_CONSTRAINT_ISNOTNULL &&
                       sqlite3_vtab_rhs_value(request, i, &value) != SQLITE_OK;
+        if (offer->op == SQLITE_INDEX_CONSTRAINT_REGEXP && value &&
+            sqlite3_value_type(value) == SQLITE_TEXT)
+            term.pattern = pattern_compile((const char *)sqlite3_value_text(value), PATTERN_REGULAR,
+                                           NULL, NULL);
         plan->terms[plan->term_count++] = term;
         request->aConstraintUsage[i].argvIndex = (int)plan->term_count;
     }
@@ -155,6 +160,8 @@ struct plan *plan_new(const struct relation *relation, sqlite3_index_info *reque
 
 void plan_free(struct plan *plan)
 {
+    for (unsigned i = 0; i < plan->term_count; i++)
+        g_clear_pointer(&plan->terms[i].pattern, pattern_free);
     g_clear_pointer(&plan->index, key_index_free);
     g_free(plan);
 }

@@ -1,6 +1,7 @@
 /* How one use of a table in a statement is read: the conditions and the order that we take on. */
 #pragma once
 
+#include "index/filter/pattern.h"
 #include "index/sql/relation.h"
 
 enum {
@@ -13,6 +14,7 @@ struct term {
     unsigned column;
     unsigned char comparison; /* SQLITE_INDEX_CONSTRAINT_... */
     bool varies;              /* between scans, as in a join */
+    struct pattern *pattern;  /* of a REGEXP */
 };
 
 struct sort_key {

@@ -123,6 +123,13 @@ class FunctionsTest(TineTest):
         self.assertEqual(self.sql(r"SELECT 'xé1' REGEXP '^..\d$', 'a' REGEXP 'A', NULL REGEXP 'a'",
                                   TYPES), [(1, 0, None)])
 
+    def test_regexp_on_a_column(self):
+        names = [name for name, in self.sql("SELECT thread_name FROM events", SAMPLE)]
+        query = "SELECT count(*) FROM events WHERE thread_name REGEXP "
+        self.assertEqual(self.sql_value(query + "'^http.*[2-4]$'", SAMPLE),
+                         sum(bool(re.search("^http.*[2-4]$", name or "")) for name in names))
+        self.assertIn("parenthesis", self.tine("sql", query + "'('", SAMPLE, status=1).stderr)
+
     def test_bad_arguments_are_errors(self):
         for call, words in (("'a' REGEXP '('", "parenthesis"), ("percentile(1, 101)", "0 to 100"),
                             ("percentile('x', 1)", "numbers"), ("top_frame('x')", "stack_id")):

@@ -1,6 +1,6 @@
 /* What the commands cannot reach: awkward names, leniency, needed types and cancelling. */
 #include "index/mistake.h"
-#include "index/sql/sql.h"
+#include "index/sql/complete.h"
 #include "tests/support/recorder.h"
 #include "tests/support/traces.h"
 
@@ -105,6 +105,41 @@ static void tables_are_found_in_the_text(void)
     g_assert_null(sql_needed_types("SELECT 1 FROM \"jdk.Old\" JOIN events"));
 }
 
+static void check_any_text(struct sql_session *session, const char *text)
+{
+    size_t length = strlen(text);
+    g_auto(Mistake) mistake = {0};
+    g_autoptr(SqlStatement) statement = sql_prepare(session, text, &mistake);
+    g_assert_true(!statement != !mistake.message);
+    g_assert_cmpuint(mistake.offset + mistake.length, <=, length);
+    for (size_t caret = 0; caret <= length; caret += 3) {
+        struct sql_completion completion = sql_complete(session, text, caret);
+        g_assert_true(completion.start <= caret && caret <= completion.end);
+        g_assert_cmpuint(completion.end, <=, length);
+        g_array_unref(completion.choices);
+    }
+}
+
+static void any_text_is_a_query_or_a_mistake(void)
+{
+    g_auto(GStrv) pieces =
+        g_strsplit("SELECT |FROM |JOIN |WHERE |AS |WITH |USING |ON |events "
+                   "|e|e.|ts|dur|+|<|(|)|,|;|*|\"|'|[|]|"
+                   "\"my.Thing\" |\"jdk.No\" |main.|max(|--|/*|\n|1|é| |e.ts + e.dur|\"\"",
+                   "|", -1);
+    g_autoptr(TestTrace) trace = open_awkward_trace();
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int round = 0; round < 300; round++) {
+        const struct sql_options options = {.is_lenient = round % 2};
+        g_autoptr(SqlSession) session = sql_open(trace->snapshot, &SELECT_ALL, &options, NULL);
+        g_autoptr(GString) text = g_string_new(round % 5 ? "SELECT " : "");
+        for (int left = round % 9; left > 0; left--)
+            g_string_append(text, pieces[g_rand_int_range(random, 0, (int)g_strv_length(pieces))]);
+        g_string_append(text, round % 7 < 3 ? " FROM \"my.Thing\" e" : "");
+        check_any_text(session, text->str);
+    }
+}
+
 static gpointer cancel(gpointer progress)
 {
     ((struct progress *)progress)->is_cancelled = true;
@@ -131,6 +166,7 @@ int main(int argc, char **argv)
     g_test_add_func("/sql/awkward-names", awkward_names_are_reachable);
     g_test_add_func("/sql/lenient", lenient_sessions_fill_in_what_is_absent);
     g_test_add_func("/sql/tables-in-text", tables_are_found_in_the_text);
+    g_test_add_func("/sql/any-text", any_text_is_a_query_or_a_mistake);
     g_test_add_func("/sql/cancel", an_endless_query_can_be_cancelled);
     return g_test_run();
 }
