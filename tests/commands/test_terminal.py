@@ -44,6 +44,16 @@ class TerminalTest(TineTest):
         self.tmux("send-keys", "q")
         self.assertNotIn("Blocked", self.wait_for("restored after 0"))
 
+    def test_a_pasted_query_waits_for_enter(self):
+        self.start(f"{PROGRAM} {shlex.quote(str(SAMPLE))}")
+        self.wait_for("6,189 events")
+        self.tmux("send-keys", "8")
+        self.tmux("set-buffer", "SELECT 111\n\t* 3")
+        self.tmux("paste-buffer", "-p")
+        self.assertIn("sql> SELECT 111", self.wait_for("* 3"))
+        self.tmux("send-keys", "Enter")
+        self.wait_for("333")
+
     def test_a_piped_trace_leaves_the_keyboard_working(self):
         self.start(f"cat {shlex.quote(str(SAMPLE))} | {PROGRAM} -")
         self.wait_for("6,189 events")
