@@ -78,13 +78,41 @@ static bool open_kubernetes(struct span line, struct envelope *envelope)
     return true;
 }
 
+/* What follows the opening quote of a member's value. Empty if there is no such string. */
+static struct span json_member(struct span object, const char *quoted_name)
+{
+    struct span none = {object.end, object.end};
+    if (!span_take_through(&object, quoted_name))
+        return none;
+    span_take_spaces(&object);
+    span_take(&object, ":");
+    span_take_spaces(&object);
+    return span_take(&object, "\"") ? object : none;
+}
+
+/* From `journalctl -o json`, whose members come in any order. */
+static bool open_journal(struct span line, GString *scratch, struct envelope *envelope)
+{
+    struct span time = json_member(line, "\"__REALTIME_TIMESTAMP\"");
+    struct span message = json_member(line, "\"MESSAGE\"");
+    struct span process = json_member(line, "\"_PID\"");
+    int64_t microseconds;
+    if (!span_take_integer(&time, &microseconds) || microseconds > TS_GREATEST / 1000)
+        return false;
+    take_json_string(&message, g_string_truncate(scratch, 0));
+    envelope->content = span_of_string(scratch);
+    envelope->collected = microseconds * 1000;
+    span_take_until(&process, '"', &envelope->process);
+    return true;
+}
+
 bool envelope_open(struct span line, GString *scratch, struct envelope *envelope)
 {
-    envelope->collected = ABSENT;
+    *envelope = (struct envelope){.process = {line.at, line.at}, .collected = ABSENT};
     if (is_digit(span_first(line)))
         return open_kubernetes(line, envelope);
     if (!span_take(&line, "{\"log\":"))
-        return false;
+        return span_first(line) == '{' && open_journal(line, scratch, envelope);
     span_take_spaces(&line);
     if (!span_take(&line, "\""))
         return false;

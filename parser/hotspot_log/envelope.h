@@ -3,9 +3,10 @@
 
 #include "parser/hotspot_log/line.h"
 
-/* A line as a container runtime stores it. A long one comes in several parts. */
+/* A line as a container runtime or journald stores it. A long one comes in several parts. */
 struct envelope {
     struct span content;
+    struct span process; /* the id of the one that wrote it; empty if unknown */
     int64_t collected;
     bool is_error_stream, continues;
 };

@@ -27,6 +27,7 @@ struct splitter {
     struct reading reading;
     GString *unescaped;
     GString *unfinished[2]; /* the parts so far of a line of standard output, and of error */
+    uint32_t service;       /* that the current line's envelope names */
 };
 
 static void begin_line(struct splitter *splitter, int64_t collected)
@@ -38,6 +39,7 @@ static void begin_line(struct splitter *splitter, int64_t collected)
     line->number = out->line_count;
     line->stamp = (struct stamp){
         .wall = ABSENT, .uptime = ABSENT, .collected = collected, .pid = ABSENT, .writer = ABSENT};
+    line->stamp.service = splitter->service;
 }
 
 /* These kinds could be an application's own words, unless nothing else is on the line. */
@@ -115,7 +117,10 @@ static void read_stored_line(struct splitter *splitter, struct span text)
     }
     if (envelope.continues)
         return;
+    if (!span_is_empty(envelope.process))
+        splitter->service = reading_keep(&splitter->reading, envelope.process);
     read_line(splitter, envelope.content, envelope.collected);
+    splitter->service = 0;
     g_string_truncate(parts, 0);
 }
 
@@ -138,16 +143,35 @@ static size_t make_spaces_plain(char *text, size_t length)
     return (size_t)(to - text);
 }
 
+/* Compose and kubectl's add-ons colour their prefixes. Returns the new length. */
+static size_t remove_colours(char *text, size_t length)
+{
+    char *end = text + length;
+    char *to = memchr(text, '\033', length);
+    if (!to)
+        return length;
+    for (const char *from = to; from < end;) {
+        const char *last =
+            from[0] == '\033' && from[1] == '[' ? from + 2 + strspn(from + 2, "0123456789;") : NULL;
+        if (last && *last == 'm')
+            from = last + 1;
+        else
+            *to++ = *from++;
+    }
+    *to = '\0';
+    return (size_t)(to - text);
+}
+
 static void split(char *bytes, size_t length, struct piece_lines *out)
 {
-    struct span text = {bytes, bytes + make_spaces_plain(bytes, length)};
+    struct span text = {bytes, bytes + make_spaces_plain(bytes, remove_colours(bytes, length))};
     char ending = memchr(text.at, '\n', span_length(text)) ? '\n' : '\r';
     g_autoptr(GString) scratch = g_string_new(NULL);
     g_autoptr(GString) unescaped = g_string_new(NULL);
     g_autoptr(GString) output = g_string_new(NULL);
     g_autoptr(GString) error = g_string_new(NULL);
     struct splitter splitter = {
-        out, {.texts = &out->texts, .scratch = scratch}, unescaped, {output, error}};
+        out, {.texts = &out->texts, .scratch = scratch}, unescaped, {output, error}, 0};
     for (struct span line; span_take_until(&text, ending, &line); out->line_count++)
         read_stored_line(&splitter, line);
     read_stored_line(&splitter, text);

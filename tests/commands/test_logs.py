@@ -173,6 +173,11 @@ def docker(lines):
                                 separators=(",", ":")).replace(">", "\\u003e") for part in parts)
 
 
+def journal(lines, pid=4242):
+    return logs.text(json.dumps({"_PID": str(pid), "MESSAGE": line,
+                                 "__REALTIME_TIMESTAMP": "1893456000000000"}) for line in lines)
+
+
 def prefixed(prefix):
     return lambda lines: logs.text(prefix + line for line in lines)
 
@@ -194,6 +199,8 @@ WAYS_OF_SAVING = {
         for line in lines for part in (f"P {line[:70]}", f"F {line[70:]}")),
     "kubectl": prefixed("[pod/orders-5d/app] 2030-01-01T00:00:00.5Z "),
     "Compose": prefixed("orders-1   | "),
+    "Compose in colour": prefixed("\x1b[36;1morders-1   | \x1b[0m"),
+    "journald as JSON": journal,
     "journald": prefixed("Jan 02 07:00:00 host1 java[4242]: "),
     "daemontools": prefixed("@400000005175823c18c9d534 "),
 }
@@ -202,6 +209,13 @@ WAYS_OF_SAVING = {
 class Saving(LogTest):
     def everything(self, log):
         return self.tine("print", "--format", "jsonl", log).stdout
+
+    def test_a_journal_keeps_its_processes_apart(self):
+        lines = logs.unified(logs.safepoints(1, 20))
+        log = self.write("journal", "".join(journal([line], pid) for line in lines
+                                            for pid in (7, 8)))
+        self.assertEqual(self.sql("SELECT count(*) FROM safepoints GROUP BY jvm_id", log),
+                         [(20,), (20,)])
 
     def test_same_events_however_saved(self):
         for fixture in (JDK8, JDK25):
