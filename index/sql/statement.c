@@ -2,11 +2,11 @@
 
 #include "index/sql/functions.h"
 
-static int authorize(G_GNUC_UNUSED void *data, int action, G_GNUC_UNUSED const char *object,
-                     const char *detail, G_GNUC_UNUSED const char *schema,
-                     G_GNUC_UNUSED const char *view)
+static int authorize(G_GNUC_UNUSED void *data, int action, const char *object, const char *detail,
+                     G_GNUC_UNUSED const char *schema, G_GNUC_UNUSED const char *view)
 {
-    bool is_refused = action == SQLITE_PRAGMA || action == SQLITE_ATTACH ||
+    bool is_refused = (action == SQLITE_PRAGMA && strcmp(object, "table_info") != 0) ||
+                      action == SQLITE_ATTACH ||
                       (action == SQLITE_FUNCTION && sql_function_is_refused(detail));
     return is_refused ? SQLITE_DENY : SQLITE_OK;
 }
@@ -108,6 +108,10 @@ static bool bind_and_compile(struct sql_statement *statement, struct mistake *mi
     g_autoptr(GPtrArray) tables = tokens_tables(statement->tokens);
     for (unsigned i = 0; i < tables->len; i++)
         bind_table(statement, tables->pdata[i]);
+    for (const struct token *token = tokens_first(statement->tokens); token->kind; token++)
+        if (token_is(token, "pragma_table_info") && token_is(token + 1, "(") &&
+            token[2].kind == TOKEN_STRING)
+            bind_table(statement, token + 2);
     /* A WITH table hides one of ours only in its own part of the query. */
     while (!compile(statement) && bind_table(statement, statement_missing_table(statement)))
         continue;

@@ -165,6 +165,12 @@ class MistakesTest(TineTest):
             self.assertTrue(message.endswith(f"did you mean {remedy}?"), message)
             self.assertEqual(text[carets.index("^"):len(carets)], marked)
 
+    def test_a_table_can_be_asked_for_its_columns(self):
+        for table in ("events", "safepoints", "frames", "jdk.ThreadPark"):
+            [row] = self.objects("sql", f'SELECT * FROM "{table}" LIMIT 1', SAMPLE)
+            self.assertEqual(self.sql(f"SELECT name FROM pragma_table_info('{table}')", SAMPLE),
+                             [(name,) for name in row])
+
     def test_nothing_but_one_query_runs(self):
         for query in ("CREATE TABLE t(a)", "WITH a AS (SELECT 1) DELETE FROM events",
                       "ATTACH 'new.db' AS a", "VACUUM INTO 'new.db'", "PRAGMA temp_store = 2",
