@@ -6,7 +6,7 @@
 
 enum {
     /* Raise with any change to the schema, to what blobs hold or to what a reader yields. */
-    STORE_VERSION = 4,
+    STORE_VERSION = 5,
     SMALL_TRACE_BYTES = 16 << 20,
     SMALL_PAGE_BYTES = 4096,
     LARGE_PAGE_BYTES = 32768
@@ -52,7 +52,7 @@ struct store *store_create(const char *path, uint64_t trace_bytes, GError **erro
     bool is_small = trace_bytes > 0 && trace_bytes < SMALL_TRACE_BYTES;
     g_autofree char *settings =
         g_strdup_printf("PRAGMA page_size = %d; PRAGMA journal_mode = OFF;"
-                        "PRAGMA synchronous = OFF; PRAGMA cache_size = -1024;"
+                        "PRAGMA synchronous = OFF; PRAGMA cache_size = 16;"
                         "BEGIN; PRAGMA user_version = %d",
                         is_small ? SMALL_PAGE_BYTES : LARGE_PAGE_BYTES, STORE_VERSION);
     if (connect(store, path ? path : "", SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE) &&
@@ -124,7 +124,7 @@ struct store *store_open(const char *path, const char *fingerprint)
 {
     struct store *store = g_new0(struct store, 1);
     if (!connect(store, path, SQLITE_OPEN_READONLY) ||
-        !execute(store, "PRAGMA cache_size = -512; BEGIN") || !is_sealed_for(store, fingerprint) ||
+        !execute(store, "PRAGMA cache_size = 8; BEGIN") || !is_sealed_for(store, fingerprint) ||
         !prepare_reading(store))
         g_clear_pointer(&store, store_close);
     return store;
