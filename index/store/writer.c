@@ -126,11 +126,12 @@ static uint32_t add_jvm(struct catalog *catalog, const struct batch *batch)
                             .is_from_agent = header->is_from_agent,
                             .clock = header->clock,
                             .log = header->jvm.log};
-    if (!jvm_is_from_log(&jvm))
-        return identify_jvm(catalog->jvms, &jvm);
     if (batch->starts_chunk)
-        return g_array_append_val(catalog->jvms, jvm)->len - 1;
+        return jvm_is_from_log(&jvm) ? g_array_append_val(catalog->jvms, jvm)->len - 1
+                                     : identify_jvm(catalog->jvms, &jvm);
     uint32_t index = g_array_index(catalog->chunks, struct chunk, chunk_index(catalog, batch)).jvm;
+    if (!jvm_is_from_log(&jvm))
+        return confirm_jvm(catalog->jvms, index, &jvm);
     g_array_index(catalog->jvms, struct jvm, index) = jvm;
     return index;
 }
@@ -145,12 +146,12 @@ static uint32_t add_chunk(struct catalog *catalog, const struct batch *batch)
         struct chunk chunk = {.start_ts = header->start_ts,
                               .end_ts = header->end_ts,
                               .zone_offset = header->zone_offset,
-                              .clock = header->clock,
-                              .jvm = jvm_index};
+                              .clock = header->clock};
         g_array_append_val(catalog->chunks, chunk);
     }
     struct chunk *chunk =
         &g_array_index(catalog->chunks, struct chunk, chunk_index(catalog, batch));
+    chunk->jvm = jvm_index;
     chunk->end_ts = MAX(chunk->end_ts, header->end_ts);
     if (!chunk->producer)
         chunk->producer = catalog_keep(catalog, header->producer);

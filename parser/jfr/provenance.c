@@ -44,7 +44,10 @@ static void note_jvm(const struct pending_event *event, bool is_producer)
     int64_t start = number_of(event, "jvmStartTime");
     chunk->jvm.start_ts = start > 0 && start < TS_GREATEST / 1000000 ? start * 1000000 : 0;
     chunk->jvm.pid = number_of(event, "pid");
-    chunk->jvm.version = text_between(banner, "JRE (", ")");
+    /* Zulu 8 puts its own name first: "JRE (Zulu 8.90.0.19) (1.8.0_472-b08), built". */
+    chunk->jvm.version = text_between(banner, ") (", "), built");
+    if (!chunk->jvm.version)
+        chunk->jvm.version = text_between(banner, "JRE (", ")");
     if (!chunk->jvm.version)
         chunk->jvm.version = g_strdup(banner);
     if (is_producer && name)

@@ -38,7 +38,9 @@ def record(body: bytes) -> bytes:
 class Chunk:
     """A field's type is "long", "java.lang.String", or a declared struct, which is pooled."""
 
-    def __init__(self, zone_seconds: int = 0) -> None:
+    def __init__(self, zone_seconds: int = 0, start: int = START, ticks: int = 0) -> None:
+        """The chunk begins at the time `start`, when its JVM's clock reads `ticks`."""
+        self.start, self.ticks = start, ticks
         self.zone_seconds = zone_seconds
         self.ids: dict[str, int] = {}
         self.classes: list[Element] = [("class", {"name": name, "id": self.id_of(name)}, [])
@@ -93,5 +95,5 @@ class Chunk:
         checkpoint_at = HEADER_SIZE + len(events)
         metadata_at = checkpoint_at + len(checkpoint)
         header = struct.pack(">4s2H7qI", b"FLR\0", 2, 0, metadata_at + len(metadata), checkpoint_at,
-                             metadata_at, START, DURATION, 0, 10**9, 1)
+                             metadata_at, self.start, DURATION, self.ticks, 10**9, 1)
         return header + events + checkpoint + metadata
