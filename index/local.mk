@@ -33,6 +33,7 @@ libtine_a_SOURCES += index/mistake.c index/mistake.h index/resources.h
 
 libtine_a_SOURCES += \
 	index/query/axis.h \
+	index/query/density.c index/query/density.h \
 	index/query/durations.c index/query/durations.h \
 	index/query/find.c index/query/find.h \
 	index/query/gauges.c index/query/gauges.h \

@@ -50,9 +50,22 @@ static double read_counter(const struct counter_columns *columns, uint32_t row)
     return sum;
 }
 
-/* latest[0] is the last reading before the axis, and latest[c + 1] the last in column c. */
+/* The first and the last reading in a column. The time before and after the axis are columns too.
+ */
+struct ends {
+    struct reading first, last;
+};
+
+static void note_reading(struct ends *ends, struct reading reading)
+{
+    if (isnan(ends->first.value) || reading.ts < ends->first.ts)
+        ends->first = reading;
+    if (isnan(ends->last.value) || reading.ts >= ends->last.ts)
+        ends->last = reading;
+}
+
 static void add_readings(struct gauge *gauge, const struct axis *axis, const struct block_ref *ref,
-                         struct reading *latest)
+                         struct ends *ends)
 {
     struct counter_columns columns = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(columns.fields); i++) {
@@ -65,27 +78,47 @@ static void add_readings(struct gauge *gauge, const struct axis *axis, const str
     }
     g_auto(ColumnView) times = column_open(ref, ref->block, COLUMN_TS);
     uint32_t end = column_seek(&times, ref->block->rows, axis->to);
-    for (uint32_t row = MAX(column_seek(&times, end, axis->from), 1) - 1; row < end; row++) {
+    uint32_t first = MAX(column_seek(&times, end, axis->from), 1) - 1;
+    for (uint32_t row = first; row < MIN(end + 1, ref->block->rows); row++) {
         struct reading reading = {(int64_t)column_get(&times, row), read_counter(&columns, row)};
-        unsigned place = reading.ts < axis->from ? 0 : axis_column(axis, reading.ts) + 1;
-        if (place > 0)
+        unsigned place =
+            reading.ts < axis->from ? 0 : axis_column(axis, reading.ts) + 1 + (row == end);
+        if (place > 0 && row < end)
             raise_to(&gauge->values[place - 1], reading.value);
-        if (!isnan(reading.value) && (isnan(latest[place].value) || reading.ts >= latest[place].ts))
-            latest[place] = reading;
+        if (!isnan(reading.value))
+            note_reading(&ends[place], reading);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(columns.views); i++)
         column_close(&columns.views[i]);
 }
 
-/* A counter keeps its value until the next reading, for as long as its JVM was recorded. */
-static void hold_readings(struct gauge *gauge, const struct axis *axis, const struct jvm *jvm,
-                          const struct reading *latest)
+/* A load is the mean since the reading before it, and a heap fills steadily between collections. */
+static double value_between(enum counter counter, struct reading before, struct reading after,
+                            int64_t ts)
 {
-    double held = NAN;
+    if (counter == COUNTER_CPU)
+        return after.value;
+    if (counter != COUNTER_HEAP || isnan(after.value) || after.ts <= before.ts)
+        return before.value;
+    double share = (double)(ts - before.ts) / (double)(after.ts - before.ts);
+    return before.value + (after.value - before.value) * share;
+}
+
+/* Fills the columns that have no reading, for as long as the JVM was recorded. */
+static void fill_gaps(struct gauge *gauge, const struct axis *axis, const struct jvm *jvm,
+                      struct ends *ends)
+{
+    for (unsigned place = axis->columns; place > 0; place--)
+        if (isnan(ends[place].first.value))
+            ends[place].first = ends[place + 1].first;
+    struct reading before = ends[0].last;
     for (unsigned column = 0; column < axis->columns; column++) {
-        held = isnan(latest[column].value) ? held : latest[column].value;
-        if (isnan(gauge->values[column]) && axis_time(axis, column) <= jvm->last_ts)
-            gauge->values[column] = held;
+        int64_t ts = axis_time(axis, column);
+        if (!isnan(gauge->values[column]))
+            before = ends[column + 1].last;
+        else if (ts >= jvm->first_ts && ts <= jvm->last_ts)
+            gauge->values[column] =
+                value_between(gauge->counter, before, ends[column + 1].first, ts);
     }
 }
 
@@ -94,9 +127,9 @@ static bool fill_gauge(struct gauge *gauge, const struct axis *axis, struct scan
                        struct spans *spans)
 {
     const struct snapshot *snapshot = scan->snapshot;
-    g_autofree struct reading *latest = g_new(struct reading, axis->columns + 1);
-    for (unsigned place = 0; place <= axis->columns; place++)
-        latest[place] = (struct reading){.value = NAN};
+    g_autofree struct ends *ends = g_new(struct ends, axis->columns + 2);
+    for (unsigned place = 0; place < axis->columns + 2; place++)
+        ends[place] = (struct ends){.first.value = NAN, .last.value = NAN};
     for (unsigned column = 0; column < axis->columns; column++)
         gauge->values[column] = NAN;
     int64_t grain = (axis->to - axis->from) / axis->columns / 2;
@@ -106,14 +139,13 @@ static bool fill_gauge(struct gauge *gauge, const struct axis *axis, struct scan
         if (!gauge_draws_on(gauge, ref))
             continue;
         exists = true;
-        if (gauge->counter != COUNTER_NONE && block_first_ts(ref->block) < axis->to)
-            add_readings(gauge, axis, ref, latest);
+        if (gauge->counter != COUNTER_NONE)
+            add_readings(gauge, axis, ref, ends);
         if (gauge->counter == COUNTER_NONE &&
             spans_load_pauses(spans, scan, ref, axis->from, axis->to, grain))
             add_pauses(gauge, axis, spans);
     }
-    hold_readings(gauge, axis, &g_array_index(snapshot->jvms, struct jvm, gauge->jvm_id - 1),
-                  latest);
+    fill_gaps(gauge, axis, &g_array_index(snapshot->jvms, struct jvm, gauge->jvm_id - 1), ends);
     gauge->greatest = NAN;
     for (unsigned column = 0; column < axis->columns; column++)
         raise_to(&gauge->greatest, gauge->values[column]);

@@ -13,21 +13,16 @@ struct painter {
 struct stroke {
     double start, end;
     float events, covered;
-    bool is_merged;
     enum state state;
 };
 
 static void paint_wide(struct timeline_cell *lane, unsigned columns, const struct stroke *stroke)
 {
     double length = stroke->end - stroke->start;
-    if (!stroke->is_merged && stroke->start >= 0)
-        lane[(unsigned)stroke->start].count += stroke->events;
     for (unsigned column = (unsigned)MAX(stroke->start, 0);
          column < columns && column < stroke->end; column++) {
         float share = (float)((MIN(stroke->end, column + 1) - MAX(stroke->start, column)) / length);
         lane[column].covered[stroke->state] += share * stroke->covered;
-        if (stroke->is_merged)
-            lane[column].count += share * stroke->events;
         if (stroke->covered == 0)
             lane[column].instants[stroke->state] += share * stroke->events;
     }
@@ -51,14 +46,13 @@ static void paint_spans(struct painter *painter, const uint16_t *lane_of_code)
         float covered = (float)((double)(spans->is_summary ? spans->busy[i] : dur) * scale);
         if (G_LIKELY(start >= 0 && end < (int)start + 1)) {
             struct timeline_cell *cell = &cells[(int)start];
-            cell->count += events;
             if (covered > 0)
                 cell->covered[spans->state[i]] += covered;
             else
                 cell->instants[spans->state[i]] += events;
         } else {
             paint_wide(cells, axis.columns,
-                       &(struct stroke){start, end, events, covered, events > 1, spans->state[i]});
+                       &(struct stroke){start, end, events, covered, spans->state[i]});
         }
     }
 }
@@ -86,7 +80,7 @@ static void paint_block(struct visitor *visitor, struct scan *scan, const struct
         if (feedlet == FEEDLET_NOT_SELECTED)
             lane_of_code[code] = LANE_NOT_SHOWN;
         else
-            lane_of_code[code] = question->lane_of_feedlet ? question->lane_of_feedlet[feedlet] : 0;
+            lane_of_code[code] = question->lane_of_feedlet[feedlet];
     }
     paint_spans(painter, lane_of_code);
 }
@@ -94,7 +88,6 @@ static void paint_block(struct visitor *visitor, struct scan *scan, const struct
 static void add_cells(struct timeline_cell *sums, const struct timeline_cell *cells, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        sums[i].count += cells[i].count;
         for (enum state state = 0; state < STATE_COUNT; state++) {
             sums[i].instants[state] += cells[i].instants[state];
             sums[i].covered[state] += cells[i].covered[state];

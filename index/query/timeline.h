@@ -11,13 +11,12 @@ enum {
 struct timeline_question {
     struct axis axis; /* stands in for the selection's range */
     unsigned lane_count;
-    const uint16_t *lane_of_feedlet; /* by id, with 0 for no thread; NULL puts all in one lane */
+    const uint16_t *lane_of_feedlet; /* by id, with 0 for no thread */
 };
 
 /* Merged rows are spread over the columns that they touch, so counts can be fractions. */
 struct timeline_cell {
-    float count;                 /* of events that start here */
-    float instants[STATE_COUNT]; /* of those without a duration */
+    float instants[STATE_COUNT]; /* how many events without a duration */
     float covered[STATE_COUNT];  /* 1 is the whole column on one thread */
 };
 

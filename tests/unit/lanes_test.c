@@ -1,5 +1,6 @@
 /* What the Timeline and Threads ask, over summaries and rows alike, against a list of the events.
  */
+#include "index/query/density.h"
 #include "index/query/durations.h"
 #include "index/query/find.h"
 #include "index/query/thread_totals.h"
@@ -129,6 +130,17 @@ static void check_timeline(const struct model *model, const struct selection *se
     timeline_free(timeline);
 }
 
+static void check_density(const struct model *model, const struct selection *selection)
+{
+    const struct axis axis = {selection->from, selection->to, COLUMNS};
+    uint64_t expected[COLUMNS] = {0};
+    for (const struct modelled *event = model->events; event < model->events + EVENTS; event++)
+        if (event->ts >= axis.from && event->ts < axis.to)
+            expected[axis_column(&axis, event->ts)]++;
+    g_autofree uint64_t *counts = density_compute(model->trace->snapshot, selection, &axis, NULL);
+    g_assert_cmpint(memcmp(counts, expected, sizeof expected), ==, 0);
+}
+
 static void check_finding(const struct model *model, const struct selection *selection)
 {
     int64_t first = INT64_MAX;
@@ -182,6 +194,7 @@ static void answers_match_the_events_at_every_zoom(void)
         const struct selection selection = {.from = from, .to = from + length};
         check_totals(model, &selection);
         check_timeline(model, &selection, g_rand_int_range(random, COLUMNS / 2, COLUMNS + 1));
+        check_density(model, &selection);
         check_finding(model, &selection);
         check_durations(model, &selection);
     }

@@ -1,7 +1,7 @@
 #include "viewer/screen/chrome.h"
 
+#include "index/query/density.h"
 #include "index/query/scan.h"
-#include "index/query/timeline.h"
 #include "viewer/output/safe_text.h"
 #include "viewer/screen/indexer.h"
 
@@ -20,7 +20,7 @@ struct count_job {
 struct density_job {
     struct job job;
     unsigned columns;
-    struct timeline *timeline;
+    uint64_t *counts;
 };
 
 static void count_events(struct job *job)
@@ -35,14 +35,13 @@ static void measure_density(struct job *job)
 {
     struct density_job *density = (struct density_job *)job;
     struct span whole = whole_span(job->snapshot);
-    struct timeline_question question = {.axis = {whole.from, whole.to, density->columns},
-                                         .lane_count = 1};
-    density->timeline = timeline_compute(job->snapshot, &job->selection, &question, &job->progress);
+    struct axis axis = {whole.from, whole.to, density->columns};
+    density->counts = density_compute(job->snapshot, &job->selection, &axis, &job->progress);
 }
 
 static void density_clear(struct job *job)
 {
-    g_clear_pointer(&((struct density_job *)job)->timeline, timeline_free);
+    g_free(((struct density_job *)job)->counts);
 }
 
 static const struct job_ops count_ops = {.run = count_events};
@@ -114,8 +113,10 @@ static void draw_tabs(const struct app *app, struct canvas canvas)
                      ? canvas_printf(canvas, 0, column, ROLE_TAB, "[%s %s]", key, (*ops)->name)
                      : canvas_printf(canvas, 0, column, ROLE_BAR, " %s %s ", key, (*ops)->name);
     }
+    /* Where there is no room after the tabs, it covers the title. */
+    int status_column = canvas.width - text_width(status) - 2;
     if (*status)
-        canvas_printf(canvas, 0, canvas.width - text_width(status) - 2,
+        canvas_printf(canvas, 0, status_column >= column ? status_column : 0,
                       *status == '!' ? ROLE_ERROR : ROLE_BAR, " %s ", status);
 }
 
@@ -123,21 +124,20 @@ static void draw_tabs(const struct app *app, struct canvas canvas)
 static int draw_density(const struct app *app, struct canvas canvas, int column)
 {
     const struct density_job *density = (const struct density_job *)app->density.answer;
-    const struct timeline *timeline = density ? density->timeline : NULL;
     struct span whole = whole_span(app->snapshot);
     struct span range = focus_span(&app->focus, app->snapshot);
     struct axis axis = {whole.from, whole.to, density_columns(canvas.width)};
-    float most = 0;
-    for (unsigned i = 0; timeline && i < timeline->axis.columns; i++)
-        most = MAX(most, timeline->cells[i].count);
+    uint64_t most = 1;
+    for (unsigned i = 0; density && i < density->columns; i++)
+        most = MAX(most, density->counts[i]);
     for (unsigned i = 0; i < axis.columns; i++) {
-        bool is_known = timeline && i < timeline->axis.columns && most > 0;
+        uint64_t count = density && i < density->columns ? density->counts[i] : 0;
         unsigned first = axis_column(&axis, range.from);
         unsigned last = axis_column(&axis, range.to - 1);
         if (i == first)
             column = canvas_text(canvas, 0, column, ROLE_ACCENT, "[");
         column = canvas_text(canvas, 0, column, i >= first && i <= last ? ROLE_ACCENT : ROLE_DIM,
-                             level_glyph(is_known ? sqrtf(timeline->cells[i].count / most) : 0));
+                             level_glyph(sqrt((double)count / (double)most)));
         if (i == last)
             column = canvas_text(canvas, 0, column, ROLE_ACCENT, "]");
     }
@@ -157,6 +157,17 @@ static char *restrictions_text(const struct focus *focus)
     return g_string_free(text, false);
 }
 
+/* The time of day; or the date, if the trace is longer than a day. */
+static struct spelling spell_end(const struct app *app, int64_t ts)
+{
+    if (span_length(whole_span(app->snapshot)) < G_TIME_SPAN_DAY * 1000 ||
+        app->time_style.clock != CLOCK_WALL)
+        return spell_time(&app->time_style, ts, 0);
+    struct spelling date = spell_date_time(&app->time_style, ts, 0);
+    date.text[strcspn(date.text, " ")] = '\0';
+    return date;
+}
+
 static void draw_strip(const struct app *app, struct canvas canvas)
 {
     const struct count_job *count = (const struct count_job *)app->count.answer;
@@ -168,12 +179,10 @@ static void draw_strip(const struct app *app, struct canvas canvas)
     /* On a narrow screen, what is selected matters more than when the trace began and ended. */
     bool has_room = !*restrictions || canvas.width >= 120;
     if (has_room)
-        column = canvas_printf(canvas, 0, column, ROLE_DIM, " %s",
-                               spell_time(&app->time_style, whole.from, 0).text);
+        column = canvas_printf(canvas, 0, column, ROLE_DIM, " %s", spell_end(app, whole.from).text);
     column = draw_density(app, canvas, column + 1) + 1;
     if (has_room)
-        column = canvas_printf(canvas, 0, column, ROLE_DIM, "%s  ",
-                               spell_time(&app->time_style, whole.to, 0).text);
+        column = canvas_printf(canvas, 0, column, ROLE_DIM, "%s  ", spell_end(app, whole.to).text);
     if (app->focus.is_zoomed)
         column = canvas_printf(canvas, 0, column, ROLE_ACCENT, "%s of ",
                                spell_span(span_length(app->focus.range)).text);
