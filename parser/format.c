@@ -1,9 +1,10 @@
 #include "parser/format.h"
 
+#include "parser/aos/reader.h"
 #include "parser/hotspot_log/reader.h"
 #include "parser/jfr/reader.h"
 
-static const struct format *const formats[] = {&jfr_format, &hotspot_log_format};
+static const struct format *const formats[] = {&jfr_format, &hotspot_log_format, &aos_format};
 
 static struct reader *reader_new(const struct format *format, struct source *source,
                                  const struct type_mask *mask)

@@ -36,3 +36,5 @@ libtine_a_SOURCES += \
 	parser/span.h \
 	parser/type_mask.c parser/type_mask.h \
 	parser/wrapper.c parser/wrapper.h
+
+include parser/aos/local.mk

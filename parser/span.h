@@ -17,6 +17,14 @@ struct span {
     const char *at, *end;
 };
 
+/* Makes the string fit to be a span: see struct span. */
+static inline struct span span_of_string(GString *string)
+{
+    size_t length = string->len;
+    memset(g_string_set_size(string, length + CURSOR_SLACK)->str + length, 0, CURSOR_SLACK);
+    return (struct span){g_string_truncate(string, length)->str, string->str + length};
+}
+
 static inline size_t span_length(struct span span)
 {
     return (size_t)(span.end - span.at);

@@ -16,11 +16,3 @@ bool envelope_open(struct span line, GString *scratch, struct envelope *envelope
 
 /* Takes a collector's prefix from `line`. Sets stamp->collected and ->service if it gives them. */
 void envelope_take_prefix(struct span *line, struct text_set *texts, struct stamp *stamp);
-
-/* Makes the string fit to be a span: see struct span. */
-static inline struct span span_of_string(GString *string)
-{
-    size_t length = string->len;
-    memset(g_string_set_size(string, length + CURSOR_SLACK)->str + length, 0, CURSOR_SLACK);
-    return (struct span){g_string_truncate(string, length)->str, string->str + length};
-}

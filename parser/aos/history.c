@@ -1,0 +1,165 @@
+#include "parser/aos/history.h"
+
+#include "parser/id_table.h"
+
+#include <math.h>
+
+enum {
+    LEVELS = 5 /* from BASELINE_LEVEL up */
+};
+
+/* No run has this many samples; the bound keeps a damaged total from overflowing a sum. */
+#define MOST_SAMPLES 1e12
+
+/* Times are 0 where there is no such plan. */
+struct method_history {
+    int64_t scheduled_ts[LEVELS];
+    int64_t started_ts, started_level, queued_ts; /* of the plan that is being compiled */
+    unsigned level_index;                         /* of its code */
+    double total;                                 /* the latest, of its newest version */
+    int64_t version;
+    double carried; /* the part of its next version's first total that is not new */
+};
+
+struct history {
+    GArray *methods; /* struct method_history */
+    GArray *totals;  /* double: the latest of each compiled version */
+    struct id_table method_by_hash, total_by_version;
+    double speedups[LEVELS];
+};
+
+struct history *history_new(void)
+{
+    struct history *history = g_new0(struct history, 1);
+    history->methods = g_array_new(false, true, sizeof(struct method_history));
+    history->totals = g_array_new(false, true, sizeof(double));
+    return history;
+}
+
+void history_free(struct history *history)
+{
+    g_array_unref(history->methods);
+    g_array_unref(history->totals);
+    id_table_clear(&history->method_by_hash);
+    id_table_clear(&history->total_by_version);
+    g_free(history);
+}
+
+/* The place of the key's item, which is added as zeros if it is new. */
+static unsigned find_item(struct id_table *places, GArray *items, uint64_t key)
+{
+    uint32_t number = id_table_get(places, key, 0);
+    if (!number) {
+        number = g_array_set_size(items, items->len + 1)->len;
+        id_table_set(places, key, 0, number);
+    }
+    return number - 1;
+}
+
+static struct method_history *find_method(struct history *history, const struct record *record)
+{
+    unsigned place = find_item(&history->method_by_hash, history->methods,
+                               method_hash(&record->cells[SLOT_METHOD].method));
+    return &g_array_index(history->methods, struct method_history, place);
+}
+
+static unsigned level_index(const struct record *record)
+{
+    return (unsigned)CLAMP(record->cells[SLOT_LEVEL].integer - BASELINE_LEVEL, 0, LEVELS - 1);
+}
+
+/* A total that has fallen was reset, and so all of it is new. */
+static void count_new_samples(struct history *history, struct record *record)
+{
+    double total = record->cells[SLOT_TOTAL].real;
+    if (!(total >= 0 && total <= MOST_SAMPLES))
+        return;
+    struct method_history *method = find_method(history, record);
+    int64_t version = record->cells[SLOT_VERSION].integer;
+    unsigned known_count = history->totals->len;
+    unsigned place = find_item(&history->total_by_version, history->totals, (uint64_t)version);
+    double *before = &g_array_index(history->totals, double, place);
+    if (place == known_count) {
+        *before = MIN(method->carried, total);
+        method->carried = 0;
+        method->version = version;
+    }
+    record_fill(record, SLOT_SAMPLES)->integer = llround(total < *before ? total : total - *before);
+    *before = total;
+    if (version == method->version)
+        method->total = total;
+}
+
+static void start_plan(struct method_history *method, const struct record *record, int64_t stamp)
+{
+    method->started_ts = stamp;
+    method->started_level = record->cells[SLOT_LEVEL].integer;
+    method->queued_ts = method->scheduled_ts[level_index(record)];
+    method->scheduled_ts[level_index(record)] = 0;
+}
+
+/* The VM hands the old code's samples to the new code, divided by the expected speedup. */
+static void finish_plan(struct history *history, const struct record *record)
+{
+    struct method_history *method = find_method(history, record);
+    double gain = history->speedups[level_index(record)] / history->speedups[method->level_index];
+    method->carried = gain > 0 ? (method->carried + method->total) / gain : 0;
+    method->total = 0;
+    method->version = -1;
+    method->level_index = level_index(record);
+}
+
+/* Returns when the plan was started, or 0 if the log does not say. */
+static int64_t close_plan(struct method_history *method, struct record *record, int64_t stamp)
+{
+    int64_t started_ts = method->started_ts;
+    if (!started_ts)
+        return 0;
+    method->started_ts = 0;
+    record_fill(record, SLOT_LEVEL)->integer = method->started_level;
+    if (method->queued_ts)
+        record_fill(record, SLOT_QUEUE_WAIT)->integer = MAX(started_ts - method->queued_ts, 0);
+    if (!record_has(record, SLOT_DURATION))
+        record_fill(record, SLOT_DURATION)->integer = stamp - started_ts;
+    return started_ts;
+}
+
+static int64_t complete_compilation(struct history *history, struct record *record, int64_t stamp)
+{
+    int64_t started_ts = 0;
+    record_fill(record, SLOT_LOGGED)->integer = stamp;
+    if (span_equals(record->cells[SLOT_COMPILER].text, "baseline"))
+        record_fill(record, SLOT_LEVEL)->integer = BASELINE_LEVEL;
+    else
+        started_ts = close_plan(find_method(history, record), record, stamp);
+    int64_t duration = record_has(record, SLOT_DURATION) ? record->cells[SLOT_DURATION].integer : 0;
+    duration = record_fill(record, SLOT_DURATION)->integer =
+        CLAMP(duration, 0, MIN(stamp, DUR_GREATEST));
+    return started_ts ? started_ts : stamp - duration;
+}
+
+int64_t history_complete(struct history *history, struct record *record, int64_t stamp)
+{
+    switch (record->type) {
+    case RECORD_SPEEDUP:
+        history->speedups[level_index(record)] = record->cells[SLOT_SPEEDUP].real;
+        break;
+    case RECORD_HOTNESS:
+        count_new_samples(history, record);
+        break;
+    case RECORD_SCHEDULED:
+        find_method(history, record)->scheduled_ts[level_index(record)] = stamp;
+        break;
+    case RECORD_STARTED:
+        start_plan(find_method(history, record), record, stamp);
+        break;
+    case RECORD_FINISHED:
+        finish_plan(history, record);
+        break;
+    case RECORD_COMPILATION:
+        return complete_compilation(history, record, stamp);
+    default:
+        break;
+    }
+    return stamp;
+}
