@@ -33,6 +33,7 @@ python_tests += tests/commands/test_questions.py
 python_tests += tests/commands/test_reports.py
 python_tests += tests/commands/test_sql_tables.py
 python_tests += tests/commands/test_formats.py
+python_tests += tests/commands/test_aos.py
 python_tests += tests/commands/test_inputs.py
 python_tests += tests/commands/test_jvms.py
 python_tests += tests/commands/test_print.py

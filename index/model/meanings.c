@@ -4,18 +4,38 @@
 #include <string.h>
 
 static const struct meaning meanings[] = {
-    {"jdk.ExecutionSample", STATE_RUNNING, .state_field = "state", .is_sample = true},
+    {"jdk.ExecutionSample", STATE_RUNNING, .state_field = "state", .is_sample = true,
+     .role = ROLE_SAMPLE, .sample_kind = "cpu"},
     {"jdk.CPUTimeSample", STATE_RUNNING, .is_sample = true},
     {"jdk.ObjectAllocationSample", .state = STATE_RUNNING},
     {"jdk.ObjectAllocationInNewTLAB", .state = STATE_RUNNING},
     {"jdk.ObjectAllocationOutsideTLAB", .state = STATE_RUNNING},
-    {"jdk.Compilation", .state = STATE_RUNNING},
+    {"jdk.Compilation", STATE_RUNNING, .role = ROLE_COMPILATION,
+     .role_fields = {[ROLE_FIELD_METHOD] = {"method"},
+                     [ROLE_FIELD_LEVEL] = {"compileLevel"},
+                     [ROLE_FIELD_SUCCEEDED] = {"succeded", "succeeded"}}},
+    {"aos.Compilation", STATE_RUNNING, .role = ROLE_COMPILATION,
+     .role_fields = {[ROLE_FIELD_METHOD] = {"method"},
+                     [ROLE_FIELD_LEVEL] = {"level"},
+                     [ROLE_FIELD_QUEUE_WAIT] = {"queueWait"},
+                     [ROLE_FIELD_SUCCEEDED] = {"succeeded"}}},
+    {"aos.Hotness", STATE_RUNNING, .role = ROLE_SAMPLE, .sample_kind = "cpu",
+     .role_fields = {[ROLE_FIELD_WEIGHT] = {"samples"}}},
+    {"aos.MethodSamples", STATE_EVENT, .role = ROLE_SAMPLE_TOTAL, .sample_kind = "cpu",
+     .role_fields = {[ROLE_FIELD_WEIGHT] = {"total"}}},
+    {"aos.CallEdge", STATE_EVENT, .role = ROLE_CALL_EDGE,
+     .role_fields = {[ROLE_FIELD_METHOD] = {"caller"},
+                     [ROLE_FIELD_BCI] = {"bci"},
+                     [ROLE_FIELD_CALLEE] = {"callee"},
+                     [ROLE_FIELD_WEIGHT] = {"weight"},
+                     [ROLE_FIELD_SOURCE] = {"source"}}},
     {"jdk.GCPhaseParallel", .state = STATE_RUNNING},
     {"jdk.GCPhaseConcurrent", .state = STATE_RUNNING},
     {"profiler.WallClockSample", STATE_RUNNING, .state_field = "state", .is_sample = true},
-    {"datadog.ExecutionSample", STATE_RUNNING, .is_sample = true},
+    {"datadog.ExecutionSample", STATE_RUNNING, .is_sample = true, .role = ROLE_SAMPLE,
+     .sample_kind = "cpu"},
     {"datadog.MethodSample", STATE_RUNNING, .state_field = "state", .is_sample = true},
-    {"jdk.NativeMethodSample", .state = STATE_NATIVE},
+    {"jdk.NativeMethodSample", STATE_NATIVE, .role = ROLE_SAMPLE, .sample_kind = "native"},
     {"jdk.ThreadPark", .state = STATE_WAITING},
     {"jdk.ThreadSleep", .state = STATE_WAITING},
     {"jdk.JavaMonitorWait", .state = STATE_WAITING},
@@ -86,15 +106,25 @@ const struct meaning *meaning_of(const char *type_name)
     return &plain;
 }
 
+static void add_type(struct type_mask *mask, const struct meaning *meaning)
+{
+    g_autofree char *old_name = g_strconcat(OLD_TYPE_PREFIX, meaning->name, NULL);
+    type_mask_add(mask, meaning->name);
+    type_mask_add(mask, old_name);
+}
+
 void meanings_add_pause_types(struct type_mask *mask)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(meanings); i++) {
-        if (meanings[i].pause_part == PART_NONE)
-            continue;
-        g_autofree char *old_name = g_strconcat(OLD_TYPE_PREFIX, meanings[i].name, NULL);
-        type_mask_add(mask, meanings[i].name);
-        type_mask_add(mask, old_name);
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(meanings); i++)
+        if (meanings[i].pause_part != PART_NONE)
+            add_type(mask, &meanings[i]);
+}
+
+void meanings_add_role_types(enum event_role role, struct type_mask *mask)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(meanings); i++)
+        if (meanings[i].role == role)
+            add_type(mask, &meanings[i]);
 }
 
 enum state meaning_state_named(const struct meaning *meaning, const char *value)

@@ -45,6 +45,31 @@ enum pause_part {
     PART_COUNT
 };
 
+/* Which of the tables that all producers share an event is a row of. */
+enum event_role {
+    ROLE_NONE,
+    ROLE_SAMPLE,
+    ROLE_SAMPLE_TOTAL, /* the samples of a whole run, with no time */
+    ROLE_CALL_EDGE,
+    ROLE_COMPILATION
+};
+
+enum role_field {
+    ROLE_FIELD_WEIGHT, /* a sample that has none counts once */
+    ROLE_FIELD_METHOD, /* of an edge, the caller */
+    ROLE_FIELD_BCI,
+    ROLE_FIELD_CALLEE,
+    ROLE_FIELD_SOURCE,
+    ROLE_FIELD_LEVEL,
+    ROLE_FIELD_QUEUE_WAIT,
+    ROLE_FIELD_SUCCEEDED,
+    ROLE_FIELDS
+};
+
+enum {
+    ROLE_FIELD_NAMES = 2 /* releases differ in how they spell some */
+};
+
 struct meaning {
     const char *name;
     enum state state;
@@ -54,6 +79,9 @@ struct meaning {
     bool is_pause;           /* every Java thread stood still for its duration */
     const char *pause_field; /* ...but only where this flag is set */
     enum pause_part pause_part;
+    enum event_role role;
+    const char *sample_kind; /* for samples.kind */
+    const char *role_fields[ROLE_FIELDS][ROLE_FIELD_NAMES];
     enum counter counter;
     const char *counter_fields[2]; /* the counter is their sum */
 };
@@ -63,6 +91,8 @@ const struct meaning *meaning_of(const char *type_name);
 
 /* Adds the types that have a pause_part. */
 void meanings_add_pause_types(struct type_mask *mask);
+
+void meanings_add_role_types(enum event_role role, struct type_mask *mask);
 
 /* The state that the value of a state_field stands for. */
 enum state meaning_state_named(const struct meaning *meaning, const char *value);

@@ -35,14 +35,37 @@ static void add_layout(struct snapshot *snapshot, struct layout *layout, uint64_
     g_ptr_array_add(type->layouts, layout);
 }
 
+/* The time that some chunks cover. Those with no clock count only if there are no others. */
+struct coverage {
+    const struct chunk *first; /* of those that count; NULL while there is none */
+    int64_t start_ts, end_ts;
+    enum clock clock; /* of the last */
+};
+
+static void cover(struct coverage *coverage, const GArray *chunks)
+{
+    for (unsigned i = 0; i < chunks->len; i++) {
+        const struct chunk *chunk = &g_array_index(chunks, struct chunk, i);
+        if (chunk->clock == CLOCK_NONE && coverage->clock != CLOCK_NONE)
+            continue;
+        if (!coverage->first || (chunk->clock != CLOCK_NONE && coverage->clock == CLOCK_NONE))
+            *coverage = (struct coverage){chunk, chunk->start_ts, chunk->end_ts, chunk->clock};
+        coverage->start_ts = MIN(coverage->start_ts, chunk->start_ts);
+        coverage->end_ts = MAX(coverage->end_ts, chunk->end_ts);
+        coverage->clock = chunk->clock;
+    }
+}
+
 static void describe_trace(struct trace_view *view)
 {
+    struct coverage coverage = {0};
+    cover(&coverage, view->chunks);
+    view->start_ts = coverage.start_ts;
+    view->end_ts = coverage.end_ts;
+    view->clock = coverage.clock;
     g_autoptr(GPtrArray) producers = g_ptr_array_new_null_terminated(1, NULL, true);
     for (unsigned i = 0; i < view->chunks->len; i++) {
         const struct chunk *chunk = &g_array_index(view->chunks, struct chunk, i);
-        view->start_ts = i == 0 ? chunk->start_ts : MIN(view->start_ts, chunk->start_ts);
-        view->end_ts = i == 0 ? chunk->end_ts : MAX(view->end_ts, chunk->end_ts);
-        view->clock = chunk->clock;
         if (chunk->producer &&
             !g_ptr_array_find_with_equal_func(producers, chunk->producer, g_str_equal, NULL))
             g_ptr_array_add(producers, (char *)chunk->producer);
@@ -104,17 +127,12 @@ static void number_jvms(struct snapshot *snapshot)
 
 static void find_span(struct snapshot *snapshot)
 {
-    bool is_first = true;
-    for (unsigned i = 0; i < snapshot->trace_count; i++) {
-        const struct trace_view *view = &snapshot->traces[i];
-        if (view->chunks->len == 0)
-            continue;
-        if (is_first)
-            snapshot->zone_offset = g_array_index(view->chunks, struct chunk, 0).zone_offset;
-        snapshot->start_ts = is_first ? view->start_ts : MIN(snapshot->start_ts, view->start_ts);
-        snapshot->end_ts = is_first ? view->end_ts : MAX(snapshot->end_ts, view->end_ts);
-        is_first = false;
-    }
+    struct coverage coverage = {0};
+    for (unsigned i = 0; i < snapshot->trace_count; i++)
+        cover(&coverage, snapshot->traces[i].chunks);
+    snapshot->start_ts = coverage.start_ts;
+    snapshot->end_ts = coverage.end_ts;
+    snapshot->zone_offset = coverage.first ? coverage.first->zone_offset : 0;
 }
 
 static int compare_type_names(gconstpointer left, gconstpointer right)

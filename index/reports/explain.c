@@ -3,7 +3,9 @@
 
 #include "index/query/recording.h"
 
-#define LOG_TYPE_PREFIX "hotspot." /* no setting of a recording governs these */
+/* No setting of a recording governs these. */
+#define LOG_TYPE_PREFIX "hotspot."
+#define AOS_TYPE_PREFIX "aos."
 
 /* Why a type gave a report nothing. */
 enum cause {
@@ -128,7 +130,8 @@ char *report_explain_empty(const struct report *report, const struct snapshot *s
     g_autoptr(GPtrArray) tables = sql_table_names(report->text);
     for (unsigned i = 0; i < tables->len; i++)
         if (!sql_is_fixed_table(tables->pdata[i]) &&
-            !g_str_has_prefix(tables->pdata[i], LOG_TYPE_PREFIX))
+            !g_str_has_prefix(tables->pdata[i], LOG_TYPE_PREFIX) &&
+            !g_str_has_prefix(tables->pdata[i], AOS_TYPE_PREFIX))
             add_type(&explanation, tables->pdata[i]);
     char *text = compose(&explanation, report);
     for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)

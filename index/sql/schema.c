@@ -2,6 +2,7 @@
 
 #include "index/model/attribute.h"
 #include "index/pauses/tables.h"
+#include "index/profile/tables.h"
 #include "index/sql/tokens.h"
 
 enum {
@@ -38,6 +39,9 @@ static const struct computed_table *const fixed_tables[] = {
     &jvms_table,
     &properties_table,
     &traces_table,
+    &samples_table,
+    &call_edges_table,
+    &compilations_table,
     &safepoints_table,
     &gc_pauses_table,
     &pause_totals_table,

@@ -1,8 +1,8 @@
 #include "parser/aos/file.h"
 
+#include "parser/aos/emitter.h"
 #include "parser/aos/grammar.h"
-#include "parser/aos/history.h"
-#include "parser/aos/output.h"
+#include "parser/aos/ledger.h"
 
 #include <inttypes.h>
 
@@ -18,7 +18,7 @@ enum {
 
 /* One life of the VM. Files may be joined end to end. */
 struct run {
-    struct history *history;
+    struct ledger *ledger;
     enum clock clock;
     int64_t first_ts, last_ts;
     int64_t ts; /* of the latest stamp, which lines without one share */
@@ -31,7 +31,7 @@ struct aos_file {
     const struct type_mask *mask;
     struct grammar *grammar;
     GPtrArray *layouts;
-    struct output output;
+    struct emitter emitter;
     struct run run;
     uint64_t line_number, unreadable_count, first_unreadable;
     GString *branch_method; /* the latest line of a RECORD_BRANCH_METHOD; empty if it is in doubt */
@@ -46,7 +46,7 @@ struct aos_file *aos_file_new(const char *name, const struct type_mask *mask)
                               .mask = mask,
                               .grammar = grammar_new(),
                               .layouts = record_layouts(),
-                              .run.history = history_new(),
+                              .run.ledger = ledger_new(),
                               .branch_method = g_string_new(NULL),
                               .sample_table = g_string_new(NULL)};
     return file;
@@ -63,7 +63,7 @@ static void file_clear(struct aos_file *file)
     g_free(file->base_name);
     grammar_free(file->grammar);
     g_ptr_array_unref(file->layouts);
-    history_free(file->run.history);
+    ledger_free(file->run.ledger);
     g_string_free(file->branch_method, true);
     g_string_free(file->sample_table, true);
 }
@@ -86,7 +86,7 @@ static void add_foreign_line(struct aos_file *file, enum record_type type, struc
         (struct span){file->base_name, file->base_name + strlen(file->base_name)};
     if (type == RECORD_UNREADABLE && file->unreadable_count++ == 0)
         file->first_unreadable = file->line_number;
-    output_add(&file->output, &record, file->run.ts);
+    emitter_add(&file->emitter, &record, file->run.ts);
 }
 
 static void read_message(struct aos_file *file, struct stamp stamp, struct span message,
@@ -106,9 +106,9 @@ static void read_message(struct aos_file *file, struct stamp stamp, struct span 
     if (record.type == RECORD_RATE_UPDATE)
         file->line_number += grammar_take_rates(file->grammar, text, &record);
     record_fill(&record, SLOT_CLOCK)->integer = stamp.clock;
-    int64_t ts = history_complete(run->history, &record, stamp.ts);
+    int64_t ts = ledger_complete(run->ledger, &record, stamp.ts);
     run->first_ts = MIN(run->first_ts, ts);
-    output_add(&file->output, &record, ts);
+    emitter_add(&file->emitter, &record, ts);
 }
 
 static bool read_option(struct aos_file *file, struct span line)
@@ -122,7 +122,7 @@ static bool read_option(struct aos_file *file, struct span line)
     span_drop_spaces(&name);
     span_take_spaces(&line);
     file->run.options_left--;
-    output_add_property(&file->output, name, line);
+    emitter_add_property(&file->emitter, name, line);
     return true;
 }
 
@@ -145,7 +145,7 @@ static bool add_branch(struct aos_file *file, struct record *record)
     heading.at = memchr(heading.at, '<', span_length(heading));
     if (!heading.at || !method_take(&heading, &record_fill(record, SLOT_METHOD)->method))
         return false;
-    output_add(&file->output, record, file->run.ts);
+    emitter_add(&file->emitter, record, file->run.ts);
     return true;
 }
 
@@ -176,7 +176,7 @@ static void read_unstamped(struct aos_file *file, struct span line)
             add_foreign_line(file, record.type, line);
         break;
     default:
-        output_add(&file->output, &record, file->run.ts);
+        emitter_add(&file->emitter, &record, file->run.ts);
     }
 }
 
@@ -230,7 +230,7 @@ static void end_file(struct aos_file *file, struct batch *batch)
     struct span table = span_of_string(file->sample_table);
     for (struct span line; line_take(&table, &line);) {
         grammar_read_line(file->grammar, line, &record);
-        output_add(&file->output, &record, file->run.ts);
+        emitter_add(&file->emitter, &record, file->run.ts);
     }
     if (file->unreadable_count > 0)
         g_ptr_array_add(batch->damage,
@@ -257,16 +257,16 @@ static void describe_run(struct run *run, struct batch *batch)
 void aos_file_read(struct aos_file *file, struct span *text, bool is_last, struct batch *batch)
 {
     batch_set_layouts(batch, file->layouts);
-    file->output = output_open(batch, file->mask);
+    file->emitter = emitter_open(batch, file->mask);
     look_for_clock(file, *text);
     bool is_same_run = read_lines(file, text);
     if (is_same_run && is_last)
         end_file(file, batch);
     describe_run(&file->run, batch);
-    output_close(&file->output);
+    emitter_close(&file->emitter);
     if (!is_same_run) {
-        history_free(file->run.history);
-        file->run = (struct run){.history = history_new()};
+        ledger_free(file->run.ledger);
+        file->run = (struct run){.ledger = ledger_new()};
     }
 }
 

@@ -1,10 +1,10 @@
 #include "parser/aos/grammar.h"
 
-#include "parser/aos/pattern.h"
+#include "parser/aos/template.h"
 
 struct rule {
     enum record_type type;
-    const char *pattern; /* see pattern.h */
+    const char *text; /* see template.h */
 };
 
 static const struct rule message_rules[] = {
@@ -73,17 +73,17 @@ static const struct rule rate_rules[] = {
     {0},
 };
 
-/* A pattern for each rule. */
+/* A template for each rule. */
 struct grammar {
-    struct pattern messages[G_N_ELEMENTS(message_rules)];
-    struct pattern lines[G_N_ELEMENTS(line_rules)];
-    struct pattern rates[G_N_ELEMENTS(rate_rules)];
+    struct line_template messages[G_N_ELEMENTS(message_rules)];
+    struct line_template lines[G_N_ELEMENTS(line_rules)];
+    struct line_template rates[G_N_ELEMENTS(rate_rules)];
 };
 
-static void compile_rules(const struct rule *rules, struct pattern *patterns)
+static void compile_rules(const struct rule *rules, struct line_template *templates)
 {
-    for (; rules->pattern; rules++, patterns++)
-        pattern_compile(patterns, rules->pattern);
+    for (; rules->text; rules++, templates++)
+        template_compile(templates, rules->text);
 }
 
 struct grammar *grammar_new(void)
@@ -135,13 +135,13 @@ bool line_take(struct span *text, struct span *line)
 }
 
 /* Gives the record the type of the first rule that fits, or else says how near one came. */
-static enum match apply_rules(const struct rule *rules, const struct pattern *patterns,
+static enum match apply_rules(const struct rule *rules, const struct line_template *templates,
                               struct span line, struct record *record)
 {
     uint64_t filled = record->filled;
     enum match best = MATCH_NONE;
-    for (; rules->pattern; rules++, patterns++) {
-        enum match match = pattern_match(patterns, line, record);
+    for (; rules->text; rules++, templates++) {
+        enum match match = template_match(templates, line, record);
         if (match == MATCH_WHOLE) {
             record->type = rules->type;
             return match;
@@ -152,11 +152,11 @@ static enum match apply_rules(const struct rule *rules, const struct pattern *pa
     return best;
 }
 
-static void read_by_rules(const struct rule *rules, const struct pattern *patterns,
+static void read_by_rules(const struct rule *rules, const struct line_template *templates,
                           struct span line, enum record_type otherwise, struct record *record)
 {
     record->filled = 0;
-    enum match match = apply_rules(rules, patterns, line, record);
+    enum match match = apply_rules(rules, templates, line, record);
     if (match == MATCH_WHOLE)
         return;
     record->type = match == MATCH_START ? RECORD_UNREADABLE : otherwise;

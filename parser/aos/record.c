@@ -181,7 +181,7 @@ enum {
     MOST_MEMBERS = 3
 };
 
-/* In the order of the LAYOUT_ constants. output.c fills in the members in this order. */
+/* In the order of the LAYOUT_ constants. emitter.c fills in the members in this order. */
 static const struct structure {
     const char *name;
     enum shape shape;

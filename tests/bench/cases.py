@@ -51,6 +51,9 @@ AWK = "awk '/Safepoint \"/ { sum += $(NF - 6) } END { print sum }'"
 LNAV = "lnav -n -c ';SELECT sum(total) FROM safepoint_log'"
 LOG_SUM = "tine sql 'SELECT sum(total) FROM safepoints'"
 
+AOS_LOG = "AOSLog.txt"
+AOS_AWK = "awk '/Controller notified/ { sum += $(NF - 1) } END { print sum }'"
+
 CASES = [
     Case("index", EVENTS, "tine index", EVENT_STREAM, COLD, 3),
     Case("index", STACKS, "tine index", EVENT_STREAM, COLD, 6),
@@ -81,6 +84,8 @@ CASES = [
     Case("sum against awk", LOG, LOG_SUM, AWK, INDEXED, None),
     Case("sum against lnav", LOG, LOG_SUM, LNAV, COLD, None),
     Case("pause report against awk", LOG, "tine report safepoint-operations", AWK, INDEXED, None),
+    Case("index against awk", AOS_LOG, "tine index", AOS_AWK, COLD, None),
+    Case("hot methods against awk", AOS_LOG, "tine report aos-hot-methods", AOS_AWK, INDEXED, None),
     Case("SQL group by type", EVENTS, *grouping("event_type"), INDEXED, 2),
     Case("SQL group by thread", EVENTS, *grouping("thread_name"), INDEXED, 2),
     Case("SQL group by feedlet", EVENTS, *grouping("feedlet_id"), INDEXED, 2),

@@ -83,7 +83,8 @@ struct time_style time_style_of(const struct snapshot *snapshot, GTimeZone *zone
 {
     struct time_style style = {.zone = zone, .zone_offset = snapshot->zone_offset};
     for (unsigned i = 0; i < snapshot->trace_count && style.clock != CLOCK_WALL; i++)
-        style.clock = snapshot->traces[i].clock;
+        if (snapshot->traces[i].clock != CLOCK_NONE)
+            style.clock = snapshot->traces[i].clock;
     return style;
 }
 

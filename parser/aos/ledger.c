@@ -1,4 +1,4 @@
-#include "parser/aos/history.h"
+#include "parser/aos/ledger.h"
 
 #include "parser/id_table.h"
 
@@ -12,7 +12,7 @@ enum {
 #define MOST_SAMPLES 1e12
 
 /* Times are 0 where there is no such plan. */
-struct method_history {
+struct method_account {
     int64_t scheduled_ts[LEVELS];
     int64_t started_ts, started_level, queued_ts; /* of the plan that is being compiled */
     unsigned level_index;                         /* of its code */
@@ -21,28 +21,28 @@ struct method_history {
     double carried; /* the part of its next version's first total that is not new */
 };
 
-struct history {
-    GArray *methods; /* struct method_history */
+struct ledger {
+    GArray *methods; /* struct method_account */
     GArray *totals;  /* double: the latest of each compiled version */
     struct id_table method_by_hash, total_by_version;
     double speedups[LEVELS];
 };
 
-struct history *history_new(void)
+struct ledger *ledger_new(void)
 {
-    struct history *history = g_new0(struct history, 1);
-    history->methods = g_array_new(false, true, sizeof(struct method_history));
-    history->totals = g_array_new(false, true, sizeof(double));
-    return history;
+    struct ledger *ledger = g_new0(struct ledger, 1);
+    ledger->methods = g_array_new(false, true, sizeof(struct method_account));
+    ledger->totals = g_array_new(false, true, sizeof(double));
+    return ledger;
 }
 
-void history_free(struct history *history)
+void ledger_free(struct ledger *ledger)
 {
-    g_array_unref(history->methods);
-    g_array_unref(history->totals);
-    id_table_clear(&history->method_by_hash);
-    id_table_clear(&history->total_by_version);
-    g_free(history);
+    g_array_unref(ledger->methods);
+    g_array_unref(ledger->totals);
+    id_table_clear(&ledger->method_by_hash);
+    id_table_clear(&ledger->total_by_version);
+    g_free(ledger);
 }
 
 /* The place of the key's item, which is added as zeros if it is new. */
@@ -56,11 +56,11 @@ static unsigned find_item(struct id_table *places, GArray *items, uint64_t key)
     return number - 1;
 }
 
-static struct method_history *find_method(struct history *history, const struct record *record)
+static struct method_account *find_method(struct ledger *ledger, const struct record *record)
 {
-    unsigned place = find_item(&history->method_by_hash, history->methods,
+    unsigned place = find_item(&ledger->method_by_hash, ledger->methods,
                                method_hash(&record->cells[SLOT_METHOD].method));
-    return &g_array_index(history->methods, struct method_history, place);
+    return &g_array_index(ledger->methods, struct method_account, place);
 }
 
 static unsigned level_index(const struct record *record)
@@ -69,16 +69,16 @@ static unsigned level_index(const struct record *record)
 }
 
 /* A total that has fallen was reset, and so all of it is new. */
-static void count_new_samples(struct history *history, struct record *record)
+static void count_new_samples(struct ledger *ledger, struct record *record)
 {
     double total = record->cells[SLOT_TOTAL].real;
     if (!(total >= 0 && total <= MOST_SAMPLES))
         return;
-    struct method_history *method = find_method(history, record);
+    struct method_account *method = find_method(ledger, record);
     int64_t version = record->cells[SLOT_VERSION].integer;
-    unsigned known_count = history->totals->len;
-    unsigned place = find_item(&history->total_by_version, history->totals, (uint64_t)version);
-    double *before = &g_array_index(history->totals, double, place);
+    unsigned known_count = ledger->totals->len;
+    unsigned place = find_item(&ledger->total_by_version, ledger->totals, (uint64_t)version);
+    double *before = &g_array_index(ledger->totals, double, place);
     if (place == known_count) {
         *before = MIN(method->carried, total);
         method->carried = 0;
@@ -90,7 +90,7 @@ static void count_new_samples(struct history *history, struct record *record)
         method->total = total;
 }
 
-static void start_plan(struct method_history *method, const struct record *record, int64_t stamp)
+static void start_plan(struct method_account *method, const struct record *record, int64_t stamp)
 {
     method->started_ts = stamp;
     method->started_level = record->cells[SLOT_LEVEL].integer;
@@ -99,10 +99,10 @@ static void start_plan(struct method_history *method, const struct record *recor
 }
 
 /* The VM hands the old code's samples to the new code, divided by the expected speedup. */
-static void finish_plan(struct history *history, const struct record *record)
+static void finish_plan(struct ledger *ledger, const struct record *record)
 {
-    struct method_history *method = find_method(history, record);
-    double gain = history->speedups[level_index(record)] / history->speedups[method->level_index];
+    struct method_account *method = find_method(ledger, record);
+    double gain = ledger->speedups[level_index(record)] / ledger->speedups[method->level_index];
     method->carried = gain > 0 ? (method->carried + method->total) / gain : 0;
     method->total = 0;
     method->version = -1;
@@ -110,7 +110,7 @@ static void finish_plan(struct history *history, const struct record *record)
 }
 
 /* Returns when the plan was started, or 0 if the log does not say. */
-static int64_t close_plan(struct method_history *method, struct record *record, int64_t stamp)
+static int64_t close_plan(struct method_account *method, struct record *record, int64_t stamp)
 {
     int64_t started_ts = method->started_ts;
     if (!started_ts)
@@ -124,40 +124,40 @@ static int64_t close_plan(struct method_history *method, struct record *record, 
     return started_ts;
 }
 
-static int64_t complete_compilation(struct history *history, struct record *record, int64_t stamp)
+static int64_t complete_compilation(struct ledger *ledger, struct record *record, int64_t stamp)
 {
     int64_t started_ts = 0;
     record_fill(record, SLOT_LOGGED)->integer = stamp;
     if (span_equals(record->cells[SLOT_COMPILER].text, "baseline"))
         record_fill(record, SLOT_LEVEL)->integer = BASELINE_LEVEL;
     else
-        started_ts = close_plan(find_method(history, record), record, stamp);
+        started_ts = close_plan(find_method(ledger, record), record, stamp);
     int64_t duration = record_has(record, SLOT_DURATION) ? record->cells[SLOT_DURATION].integer : 0;
     duration = record_fill(record, SLOT_DURATION)->integer =
         CLAMP(duration, 0, MIN(stamp, DUR_GREATEST));
     return started_ts ? started_ts : stamp - duration;
 }
 
-int64_t history_complete(struct history *history, struct record *record, int64_t stamp)
+int64_t ledger_complete(struct ledger *ledger, struct record *record, int64_t stamp)
 {
     switch (record->type) {
     case RECORD_SPEEDUP:
-        history->speedups[level_index(record)] = record->cells[SLOT_SPEEDUP].real;
+        ledger->speedups[level_index(record)] = record->cells[SLOT_SPEEDUP].real;
         break;
     case RECORD_HOTNESS:
-        count_new_samples(history, record);
+        count_new_samples(ledger, record);
         break;
     case RECORD_SCHEDULED:
-        find_method(history, record)->scheduled_ts[level_index(record)] = stamp;
+        find_method(ledger, record)->scheduled_ts[level_index(record)] = stamp;
         break;
     case RECORD_STARTED:
-        start_plan(find_method(history, record), record, stamp);
+        start_plan(find_method(ledger, record), record, stamp);
         break;
     case RECORD_FINISHED:
-        finish_plan(history, record);
+        finish_plan(ledger, record);
         break;
     case RECORD_COMPILATION:
-        return complete_compilation(history, record, stamp);
+        return complete_compilation(ledger, record, stamp);
     default:
         break;
     }

@@ -3,10 +3,10 @@
 
 #include "parser/aos/record.h"
 
-struct history;
+struct ledger;
 
-struct history *history_new(void);
-void history_free(struct history *history);
+struct ledger *ledger_new(void);
+void ledger_free(struct ledger *ledger);
 
 /* Takes each message of a run in turn, and fills in the rest. Returns when its event began. */
-int64_t history_complete(struct history *history, struct record *record, int64_t stamp);
+int64_t ledger_complete(struct ledger *ledger, struct record *record, int64_t stamp);

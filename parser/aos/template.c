@@ -1,4 +1,4 @@
-#include "parser/aos/pattern.h"
+#include "parser/aos/template.h"
 
 #include <math.h>
 
@@ -12,36 +12,36 @@ static enum slot find_slot(struct span name)
 }
 
 /* From what stands between the braces. */
-static struct pattern_part compile_braces(struct span text)
+static struct template_part compile_braces(struct span text)
 {
     struct span name;
     if (span_equals(text, "*"))
-        return (struct pattern_part){.kind = PART_IS_SKIP};
+        return (struct template_part){.kind = PART_IS_SKIP};
     if (span_take_until(&text, '=', &name))
-        return (struct pattern_part){PART_IS_CONSTANT, find_slot(name), text};
+        return (struct template_part){PART_IS_CONSTANT, find_slot(name), text};
     enum part_kind kind = PART_IS_VALUE;
     if (span_take(&text, "<"))
         kind = PART_IS_OVERLAPPING_VALUE;
     else if (span_take(&text, "^"))
         kind = PART_IS_HEADING;
-    return (struct pattern_part){.kind = kind, .slot = find_slot(text)};
+    return (struct template_part){.kind = kind, .slot = find_slot(text)};
 }
 
-void pattern_compile(struct pattern *pattern, const char *text)
+void template_compile(struct line_template *shape, const char *text)
 {
-    struct pattern_part *part = pattern->parts;
+    struct template_part *part = shape->parts;
     for (; *text; part++) {
-        g_assert(part + 1 < pattern->parts + MOST_PATTERN_PARTS);
+        g_assert(part + 1 < shape->parts + MOST_TEMPLATE_PARTS);
         size_t length = strcspn(text, *text == '{' ? "}" : "{|");
         if (*text == '{')
             *part = compile_braces((struct span){text + 1, text + length++});
         else if (*text == '|')
-            *part = (struct pattern_part){.kind = PART_IS_COMMITMENT};
+            *part = (struct template_part){.kind = PART_IS_COMMITMENT};
         else
-            *part = (struct pattern_part){.kind = PART_IS_WORDS, .text = {text, text + length}};
+            *part = (struct template_part){.kind = PART_IS_WORDS, .text = {text, text + length}};
         text += MAX(length, 1);
     }
-    *part = (struct pattern_part){.kind = PART_IS_END};
+    *part = (struct template_part){.kind = PART_IS_END};
 }
 
 static bool take_words(struct span *line, struct span words)
@@ -117,7 +117,7 @@ static bool take_level(struct span *line, int64_t *level)
     return take_signed(line, level);
 }
 
-static struct span take_text(struct span *line, const struct pattern_part *next)
+static struct span take_text(struct span *line, const struct template_part *next)
 {
     const char *stop =
         next->kind == PART_IS_WORDS ? memchr(line->at, *next->text.at, span_length(*line)) : NULL;
@@ -126,7 +126,7 @@ static struct span take_text(struct span *line, const struct pattern_part *next)
     return text;
 }
 
-static bool take_value(struct span *line, const struct pattern_part *part, struct record *record)
+static bool take_value(struct span *line, const struct template_part *part, struct record *record)
 {
     const struct field *field = &slot_fields[part->slot];
     union cell *cell = record_fill(record, part->slot);
@@ -151,7 +151,7 @@ static bool skip_to(struct span *line, struct span words)
     return found != NULL;
 }
 
-static bool take_part(struct span *line, const char *line_start, const struct pattern_part *part,
+static bool take_part(struct span *line, const char *line_start, const struct template_part *part,
                       struct record *record)
 {
     switch (part->kind) {
@@ -179,11 +179,12 @@ static bool take_part(struct span *line, const char *line_start, const struct pa
     }
 }
 
-enum match pattern_match(const struct pattern *pattern, struct span line, struct record *record)
+enum match template_match(const struct line_template *shape, struct span line,
+                          struct record *record)
 {
     const char *line_start = line.at;
     enum match match = MATCH_NONE;
-    for (const struct pattern_part *part = pattern->parts; part->kind != PART_IS_END; part++) {
+    for (const struct template_part *part = shape->parts; part->kind != PART_IS_END; part++) {
         if (part->kind == PART_IS_COMMITMENT)
             match = MATCH_START;
         else if (!take_part(&line, line_start, part, record))

@@ -1,7 +1,7 @@
 /*
  * The shape of a line, written as the line is. A space stands for any blanks or none, and:
  *
- *   {name}       a value of that field. Text runs to the pattern's next character, or to the end.
+ *   {name}       a value of that field. Text runs to the template's next character, or to the end.
  *                Spans are written in milliseconds.
  *   {<name}      the same, starting with the character before
  *   {^name}      text that starts where the line does
@@ -24,22 +24,22 @@ enum part_kind {
     PART_IS_COMMITMENT
 };
 
-struct pattern_part {
+struct template_part {
     enum part_kind kind;
     enum slot slot;
     struct span text; /* the words, or the constant */
 };
 
 enum {
-    MOST_PATTERN_PARTS = 20
+    MOST_TEMPLATE_PARTS = 20
 };
 
-struct pattern {
-    struct pattern_part parts[MOST_PATTERN_PARTS];
+struct line_template {
+    struct template_part parts[MOST_TEMPLATE_PARTS];
 };
 
 /* Borrows `text`, which must be well formed. */
-void pattern_compile(struct pattern *pattern, const char *text);
+void template_compile(struct line_template *shape, const char *text);
 
 enum match {
     MATCH_NONE,
@@ -48,4 +48,5 @@ enum match {
 };
 
 /* Fills cells of the record as it goes, even if the line turns out not to fit. */
-enum match pattern_match(const struct pattern *pattern, struct span line, struct record *record);
+enum match template_match(const struct line_template *shape, struct span line,
+                          struct record *record);

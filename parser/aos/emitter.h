@@ -6,17 +6,17 @@
 #include "parser/id_table.h"
 #include "parser/type_mask.h"
 
-struct output {
+struct emitter {
     struct batch *batch; /* with the layouts of record_layouts() */
     bool is_wanted[RECORD_TYPES];
     struct id_table constants; /* by a hash of their content, and their layout */
 };
 
-struct output output_open(struct batch *batch, const struct type_mask *mask);
-void output_add(struct output *output, const struct record *record, int64_t ts);
+struct emitter emitter_open(struct batch *batch, const struct type_mask *mask);
+void emitter_add(struct emitter *emitter, const struct record *record, int64_t ts);
 
 /* Flushes the batch. */
-void output_close(struct output *output);
+void emitter_close(struct emitter *emitter);
 
 /* Adds a property. Here and in events, text that is not UTF-8 is taken for Latin-1. */
-void output_add_property(struct output *output, struct span key, struct span value);
+void emitter_add_property(struct emitter *emitter, struct span key, struct span value);
