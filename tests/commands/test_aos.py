@@ -113,7 +113,8 @@ class CorpusTest(TineTest):
         rows = self.objects("report", "aos-cost-benefit", corpus("aos/cbs.AOSLog.txt"))
         first = min(rows, key=lambda row: row["Time"])
         self.assertEqual(len(rows), 4356)
-        self.assertEqual([first[name] for name in ("From", "To", "As It Is", "Compiling", "Saving")],
+        names = "From", "To", "As It Is", "Compiling", "Saving"
+        self.assertEqual([first[name] for name in names],
                          [-1, 0, 2_000_000, 3_589_399, 2_000_000 - 4_085_677])
 
 
