@@ -181,6 +181,7 @@ static bool change_lane(struct timeline_view *timeline, struct app *app, enum ac
 {
     int64_t gauge_count = timeline_gauge_count(timeline);
     struct list *gauges = &timeline->gauge_list;
+    bool needs_thread = action == ACTION_FOLD || action == ACTION_CHOOSE_THREAD;
     if (action == ACTION_UP && !timeline->is_on_gauge && timeline->lanes.list.row == 0) {
         timeline->is_on_gauge = gauge_count > 0;
         gauges->row = MAX(gauge_count - 1, 0);
@@ -190,9 +191,8 @@ static bool change_lane(struct timeline_view *timeline, struct app *app, enum ac
         timeline->is_on_gauge = ++gauges->row < gauge_count;
         if (!timeline->is_on_gauge)
             lane_list_act(&timeline->lanes, app, ACTION_FIRST);
-    } else if (timeline->is_on_gauge && (action == ACTION_FOLD || action == ACTION_CHOOSE_THREAD)) {
-        return false;
-    } else if (lane_list_act(&timeline->lanes, app, action)) {
+    } else if (!(needs_thread && timeline->is_on_gauge) &&
+               lane_list_act(&timeline->lanes, app, action)) {
         timeline->is_on_gauge = action == ACTION_FIRST && gauge_count > 0;
         gauges->row = 0;
     } else {
