@@ -11,9 +11,10 @@ struct run_clock {
     bool is_fixed;    /* entries have been written, so it can no longer become the wall clock */
     bool is_anchored; /* a line gave both the date and the uptime */
     bool has_own_stamps;
-    int64_t origin; /* the time at uptime zero */
-    int64_t now;    /* the latest time known */
-    int64_t start;  /* of the JVM, on the wall clock; 0 if it is not known */
+    bool has_lone_uptimes; /* a line gave the uptime and no date */
+    int64_t origin;        /* the time at uptime zero */
+    int64_t now;           /* the latest time known */
+    int64_t start;         /* of the JVM, on the wall clock; 0 if it is not known */
     int64_t first, last;
     int32_t zone_offset;
 };

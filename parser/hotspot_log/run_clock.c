@@ -57,8 +57,9 @@ int64_t run_read_table_clock(struct run *run, int64_t uptime)
     struct run_clock *clock = &run->clock;
     if (clock->kind == CLOCK_NONE)
         clock->kind = CLOCK_UPTIME;
-    else if (clock->kind == CLOCK_WALL && !clock->has_own_stamps)
+    else if (clock->kind == CLOCK_WALL && !clock->is_anchored && !clock->has_lone_uptimes)
         clock->origin = clock->now - uptime;
+    clock->has_lone_uptimes = true;
     clock->has_own_stamps = true;
     return clock->origin + uptime;
 }

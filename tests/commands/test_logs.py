@@ -1,6 +1,7 @@
 """Reading HotSpot's logs: the dialects, the ways of saving them, and bad input."""
 
 import csv
+import dataclasses
 import gzip
 import json
 import random
@@ -43,6 +44,16 @@ class Dialects(LogTest):
              980_000_000, 11, 2, 1, None),
             (START + 2 * SECOND, "G1CollectFull", 412_000_000, 409_000_000, None, 2_990_000, 10_000,
              988_000_000, 12, 1, None, 'batch "fold"')])
+
+    def test_table_rows_among_lines_that_have_only_dates(self):
+        points = [dataclasses.replace(point, start=point.start + 3600 * SECOND)
+                  for point in logs.safepoints(3, 6)]
+        lines = [line for point in points for line in (
+            logs.row(point), f"{logs.date(START + point.end)}: {logs.stopped_message(point)}")]
+        log = self.write("gc.log", logs.text(lines[1:]))
+        self.assertEqual(self.per_jvm(log), [totals(points)])
+        self.assertAlmostEqual(self.sql_value("SELECT end_ts FROM traces", log),
+                               START + points[-1].end, delta=50 * MILLISECOND)
 
     def test_jdk8_with_its_table_printed_at_exit(self):
         self.assertEqual(
