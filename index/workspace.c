@@ -67,7 +67,7 @@ struct workspace *workspace_open(const char *const *operands,
     for (; *operands; operands++) {
         struct trace *trace = &workspace->traces[workspace->trace_count++];
         trace->operand = copy_operand(*operands);
-        trace->catalog = catalog_new();
+        trace->catalog = catalog_new(workspace->traces[0].catalog);
         if (!open_trace(trace, options, error))
             return NULL;
     }

@@ -1,11 +1,14 @@
 #include "index/store/catalog.h"
 
-struct catalog *catalog_new(void)
+struct catalog *catalog_new(const struct catalog *sibling)
 {
     struct catalog *catalog = g_new0(struct catalog, 1);
     g_mutex_init(&catalog->lock);
     catalog->strings = g_string_chunk_new(4096);
     catalog->layouts = g_ptr_array_new_with_free_func((GDestroyNotify)layout_unref);
+    catalog->shared_layouts = sibling ? g_hash_table_ref(sibling->shared_layouts)
+                                      : g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL,
+                                                              (GDestroyNotify)layout_unref);
     catalog->event_counts = g_array_new(false, true, sizeof(uint64_t));
     catalog->jvms = g_array_new(false, false, sizeof(struct jvm));
     catalog->chunks = g_array_new(false, false, sizeof(struct chunk));
@@ -24,6 +27,7 @@ void catalog_free(struct catalog *catalog)
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
     g_ptr_array_unref(catalog->layouts);
+    g_hash_table_unref(catalog->shared_layouts);
     g_ptr_array_unref(catalog->damage);
     g_ptr_array_unref(catalog->blocks);
     g_string_chunk_free(catalog->strings);
@@ -34,6 +38,15 @@ void catalog_free(struct catalog *catalog)
 char *catalog_keep(struct catalog *catalog, const char *text)
 {
     return text ? g_string_chunk_insert_const(catalog->strings, text) : NULL;
+}
+
+void catalog_add_layout(struct catalog *catalog, struct layout *layout)
+{
+    struct layout *shared = g_hash_table_lookup(catalog->shared_layouts, &layout->hash);
+    if (!shared)
+        g_hash_table_insert(catalog->shared_layouts, &layout->hash, layout_ref(layout));
+    g_ptr_array_add(catalog->layouts, layout_ref(shared ? shared : layout));
+    g_array_set_size(catalog->event_counts, catalog->layouts->len);
 }
 
 /* The members of a struct are its table's columns. One list makes, saves and loads the table. */
@@ -127,12 +140,12 @@ static void bind_member(sqlite3_stmt *insert, int place, enum member_type type, 
         sqlite3_bind_int64(insert, place, *(const int64_t *)member);
 }
 
-static void read_member(struct catalog *catalog, sqlite3_stmt *row, int place,
-                        enum member_type type, void *member)
+static void read_member(GStringChunk *strings, sqlite3_stmt *row, int place, enum member_type type,
+                        void *member)
 {
     if (type == MEMBER_TEXT) {
         const char *text = (const char *)sqlite3_column_text(row, place);
-        *(const char **)member = text ? g_string_chunk_insert(catalog->strings, text) : NULL;
+        *(const char **)member = text ? g_string_chunk_insert(strings, text) : NULL;
     } else if (type == MEMBER_FLAG) {
         *(bool *)member = sqlite3_column_int(row, place);
     } else if (type == MEMBER_32) {
@@ -180,7 +193,7 @@ static bool save_rows(struct store *store, const struct table *table, GArray *ro
     return insert != NULL;
 }
 
-static void load_rows(struct catalog *catalog, struct store *store, const struct table *table,
+static void load_rows(GStringChunk *strings, struct store *store, const struct table *table,
                       GArray *rows)
 {
     g_autofree char *text = g_strconcat("SELECT * FROM ", table->name, NULL);
@@ -189,7 +202,7 @@ static void load_rows(struct catalog *catalog, struct store *store, const struct
         char *row =
             g_array_set_size(rows, rows->len + 1)->data + i * g_array_get_element_size(rows);
         for (int place = 0; table->members[place].type; place++)
-            read_member(catalog, select, place, table->members[place].type,
+            read_member(strings, select, place, table->members[place].type,
                         row + table->members[place].offset);
     }
 }
@@ -210,24 +223,33 @@ static bool save_layouts(const struct catalog *catalog, struct store *store)
     return save_rows(store, &layouts_table, layouts) && save_rows(store, &fields_table, fields);
 }
 
+static struct layout *layout_of_row(const struct layout_row *row)
+{
+    struct layout *layout = layout_new(row->layout.name, row->layout.shape);
+    layout->label = layout_keep(layout, row->layout.label);
+    layout->description = layout_keep(layout, row->layout.description);
+    layout->category = layout_keep(layout, row->layout.category);
+    return layout;
+}
+
 static void load_layouts(struct catalog *catalog, struct store *store)
 {
+    g_autoptr(GStringChunk) strings = g_string_chunk_new(4096);
     g_autoptr(GArray) layouts = g_array_new(false, true, sizeof(struct layout_row));
     g_autoptr(GArray) fields = g_array_new(false, true, sizeof(struct field_row));
-    load_rows(catalog, store, &layouts_table, layouts);
-    load_rows(catalog, store, &fields_table, fields);
-    for (unsigned i = 0; i < layouts->len; i++) {
+    load_rows(strings, store, &layouts_table, layouts);
+    load_rows(strings, store, &fields_table, fields);
+    for (unsigned i = 0, next = 0; i < layouts->len; i++) {
         const struct layout_row *row = &g_array_index(layouts, struct layout_row, i);
-        struct layout *layout = layout_new(row->layout.name, row->layout.shape);
-        layout->label = row->layout.label;
-        layout->description = row->layout.description;
-        layout->category = row->layout.category;
-        g_ptr_array_add(catalog->layouts, layout);
-        g_array_append_val(catalog->event_counts, row->count);
-    }
-    for (unsigned i = 0; i < fields->len; i++) {
-        const struct field_row *row = &g_array_index(fields, struct field_row, i);
-        layout_add_field_at(catalog->layouts->pdata[row->layout], &row->field, row->field.column);
+        struct layout *layout = layout_of_row(row);
+        while (next < fields->len && g_array_index(fields, struct field_row, next).layout == i) {
+            const struct field *field = &g_array_index(fields, struct field_row, next++).field;
+            layout_add_field_at(layout, field, field->column);
+        }
+        layout_finish(layout);
+        catalog_add_layout(catalog, layout);
+        layout_unref(layout);
+        g_array_index(catalog->event_counts, uint64_t, i) = row->count;
     }
 }
 
@@ -242,8 +264,8 @@ static void load_texts(struct catalog *catalog, struct store *store)
 {
     g_autoptr(GArray) format = g_array_new(false, true, sizeof(struct text_row));
     g_autoptr(GArray) damage = g_array_new(false, true, sizeof(struct text_row));
-    load_rows(catalog, store, &traces_table, format);
-    load_rows(catalog, store, &damage_table, damage);
+    load_rows(catalog->strings, store, &traces_table, format);
+    load_rows(catalog->strings, store, &damage_table, damage);
     catalog->format = g_array_index(format, struct text_row, 0).text;
     for (unsigned i = 0; i < damage->len; i++)
         g_ptr_array_add(catalog->damage,
@@ -295,10 +317,10 @@ void catalog_load(struct catalog *catalog, struct store *store)
 {
     load_texts(catalog, store);
     load_layouts(catalog, store);
-    load_rows(catalog, store, &jvms_table, catalog->jvms);
-    load_rows(catalog, store, &chunks_table, catalog->chunks);
-    load_rows(catalog, store, &feedlets_table, catalog->feedlets);
-    load_rows(catalog, store, &properties_table, catalog->properties);
-    load_rows(catalog, store, &pages_table, catalog->pages);
+    load_rows(catalog->strings, store, &jvms_table, catalog->jvms);
+    load_rows(catalog->strings, store, &chunks_table, catalog->chunks);
+    load_rows(catalog->strings, store, &feedlets_table, catalog->feedlets);
+    load_rows(catalog->strings, store, &properties_table, catalog->properties);
+    load_rows(catalog->strings, store, &pages_table, catalog->pages);
     load_blocks(catalog, store);
 }

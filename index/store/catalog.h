@@ -51,19 +51,27 @@ struct catalog {
     GMutex lock;
     GStringChunk *strings;
     const char *format;
-    GPtrArray *layouts;   /* struct layout */
-    GArray *event_counts; /* uint64_t, per layout */
+    GPtrArray *layouts;         /* struct layout */
+    GHashTable *shared_layouts; /* see catalog_new() */
+    GArray *event_counts;       /* uint64_t, per layout */
     GArray *jvms, *chunks, *feedlets, *pages;
     GArray *properties; /* struct property */
     GPtrArray *damage;  /* messages, in which the operand is left out */
     GPtrArray *blocks;  /* struct block, in file order of their batches */
 };
 
-struct catalog *catalog_new(void);
+/*
+ * Layouts are most of a small trace's catalog, so catalogs have equal ones in common with their
+ * `sibling`, which may be NULL. Siblings must be filled by one thread at a time.
+ */
+struct catalog *catalog_new(const struct catalog *sibling);
 void catalog_free(struct catalog *catalog);
 
 /* A copy that lives as long as the catalog; NULL for NULL. */
 char *catalog_keep(struct catalog *catalog, const char *text);
+
+/* Appends the layout, or a sibling's equal one, with no events. */
+void catalog_add_layout(struct catalog *catalog, struct layout *layout);
 
 bool catalog_save(const struct catalog *catalog, struct store *store, GError **error);
 void catalog_load(struct catalog *catalog, struct store *store);

@@ -98,8 +98,8 @@ static uint32_t *add_layouts(struct writer *writer, const struct batch *batch)
         struct layout *layout = batch->layouts->pdata[i];
         uint32_t number = id_table_get(&writer->layout_by_hash, layout->hash, 0);
         if (!number) {
-            g_ptr_array_add(catalog->layouts, layout_ref(layout));
-            number = g_array_set_size(catalog->event_counts, catalog->layouts->len)->len;
+            catalog_add_layout(catalog, layout);
+            number = catalog->layouts->len;
             id_table_set(&writer->layout_by_hash, layout->hash, 0, number);
         }
         ids[i] = number - 1;

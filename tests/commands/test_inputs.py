@@ -56,6 +56,19 @@ class GoodInputTest(InputTest):
             archive = shutil.make_archive(self.folder / kind, kind, self.folder / "repository")
             self.assertEqual(self.counts(archive), COUNTS)
 
+    def test_traces_that_disagree_about_a_member_answer_alike_from_the_cache(self):
+        traces = []
+        for kind, value in (("long", 5), ("java.lang.String", "five")):
+            chunk = Chunk()
+            chunk.declare_struct("Box", {"item": kind})
+            chunk.declare_event("Value", {"box": "Box"})
+            chunk.add_constant("Box", 1, value)
+            chunk.add_event("Value", 0, 0, 1)
+            traces.append(self.write(kind, bytes(chunk)))
+        query = """SELECT "box.item", "box.item" = '5' FROM Value ORDER BY trace_id"""
+        for _ in ("cold", "cached"):
+            self.assertEqual(self.sql(query, *traces), [(5, 0), ("five", 0)])
+
     def test_several_traces_come_one_after_another(self):
         traces = [FIXTURES / "types.jfr", FIXTURES / "chunks.jfr"]
         self.assertEqual(self.tine("print", *traces).stdout,
