@@ -127,6 +127,18 @@ void meanings_add_role_types(enum event_role role, struct type_mask *mask)
             add_type(mask, &meanings[i]);
 }
 
+bool meaning_tells_state(const struct meaning *meaning)
+{
+    return meaning->state > STATE_EVENT;
+}
+
+void meanings_add_state_types(struct type_mask *mask)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(meanings); i++)
+        if (meaning_tells_state(&meanings[i]))
+            add_type(mask, &meanings[i]);
+}
+
 enum state meaning_state_named(const struct meaning *meaning, const char *value)
 {
     if (strstr(value, "BLOCKED"))

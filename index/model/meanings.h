@@ -94,6 +94,10 @@ void meanings_add_pause_types(struct type_mask *mask);
 
 void meanings_add_role_types(enum event_role role, struct type_mask *mask);
 
+/* Whether its events say what their thread was doing. */
+bool meaning_tells_state(const struct meaning *meaning);
+void meanings_add_state_types(struct type_mask *mask);
+
 /* The state that the value of a state_field stands for. */
 enum state meaning_state_named(const struct meaning *meaning, const char *value);
 

@@ -6,6 +6,7 @@ libtine_a_SOURCES += \
 	index/pauses/parts.c index/pauses/parts.h \
 	index/pauses/pauses.c index/pauses/pauses.h \
 	index/pauses/recorded.c index/pauses/recorded.h \
+	index/pauses/sightings.c index/pauses/sightings.h \
 	index/pauses/statistics.c index/pauses/statistics.h \
 	index/pauses/tables.c index/pauses/tables.h \
 	index/pauses/utilization.c index/pauses/utilization.h
@@ -22,4 +23,5 @@ embedded_files += \
 	index/reports/safepoint-notices.sql \
 	index/reports/safepoint-operations.sql \
 	index/reports/safepoint-summary.sql \
+	index/reports/safepoint-threads.sql \
 	index/reports/unreadable-lines.sql

@@ -73,7 +73,8 @@ static void add_values(struct tally *tally, uint32_t place, const struct pause *
 
 static void add_to_totals(struct pause_totals *totals, const struct pause *pause)
 {
-    totals->count++;
+    if (totals->count++ == 0 || pause_total(pause) > pause_total(&totals->worst))
+        totals->worst = *pause;
     totals->is_lower_bound |= pause->is_lower_bound;
     for (unsigned figure = 0; figure <= LAST_PHASE; figure++)
         if (pause->figures[figure] != FIGURE_NONE)

@@ -10,6 +10,7 @@ struct pause_totals {
     uint64_t count;
     int64_t sums[LAST_PHASE + 1];     /* by enum figure; FIGURE_NONE if no pause has it */
     struct distribution totals, ttsp; /* of the pauses that have that figure */
+    struct pause worst;               /* the longest */
     bool is_lower_bound;              /* some total is */
 };
 

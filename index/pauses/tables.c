@@ -1,6 +1,7 @@
 #include "index/pauses/tables.h"
 
 #include "index/pauses/notices.h"
+#include "index/pauses/sightings.h"
 #include "index/pauses/statistics.h"
 
 #include <math.h>
@@ -38,6 +39,10 @@
     {                                                                                     \
         name, description, columns, G_N_ELEMENTS(columns), meanings_add_pause_types, fill \
     }
+
+enum {
+    PAUSES_WITH_THREADS = 5
+};
 
 static struct pause_query query_of(const struct sql_subject *subject, enum pause_kind kind,
                                    uint32_t jvm_id)
@@ -147,6 +152,7 @@ const struct computed_table gc_pauses_table =
 
 /* The statistics of one JVM and kind of pause, on their way into a table. */
 struct filling {
+    const struct sql_subject *subject;
     struct computed_rows *rows;
     const struct pause_statistics *statistics;
     struct sql_cell jvm_id, kind;
@@ -162,7 +168,7 @@ static void fill_per_jvm(const struct sql_subject *subject, struct computed_rows
             struct pause_query query = query_of(subject, kind, jvm_id);
             g_autoptr(PauseStatistics) statistics = pause_statistics_new(&query);
             if (statistics->all.count > 0)
-                add_rows(&(struct filling){rows, statistics, sql_integer(jvm_id),
+                add_rows(&(struct filling){subject, rows, statistics, sql_integer(jvm_id),
                                            sql_string(kind == PAUSE_GC ? "gc" : "safepoint")});
         }
     }
@@ -341,6 +347,75 @@ static void fill_utilization(const struct sql_subject *subject, struct computed_
 const struct computed_table mutator_utilization_table =
     TABLE("mutator_utilization", "Each JVM's minimum mutator utilisation curve",
           utilization_columns, fill_utilization);
+
+static const struct sql_column thread_columns[] = {
+    JVM_ID,
+    KIND,
+    COUNT("pause_rank", "1 for the JVM's longest pause"),
+    MOMENT("pause_ts", "the pause's start"),
+    TEXT("thread_name", "a Java thread"),
+    COUNT("feedlet_id", "that thread"),
+    FLAG("is_late", "SafepointTimeout named it"),
+    TEXT("state", "what its last event says that it was doing"),
+    TEXT("event_type", "of that event"),
+    MOMENT("event_ts", "its start"),
+    SPAN("age", "from its end to the pause; 0 if it reaches into the pause"),
+    TEXT("frame", "the top of its stack"),
+    TEXT("application_frame", "the first frame that is not the JDK's"),
+    COUNT("stack_id", "its stack"),
+};
+
+static void add_threads_of(const struct filling *filling, const struct pause *pause, unsigned rank)
+{
+    g_autoptr(GArray) sightings =
+        pause_sightings(filling->subject->snapshot, pause, filling->subject->progress);
+    for (unsigned i = 0; i < sightings->len; i++) {
+        const struct sighting *sighting = &g_array_index(sightings, struct sighting, i);
+        const struct sql_cell cells[G_N_ELEMENTS(thread_columns)] = {
+            filling->jvm_id,
+            filling->kind,
+            sql_integer(rank),
+            sql_integer(pause->ts),
+            sql_string(sighting->thread),
+            sql_integer(sighting->feedlet),
+            sql_integer(sighting->is_late),
+            sql_string(state_name(sighting->state)),
+            sql_string(sighting->type),
+            sql_integer(sighting->ts),
+            sql_integer(sighting->age),
+            sql_string(sighting->frame),
+            sql_string(sighting->application_frame),
+            sql_integer((int64_t)sighting->stack)};
+        computed_rows_add(filling->rows, cells);
+    }
+}
+
+static void add_threads(const struct filling *filling)
+{
+    const GArray *longest = filling->statistics->longest;
+    for (unsigned i = 0; i < MIN(longest->len, PAUSES_WITH_THREADS); i++)
+        add_threads_of(filling, &g_array_index(longest, struct pause, i), i + 1);
+}
+
+static void fill_threads(const struct sql_subject *subject, struct computed_rows *rows)
+{
+    fill_per_jvm(subject, rows, false, add_threads);
+}
+
+static void add_types_for_threads(struct type_mask *mask)
+{
+    meanings_add_pause_types(mask);
+    meanings_add_state_types(mask);
+}
+
+const struct computed_table pause_threads_table = {
+    .name = "pause_threads",
+    .description = "What each thread was last seen doing before each JVM's 5 longest pauses",
+    .columns = thread_columns,
+    .column_count = G_N_ELEMENTS(thread_columns),
+    .add_needed_types = add_types_for_threads,
+    .fill = fill_threads,
+};
 
 static const struct sql_column notice_columns[] = {
     COUNT("jvm_id", "NULL if it is about all"),

@@ -37,6 +37,7 @@ static const struct computed_table *const fixed_tables[] = {
     &call_edges_table,    &compilations_table,    &safepoints_table,   &gc_pauses_table,
     &pause_totals_table,  &pause_histogram_table, &pause_bursts_table, &mutator_utilization_table,
     &pause_notices_table,
+    &pause_threads_table,
 };
 
 const struct computed_table *schema_fixed_table(const char *name)
