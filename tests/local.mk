@@ -22,6 +22,7 @@ check_PROGRAMS += tests/unit/walk_test
 check_PROGRAMS += tests/unit/lanes_test
 check_PROGRAMS += tests/screen/events_view_test
 check_PROGRAMS += tests/screen/lanes_view_test
+check_PROGRAMS += tests/screen/safepoints_view_test
 check_PROGRAMS += tests/screen/random_keys_test
 
 # Python tests: python_tests += tests/commands/test_NAME.py

@@ -35,20 +35,25 @@ static void add_layout(struct snapshot *snapshot, struct layout *layout, uint64_
     g_ptr_array_add(type->layouts, layout);
 }
 
-/* The time that some chunks cover. Those with no clock count only if there are no others. */
+/* The time that some chunks cover. Only those with the best kind of clock among them count. */
 struct coverage {
     const struct chunk *first; /* of those that count; NULL while there is none */
     int64_t start_ts, end_ts;
     enum clock clock; /* of the last */
 };
 
+static int clock_rank(enum clock clock)
+{
+    return (clock != CLOCK_NONE) + (clock == CLOCK_WALL);
+}
+
 static void cover(struct coverage *coverage, const GArray *chunks)
 {
     for (unsigned i = 0; i < chunks->len; i++) {
         const struct chunk *chunk = &g_array_index(chunks, struct chunk, i);
-        if (chunk->clock == CLOCK_NONE && coverage->clock != CLOCK_NONE)
+        if (clock_rank(chunk->clock) < clock_rank(coverage->clock))
             continue;
-        if (!coverage->first || (chunk->clock != CLOCK_NONE && coverage->clock == CLOCK_NONE))
+        if (!coverage->first || clock_rank(chunk->clock) > clock_rank(coverage->clock))
             *coverage = (struct coverage){chunk, chunk->start_ts, chunk->end_ts, chunk->clock};
         coverage->start_ts = MIN(coverage->start_ts, chunk->start_ts);
         coverage->end_ts = MAX(coverage->end_ts, chunk->end_ts);

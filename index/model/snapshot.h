@@ -48,9 +48,9 @@ struct snapshot {
     GArray *jvms;           /* struct jvm, across traces; a jvm_id is the index + 1 */
     uint32_t feedlet_count; /* a feedlet_id runs from 1 to this */
     uint64_t event_count;
-    int64_t start_ts, end_ts;
-    int32_t zone_offset; /* of the first chunk */
-    GPtrArray *damage;   /* "app.jfr: byte 4096: ..." */
+    int64_t start_ts, end_ts; /* of what is on the wall clock, if anything is */
+    int32_t zone_offset;      /* of the first chunk */
+    GPtrArray *damage;        /* "app.jfr: byte 4096: ..." */
     GHashTable *type_by_name, *struct_by_name;
 };
 

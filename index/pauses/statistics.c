@@ -76,6 +76,7 @@ static void add_to_totals(struct pause_totals *totals, const struct pause *pause
     if (totals->count++ == 0 || pause_total(pause) > pause_total(&totals->worst))
         totals->worst = *pause;
     totals->is_lower_bound |= pause->is_lower_bound;
+    totals->is_ttsp_lower_bound |= pause->is_ttsp_lower_bound;
     for (unsigned figure = 0; figure <= LAST_PHASE; figure++)
         if (pause->figures[figure] != FIGURE_NONE)
             totals->sums[figure] =

@@ -12,6 +12,7 @@ struct pause_totals {
     struct distribution totals, ttsp; /* of the pauses that have that figure */
     struct pause worst;               /* the longest */
     bool is_lower_bound;              /* some total is */
+    bool is_ttsp_lower_bound;
 };
 
 /* Pauses so close together that they are felt as one. */

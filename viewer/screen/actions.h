@@ -54,6 +54,11 @@
     X(GROUP_BY, "group-by", "B", "Events", "Group by any column") \
     X(COLUMNS, "columns", "c", "Events", "Choose columns, or what groups measure") \
     X(COPY_EVENT, "copy-event", "Y", "Events", "Copy the event with its stack") \
+    X(NEXT_PANE, "next-pane", "Space >", "Safepoints", "Next pane") \
+    X(PREVIOUS_PANE, "previous-pane", "<", "Safepoints", "Previous pane") \
+    X(NEXT_JVM, "next-jvm", "J", "Safepoints", "Next JVM") \
+    X(PAUSE_KIND, "pause-kind", "c", "Safepoints", "GC pauses, or safepoints again") \
+    X(NOTICES, "notices", "i", "Safepoints", "What to know about the figures") \
     X(EDIT_QUERY, "edit-query", ";", "Query", "Type SQL") \
     X(REPORTS, "reports", "r Ctrl-O", "Query", "Run a report") \
     X(SCHEMA, "tables", "T Ctrl-T", "Query", "Browse tables and columns") \

@@ -49,6 +49,7 @@ static void take_snapshot(struct app *app)
     app->snapshot_number++;
     app->time_style = time_style_of(app->snapshot, app->options->zone);
     focus_move_cursor(&app->focus, app->snapshot, app->focus.cursor);
+    start_on_best_view(app);
 }
 
 struct app *app_new(struct workspace *workspace, const struct screen_options *options)
@@ -103,6 +104,7 @@ bool app_act(struct app *app, enum action action)
 void app_key(struct app *app, gunichar key)
 {
     g_clear_pointer(&app->message, g_free);
+    app->is_view_settled = true;
     if (app->overlays->len > 0) {
         struct overlay *top = app->overlays->pdata[app->overlays->len - 1];
         top->ops->key(top, app, key == CONTROL('C') ? PRESS_ESCAPE : key);

@@ -25,21 +25,15 @@ static bool switch_view(struct app *app, enum action action)
     return false;
 }
 
-static bool move_in_time(struct app *app, enum action action)
+bool zoom_or_pan(struct focus *focus, const struct snapshot *snapshot, enum action action)
 {
-    struct focus *focus = &app->focus;
-    int64_t step = span_length(focus_span(focus, app->snapshot)) / PAN_STEPS;
-    if (action == ACTION_ZOOM_IN || action == ACTION_ZOOM_OUT) {
-        focus_zoom(focus, app->snapshot, action == ACTION_ZOOM_IN ? 0.5 : 2);
-    } else if (action == ACTION_PAN_LEFT || action == ACTION_PAN_RIGHT) {
-        focus_pan(focus, app->snapshot, action == ACTION_PAN_LEFT ? -step : step);
-    } else if (action == ACTION_WHOLE_TRACE) {
-        if (focus->is_zoomed)
-            app_remember(app);
-        focus_set_range(focus, app->snapshot, whole_span(app->snapshot));
-    } else {
+    int64_t step = span_length(focus_span(focus, snapshot)) / PAN_STEPS;
+    if (action == ACTION_ZOOM_IN || action == ACTION_ZOOM_OUT)
+        focus_zoom(focus, snapshot, action == ACTION_ZOOM_IN ? 0.5 : 2);
+    else if (action == ACTION_PAN_LEFT || action == ACTION_PAN_RIGHT)
+        focus_pan(focus, snapshot, action == ACTION_PAN_LEFT ? -step : step);
+    else
         return false;
-    }
     return true;
 }
 
@@ -63,6 +57,11 @@ bool act_globally(struct app *app, enum action action)
         return true;
     case ACTION_CHOOSE_THREAD:
         focus_set_feedlets(&app->focus, NULL, NULL);
+        return true;
+    case ACTION_WHOLE_TRACE:
+        if (app->focus.is_zoomed)
+            app_remember(app);
+        focus_set_range(&app->focus, app->snapshot, whole_span(app->snapshot));
         return true;
     case ACTION_CLEAR:
         app_remember(app);
@@ -105,6 +104,6 @@ bool act_globally(struct app *app, enum action action)
         app->should_quit = true;
         return true;
     default:
-        return switch_view(app, action) || move_in_time(app, action);
+        return switch_view(app, action) || zoom_or_pan(&app->focus, app->snapshot, action);
     }
 }

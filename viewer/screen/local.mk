@@ -44,3 +44,4 @@ libtine_a_SOURCES += \
 embedded_files += themes/default.ini
 
 include viewer/screen/views/events/local.mk
+include viewer/screen/views/safepoints/local.mk

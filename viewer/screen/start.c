@@ -1,5 +1,6 @@
 #include "viewer/screen/start.h"
 
+#include "index/pauses/notices.h"
 #include "index/query/moment.h"
 #include "viewer/screen/saving.h"
 
@@ -49,6 +50,23 @@ static bool apply_filter(struct app *app, GError **error)
     return true;
 }
 
+static bool has_only_logs(const struct snapshot *snapshot)
+{
+    for (unsigned i = 0; i < snapshot->jvms->len; i++)
+        if (!jvm_is_from_log(&g_array_index(snapshot->jvms, struct jvm, i)))
+            return false;
+    for (unsigned i = 0; i < snapshot->trace_count; i++)
+        if (snapshot->traces[i].jvm_ids->len == 0)
+            return false;
+    return true;
+}
+
+void start_on_best_view(struct app *app)
+{
+    if (!app->is_view_settled && has_only_logs(app->snapshot))
+        app->is_view_settled = app_show(app, "Safepoints", NULL);
+}
+
 void start_on_whole_trace(struct app *app)
 {
     const struct screen_options *options = app->options;
@@ -56,6 +74,10 @@ void start_on_whole_trace(struct app *app)
         (options->filter && !apply_filter(app, &app->error)))
         app->should_quit = true;
     load_marks(app);
+    g_autofree char *unrelated = unrelated_clocks_notice(app->snapshot);
+    if (unrelated && app->view->ops->shown_by != ACTION_SAFEPOINTS)
+        app_say(app, ROLE_WARNING,
+                "The clocks cannot be related. 5 shows each log without dates on its own.");
     if (app->snapshot->damage->len > 0)
         app_say(app, ROLE_ERROR, "Part of the trace could not be read; ! says what was lost.");
 }

@@ -2,13 +2,10 @@
 
 #include "viewer/screen/views/events.h"
 #include "viewer/screen/views/query.h"
+#include "viewer/screen/views/safepoints.h"
 #include "viewer/screen/views/threads.h"
 #include "viewer/screen/views/timeline.h"
 
 const struct view_ops *const views[] = {
-    &timeline_view,
-    &threads_view,
-    &events_view,
-    &query_view,
-    NULL,
+    &timeline_view, &threads_view, &events_view, &safepoints_view, &query_view, NULL,
 };
