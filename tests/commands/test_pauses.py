@@ -38,6 +38,37 @@ class Sources(PauseTest):
         self.assertEqual(self.sql("SELECT ts, dur FROM gc_pauses", SAMPLE),
                          self.sql('SELECT ts, dur FROM "jdk.GCPhasePause" ORDER BY ts', SAMPLE))
 
+    def test_threads_are_last_seen_at_their_latest_event_with_a_stack(self):
+        pauses = self.sql("SELECT ts, ts + ttsp FROM safepoints ORDER BY total DESC LIMIT 5", SAMPLE)
+        events = self.sql("""
+            SELECT thread_name, ts, ts + coalesce(dur, 0) FROM events
+            WHERE stack_id NOT NULL AND (event_type LIKE '%Sample' OR event_type IN (
+                'jdk.ThreadPark', 'jdk.ThreadSleep', 'jdk.JavaMonitorWait', 'jdk.JavaMonitorEnter',
+                'jdk.SocketRead', 'jdk.SocketWrite', 'jdk.FileRead', 'jdk.FileWrite'))
+              AND event_type != 'jdk.OldObjectSample'""", SAMPLE)
+        expected = {}
+        for start, stopped in pauses:
+            for thread, ts, end in sorted(events, key=lambda row: (min(row[2], stopped), row[1])):
+                if ts < stopped and end >= start - 10 * SECOND:
+                    expected[start, thread] = (ts, max(start - end, 0))
+        rows = self.sql("SELECT pause_ts, thread_name, event_ts, age FROM pause_threads", SAMPLE)
+        self.assertGreater(len(rows), 50)
+        self.assertEqual({row[:2]: row[2:] for row in rows}, expected)
+
+    def test_a_late_thread_is_listed_first(self):
+        start = self.sample_start()
+        lines = list(logs.unified([Safepoint("Dump", 5 * SECOND, 5, SECOND, 7, 9, 1)], start))
+        stamps = lines[-1][:lines[-1].index("[info")]
+        lines[-1:-1] = [f"{stamps}[warning][safepoint] # {text}" for text in (
+            "SafepointSynchronize::begin: Timeout detected:",
+            "SafepointSynchronize::begin: Threads which did not reach the safepoint:",
+            '"payment-gateway" #21 prio=5 os_prio=0 tid=0x1 nid=9216 runnable',
+            "SafepointSynchronize::begin: (End of list)")]
+        rows = self.sql("SELECT thread_name, is_late FROM pause_threads WHERE pause_rank = 1",
+                        SAMPLE, self.log(lines))
+        self.assertEqual(rows[0], ("payment-gateway", 1))
+        self.assertEqual(sum(is_late for _, is_late in rows), 1)
+
     def test_a_log_and_a_recording_of_one_run(self):
         log = self.log_of_sample(self.sample_start())
         expected = [(ts, sync + 7 + vmop, 5, 1, "log+jfr")

@@ -86,7 +86,7 @@ static void cycles_the_panes(void)
     assert_shown("p50 200 us  p99 412 ms");
     test_keys(viewer, "> Enter");
     assert_shown("3 safepoints  stopped 350 us");
-    test_keys(viewer, "0");
+    test_keys(viewer, "0 p");
     test_resize(viewer, 200, 50);
     assert_shown("Late: batch");
     assert_shown("Max TTSP");
@@ -159,7 +159,7 @@ static void keeps_unrelated_clocks_apart(void)
     assert_shown("3 safepoints  stopped 82.0 ms");
 }
 
-/* The sample's main workload runs System.gc() from batch-worker while the acceptor sleeps. */
+/* In the sample, batch-worker calls System.gc() while the acceptor sleeps. */
 static void shows_what_threads_were_doing(void)
 {
     g_autoptr(TestViewer) viewer = test_viewer_open(SAMPLE, 120, 30);
