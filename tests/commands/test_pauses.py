@@ -39,7 +39,8 @@ class Sources(PauseTest):
                          self.sql('SELECT ts, dur FROM "jdk.GCPhasePause" ORDER BY ts', SAMPLE))
 
     def test_threads_are_last_seen_at_their_latest_event_with_a_stack(self):
-        pauses = self.sql("SELECT ts, ts + ttsp FROM safepoints ORDER BY total DESC LIMIT 5", SAMPLE)
+        pauses = self.sql("SELECT ts, ts + ttsp FROM safepoints ORDER BY total DESC LIMIT 5",
+                          SAMPLE)
         events = self.sql("""
             SELECT thread_name, ts, ts + coalesce(dur, 0) FROM events
             WHERE stack_id NOT NULL AND (event_type LIKE '%Sample' OR event_type IN (

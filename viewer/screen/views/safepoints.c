@@ -34,8 +34,9 @@ static void choose_longest(struct safepoints_view *view, struct app *app)
     for (unsigned i = 0; i < longest->len; i++)
         if (g_array_index(longest, struct pause, i).event_id == view->chosen.event_id)
             next = (i + 1) % longest->len;
-    next = view->is_pinned ? next : 0;
+    next = view->ranked_id == view->chosen.event_id ? next : 0;
     safepoints_choose(view, app, &g_array_index(longest, struct pause, next));
+    view->ranked_id = view->chosen.event_id;
     app_say(app, ROLE_TEXT, "Number %u by length. p goes to the next longest.", next + 1);
 }
 

@@ -56,6 +56,7 @@ struct safepoints_view {
     struct pause chosen;                /* its event_id is 0 if there is none */
     bool is_pinned;                     /* otherwise it is the longest in sight */
     const struct filter *chosen_filter; /* only compared */
+    int64_t ranked_id;                  /* of the pause last chosen for its length */
     int steps;                          /* from `chosen`, asked for and not yet answered */
 
     enum pane pane;
