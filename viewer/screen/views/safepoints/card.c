@@ -14,8 +14,9 @@ enum {
 
 struct card_line {
     enum role role;
-    enum figure phase; /* FIGURE_TOTAL unless it has a bar */
     char *text;
+    const struct phase_look *look; /* NULL unless it has a bar... */
+    int64_t start, dur;            /* ...for this part of the pause */
 };
 
 G_GNUC_PRINTF(3, 4)
@@ -23,21 +24,35 @@ static struct card_line *add_line(GArray *lines, enum role role, const char *for
 {
     va_list arguments;
     va_start(arguments, format);
-    struct card_line line = {role, FIGURE_TOTAL, g_strdup_vprintf(format, arguments)};
+    struct card_line line = {.role = role, .text = g_strdup_vprintf(format, arguments)};
     va_end(arguments);
     g_array_append_val(lines, line);
     return &g_array_index(lines, struct card_line, lines->len - 1);
 }
 
+static void add_phase(GArray *lines, enum figure phase, struct spelling span, int64_t start,
+                      int64_t dur)
+{
+    struct card_line *line =
+        add_line(lines, ROLE_TEXT, "%-*s%*s%s", NAME_WIDTH, phase_looks[phase].name,
+                 MAX(SPAN_WIDTH - text_width(span.text), 0), "", span.text);
+    line->look = &phase_looks[phase];
+    line->start = start;
+    line->dur = dur;
+}
+
 static void add_phases(GArray *lines, const struct pause *pause)
 {
+    int64_t start = 0;
     for (unsigned phase = FIRST_PHASE; phase <= LAST_PHASE; phase++) {
-        struct spelling span = spell_pause_figure(pause, phase);
+        int64_t dur = MAX(pause->figures[phase], 0);
         if (pause->figures[phase] != FIGURE_NONE)
-            add_line(lines, ROLE_TEXT, "%-*s%*s%s", NAME_WIDTH, phase_looks[phase].name,
-                     MAX(SPAN_WIDTH - text_width(span.text), 0), "", span.text)
-                ->phase = phase;
+            add_phase(lines, phase, spell_pause_figure(pause, phase), start, dur);
+        start = saturating_add(start, dur);
     }
+    int64_t rest = pause_total(pause) - start;
+    if (start > 0 && rest > 0 && (pause->figures[FIGURE_VMOP] == FIGURE_NONE || rest > start / 100))
+        add_phase(lines, FIGURE_TOTAL, spell_span(rest), start, rest);
 }
 
 /* Only a running thread can be late, and sightings have the likeliest first. */
@@ -121,17 +136,13 @@ static GArray *list_lines(const struct details_job *details, const struct time_s
     return lines;
 }
 
-/* Each bar starts where the phase before it ends. */
-static void draw_phase(const struct pause *pause, enum figure phase, struct canvas line)
+static void draw_phase(const struct card_line *line, int64_t total, struct canvas row)
 {
-    double before = 0;
-    for (unsigned earlier = FIRST_PHASE; earlier < phase; earlier++)
-        before += (double)MAX(pause->figures[earlier], 0);
-    double scale = line.width / MAX((double)pause_total(pause), 1);
-    double left = MIN(before * scale, line.width - 1);
-    int width = (int)lround(CLAMP((double)pause->figures[phase] * scale, 0, line.width));
-    canvas_repeat(line, 0, (int)left, MAX(width, 1), phase_looks[phase].role,
-                  width > 0 ? phase_looks[phase].glyph : "▏");
+    double scale = row.width / (double)MAX(total, 1);
+    double left = MIN((double)line->start * scale, row.width - 1);
+    int width = (int)lround(MIN((double)line->dur * scale, row.width));
+    canvas_repeat(row, 0, (int)left, MAX(width, 1), line->look->role,
+                  width > 0 ? line->look->glyph : "▏");
 }
 
 void pause_card_draw(const struct details_job *details, const struct time_style *style,
@@ -145,8 +156,8 @@ void pause_card_draw(const struct details_job *details, const struct time_style 
         struct canvas row = canvas_take_top(&canvas, 1);
         canvas_cell(row, 0, 0, row.width, line->role, line->text, FIT_LEFT);
         canvas_take_left(&row, NAME_WIDTH + SPAN_WIDTH + 2);
-        if (line->phase != FIGURE_TOTAL)
-            draw_phase(&details->pause, line->phase, row);
+        if (line->look)
+            draw_phase(line, pause_total(&details->pause), row);
     }
 }
 

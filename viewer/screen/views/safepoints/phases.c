@@ -39,6 +39,8 @@ static bool is_lower_bound(const struct pause *pause, enum figure figure)
 
 struct spelling spell_pause_figure(const struct pause *pause, enum figure figure)
 {
+    if (figure > FIGURE_TTSP && pause->figures[figure] == 0 && is_lower_bound(pause, figure))
+        return (struct spelling){"< 1 ms"};
     return spell_pause_span(pause->figures[figure], is_lower_bound(pause, figure));
 }
 

@@ -91,16 +91,21 @@ uint32_t safepoints_next_jvm(const struct safepoints_view *view, const struct sn
     return jvm_with_pauses_after(snapshot, view->jvm_id);
 }
 
-/* Until the user chooses, a JVM that is stuck is shown before any other. */
-static void settle_subject(struct safepoints_view *view, const struct snapshot *snapshot)
+/* A JVM that is stuck, or else the first with pauses. */
+static uint32_t most_urgent_jvm(const struct safepoints_view *view, const struct snapshot *snapshot)
 {
-    const GArray *notices = view->notices.pending ? NULL : safepoints_notices(view);
+    const GArray *notices = safepoints_notices(view);
     const struct pause_notice *first =
         notices && notices->len > 0 ? &g_array_index(notices, struct pause_notice, 0) : NULL;
-    if (!view->is_jvm_kept && first && first->kind == NOTICE_STUCK)
-        view->jvm_id = first->jvm_id;
-    if (view->jvm_id == 0 || view->jvm_id > snapshot->jvms->len || (!view->is_jvm_kept && !first))
-        view->jvm_id = jvm_with_pauses_after(snapshot, 0);
+    if (first && first->kind == NOTICE_STUCK && first->jvm_id <= snapshot->jvms->len)
+        return first->jvm_id;
+    return jvm_with_pauses_after(snapshot, 0);
+}
+
+static void settle_subject(struct safepoints_view *view, const struct snapshot *snapshot)
+{
+    if (!view->is_jvm_kept || view->jvm_id == 0 || view->jvm_id > snapshot->jvms->len)
+        view->jvm_id = most_urgent_jvm(view, snapshot);
     view->kind = view->prefers_gc && pauses_exist(snapshot, view->jvm_id, PAUSE_GC)
                      ? PAUSE_GC
                      : pauses_best_kind(snapshot, view->jvm_id);
