@@ -35,6 +35,7 @@ static const struct {
     {"Events: filter by a value", "G k k l l l", "x Esc i Esc h x Esc l", "g H", 5, 100},
     {"Events: filter while typing", "/ d u r >", "1 m s Backspace Backspace Backspace", "Esc", 5,
      100},
+    {"Safepoints: zoom and step", "5", "w w . , s s p", "0", 5, 100},
 };
 
 static int compare_times(gconstpointer left, gconstpointer right)
