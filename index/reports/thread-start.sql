@@ -9,4 +9,4 @@ SELECT min(started) AS "Start Time", top_method(max(stack_id)) AS "Stack Trace",
        max(thread_name) AS "Thread", max(ended) - min(started) AS "Duration"
 FROM lives
 GROUP BY feedlet_id
-ORDER BY "Duration" DESC NULLS FIRST, "Start Time";
+ORDER BY "Duration" DESC NULLS FIRST, "Start Time", "Thread";
