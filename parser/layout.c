@@ -64,8 +64,9 @@ void layout_finish(struct layout *layout)
     uint64_t hash = hash_text(layout->name, layout->shape);
     for (unsigned i = 0; i < layout->field_count; i++) {
         const struct field *field = &layout->fields[i];
-        const int64_t traits[] = {field->kind,     field->unit, field->column,
-                                  field->has_none, field->none, field->is_derived};
+        const int64_t traits[] = {
+            field->kind, field->unit,       field->column,          field->has_none,
+            field->none, field->is_derived, field->is_none_recorded};
         hash = hash_text(field->type_name, hash_text(field->name, hash));
         hash = XXH3_64bits_withSeed(traits, sizeof traits, hash);
     }

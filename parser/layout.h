@@ -66,7 +66,8 @@ struct field {
     unsigned column; /* in an event: where its values are. In a struct: its place. */
     bool has_none;   /* whether the value `none` stands for "no value" */
     int64_t none;
-    bool is_derived; /* added by the reader, and so left out where the file is reproduced */
+    bool is_none_recorded; /* the file itself holds `none`; else the reader put it for a gap */
+    bool is_derived;       /* added by the reader, and so left out where the file is reproduced */
 };
 
 /* What the index may assume of a layout. The comments name the fields that it looks for. */

@@ -109,7 +109,7 @@ static const struct table fields_table = {
      MEMBER(field_row, field.description), MEMBER(field_row, field.type_name),
      MEMBER(field_row, field.kind), MEMBER(field_row, field.unit), MEMBER(field_row, field.column),
      MEMBER(field_row, field.has_none), MEMBER(field_row, field.none),
-     MEMBER(field_row, field.is_derived)}};
+     MEMBER(field_row, field.is_none_recorded), MEMBER(field_row, field.is_derived)}};
 static const struct table jvms_table = {
     "jvms",
     {MEMBER(jvm, pid), MEMBER(jvm, start_ts), MEMBER(jvm, clock_origin), MEMBER(jvm, version),

@@ -171,7 +171,7 @@ static void describe_number(const struct jfr_annotations *annotations, struct jf
         field->unit = annotations->unit;
         wire->ticks = annotations->ticks;
         wire->is_unsigned = annotations->is_unsigned;
-        field->has_none = is_time;
+        field->has_none = field->is_none_recorded = is_time;
         field->none = is_time ? INT64_MIN : 0;
         if (wire->is_unsigned && !is_time)
             field->kind = FIELD_UNSIGNED;
@@ -187,7 +187,7 @@ static void describe_sentinel(const struct layout *layout, struct field *field)
     bool is_length = strcmp(field->name, "arrayElements") == 0 &&
                      strcmp(type_short_name(layout->name), "OldObjectSample") == 0;
     if (is_line || is_length) {
-        field->has_none = true;
+        field->has_none = field->is_none_recorded = true;
         field->none = is_line ? UNKNOWN_LINE : INT32_MIN;
     }
 }

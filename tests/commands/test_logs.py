@@ -45,6 +45,12 @@ class Dialects(LogTest):
             (START + 2 * SECOND, "G1CollectFull", 412_000_000, 409_000_000, None, 2_990_000, 10_000,
              988_000_000, 12, 1, None, 'batch "fold"')])
 
+    def test_an_absent_figure_is_printed_as_null(self):
+        lines = self.tine("print", "--format", "jsonl", "--events", "Safepoint", JDK25).stdout
+        values = json.loads(lines.splitlines()[0])["values"]
+        self.assertEqual((values["ttsp"], values["spin"], values["cleanup"]),
+                         ("PT0.00004S", None, None))
+
     def test_table_rows_among_lines_that_have_only_dates(self):
         points = [dataclasses.replace(point, start=point.start + 3600 * SECOND)
                   for point in logs.safepoints(3, 6)]

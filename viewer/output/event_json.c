@@ -101,7 +101,12 @@ static void append_character(GString *out, uint16_t unit)
 
 static void append_value(struct printer *printer, struct value value, unsigned depth)
 {
-    switch (value.field->kind) {
+    const struct field *field = value.field;
+    if (field->has_none && !field->is_none_recorded && (int64_t)value.bits == field->none) {
+        append_string(printer->out, "null");
+        return;
+    }
+    switch (field->kind) {
     case FIELD_INTEGER:
         append_signed(printer, value);
         break;
