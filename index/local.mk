@@ -50,6 +50,7 @@ resources.c: scripts/embed $(embedded_files) Makefile
 
 include index/sql/local.mk
 include index/filter/local.mk
+include index/objects/local.mk
 include index/pauses/local.mk
 include index/profile/local.mk
 include index/reports/local.mk

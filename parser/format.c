@@ -1,10 +1,12 @@
 #include "parser/format.h"
 
 #include "parser/aos/reader.h"
+#include "parser/gctrace/reader.h"
 #include "parser/hotspot_log/reader.h"
 #include "parser/jfr/reader.h"
 
-static const struct format *const formats[] = {&jfr_format, &hotspot_log_format, &aos_format};
+static const struct format *const formats[] = {&jfr_format, &gctrace_format, &hotspot_log_format,
+                                               &aos_format};
 
 static struct reader *reader_new(const struct format *format, struct source *source,
                                  const struct type_mask *mask)
@@ -46,6 +48,9 @@ const char *reader_refusal(struct source *source)
     if (source_extend(source, 1) == 0)
         return "the file is empty; a JVM writes its recording when it stops or on `jcmd PID "
                "JFR.dump`";
+    if (is_elephant_tracks(source))
+        return "this is an Elephant Tracks trace, which tine does not read; for object lifetimes "
+               "it takes the output of Jikes RVM's GCTrace collector";
     return "not a trace that tine knows: a JFR recording starts with \"FLR\", and a HotSpot log "
            "has lines with 'Safepoint \"', 'Total time for which application threads were "
            "stopped', 'GC(N) Pause', '[GC' or rows of safepoint statistics. For those, start JDK 9 "

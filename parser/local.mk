@@ -3,6 +3,9 @@ libtine_a_SOURCES += \
 	parser/cursor.h \
 	parser/error.c parser/error.h \
 	parser/format.c parser/format.h \
+	parser/gctrace/events.c parser/gctrace/events.h \
+	parser/gctrace/lines.c parser/gctrace/lines.h \
+	parser/gctrace/reader.c parser/gctrace/reader.h \
 	parser/hot.h \
 	parser/hotspot_log/entry.c parser/hotspot_log/entry.h \
 	parser/hotspot_log/envelope.c parser/hotspot_log/envelope.h \

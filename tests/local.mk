@@ -23,10 +23,12 @@ check_PROGRAMS += tests/unit/lanes_test
 check_PROGRAMS += tests/screen/events_view_test
 check_PROGRAMS += tests/screen/lanes_view_test
 check_PROGRAMS += tests/screen/safepoints_view_test
+check_PROGRAMS += tests/screen/memory_view_test
 check_PROGRAMS += tests/screen/random_keys_test
 
 # Python tests: python_tests += tests/commands/test_NAME.py
 python_tests += tests/commands/test_logs.py
+python_tests += tests/commands/test_gctrace.py
 python_tests += tests/commands/test_pauses.py
 python_tests += tests/commands/test_bookmark.py
 python_tests += tests/commands/test_filter.py

@@ -121,7 +121,7 @@ bool quantity_parse(const char *text, const struct field *field, const struct sn
     if (!moment_parse(text, &moment, NULL))
         return strlen(text) >= RAW_TS_DIGITS && parse_number(text, field, quantity);
     *quantity = (long double)moment_resolve(moment, snapshot, zone);
-    return true;
+    return moment_check(moment, snapshot, NULL);
 }
 
 const char *quantity_expectation(const struct field *field)
@@ -129,7 +129,7 @@ const char *quantity_expectation(const struct field *field)
     if (field->kind == FIELD_BOOLEAN)
         return "true or false";
     if (unit_is_moment(field->unit))
-        return "a time such as 90s, -10s, 14:03:07 or 2026-03-01T14:03:07Z";
+        return "a time such as 90s, -10s, 14:03:07 or 2026-03-01T14:03:07Z (in a GCTrace, 25MB)";
     if (unit_is_span(field->unit))
         return "a duration such as 10ms (ns, us, ms, s, m, h, d)";
     if (unit_is_rate(field->unit))

@@ -50,6 +50,10 @@ enum event_role {
     ROLE_NONE,
     ROLE_SAMPLE,
     ROLE_SAMPLE_TOTAL, /* the samples of a whole run, with no time */
+    ROLE_BOOT_OBJECT,
+    ROLE_ALLOCATION, /* of an object that is followed to its death */
+    ROLE_STORE,
+    ROLE_DEATH,
     ROLE_CALL_EDGE,
     ROLE_COMPILATION
 };

@@ -3,28 +3,10 @@
 #include "index/pauses/notices.h"
 #include "index/pauses/sightings.h"
 #include "index/pauses/statistics.h"
+#include "index/sql/columns.h"
 
 #include <math.h>
 
-#define NUMBER(name, its_unit, text)                       \
-    {                                                      \
-        name, SQL_INTEGER, its_unit, .description = (text) \
-    }
-#define MOMENT(name, text) NUMBER(name, UNIT_EPOCH_NANOSECONDS, text)
-#define SPAN(name, text) NUMBER(name, UNIT_NANOSECONDS, text)
-#define COUNT(name, text) NUMBER(name, UNIT_NONE, text)
-#define SHARE(name, text)                                    \
-    {                                                        \
-        name, SQL_REAL, UNIT_FRACTION, .description = (text) \
-    }
-#define FLAG(name, text)                                          \
-    {                                                             \
-        name, SQL_INTEGER, .is_flag = true, .description = (text) \
-    }
-#define TEXT(name, text)                      \
-    {                                         \
-        name, SQL_TEXT, .description = (text) \
-    }
 #define JVM_ID COUNT("jvm_id", "its JVM")
 #define KIND TEXT("kind", "safepoint or gc")
 #define ORIGIN                                                                                     \

@@ -133,10 +133,47 @@ static bool parse_date_and_time(const char *text, struct moment *moment)
     return !*text;
 }
 
+/* Takes "4096B", "64kB" or "1.5 MiB". All count in powers of 1024. */
+static bool size_parse(const char *text, int64_t *bytes)
+{
+    static const char prefixes[] = "KMGT";
+    const char *number = text;
+    text += strspn(text, "0123456789");
+    const char *fraction = take(&text, '.') ? text : "";
+    text += strspn(text, "0123456789");
+    take(&text, ' ');
+    const char *prefix = *text ? strchr(prefixes, g_ascii_toupper(*text)) : NULL;
+    int64_t unit = prefix ? INT64_C(1) << 10 * (prefix - prefixes + 1) : 1;
+    text += prefix ? 1 + (text[1] == 'i') : 0;
+    *bytes = saturating_add(saturating_multiply(g_ascii_strtoll(number, NULL, 10), unit),
+                            take_fraction(&fraction, unit));
+    return g_ascii_isdigit(*number) && g_ascii_strcasecmp(text, "B") == 0;
+}
+
+bool moment_check(struct moment moment, const struct snapshot *snapshot, GError **error)
+{
+    bool fits = moment.nanoseconds == 0 || (moment.kind == MOMENT_ABSOLUTE && !moment.is_in_bytes);
+    for (unsigned i = 0; i < snapshot->trace_count; i++)
+        fits |= snapshot->traces[i].clock == CLOCK_NONE ||
+                (snapshot->traces[i].clock == CLOCK_BYTES) == moment.is_in_bytes;
+    if (fits || snapshot->trace_count == 0)
+        return true;
+    return fail(error, TINE_ERROR_USAGE, "%s",
+                moment.is_in_bytes ? "this trace's clock counts time, not bytes; write 90s or -10s"
+                                   : "this trace's clock counts bytes allocated; write 25MB, +1MB "
+                                     "from the start or -1MB from the end");
+}
+
 bool moment_parse(const char *text, struct moment *moment, GError **error)
 {
+    bool has_sign = *text == '-' || *text == '+';
     moment->kind = *text == '-' ? MOMENT_FROM_END : MOMENT_FROM_START;
-    if (span_parse(text + (*text == '-' || *text == '+'), &moment->nanoseconds))
+    moment->is_in_bytes = size_parse(text + has_sign, &moment->nanoseconds);
+    if (moment->is_in_bytes) {
+        moment->kind = has_sign ? moment->kind : MOMENT_ABSOLUTE;
+        return true;
+    }
+    if (span_parse(text + has_sign, &moment->nanoseconds))
         return true;
     const char *rest = text;
     moment->kind = MOMENT_TIME_OF_DAY;

@@ -18,10 +18,14 @@ enum moment_kind {
 struct moment {
     enum moment_kind kind;
     int64_t nanoseconds; /* from the start, the end, midnight or 1970 */
+    bool is_in_bytes;    /* +1MB, -1MB, or the absolute 25MB; `nanoseconds` then counts bytes */
 };
 
 /* The error lists the forms that are taken. */
 bool moment_parse(const char *text, struct moment *moment, GError **error);
+
+/* Fails if it is in bytes and the traces count time, or the reverse. */
+bool moment_check(struct moment moment, const struct snapshot *snapshot, GError **error);
 
 /*
  * The `ts` that it stands for. A NULL zone is the trace's own. A time of day is the first such

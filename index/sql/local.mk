@@ -1,6 +1,7 @@
 libtine_a_SOURCES += \
 	index/sql/binding.c index/sql/binding.h \
 	index/sql/catalog_tables.c \
+	index/sql/columns.h \
 	index/sql/complete.c index/sql/complete.h \
 	index/sql/computed.c index/sql/computed.h \
 	index/sql/condition.c index/sql/condition.h \

@@ -54,6 +54,9 @@ LOG_SUM = "tine sql 'SELECT sum(total) FROM safepoints'"
 AOS_LOG = "AOSLog.txt"
 AOS_AWK = "awk '/Controller notified/ { sum += $(NF - 1) } END { print sum }'"
 
+GCTRACE = "objects.gctrace"
+AWK_STORES = "awk '$1 == \"U\" { sum += $3 } END { print sum }'"
+
 CASES = [
     Case("index", EVENTS, "tine index", EVENT_STREAM, COLD, 3),
     Case("index", STACKS, "tine index", EVENT_STREAM, COLD, 6),
@@ -86,6 +89,8 @@ CASES = [
     Case("pause report against awk", LOG, "tine report safepoint-operations", AWK, INDEXED, None),
     Case("index against awk", AOS_LOG, "tine index", AOS_AWK, COLD, None),
     Case("hot methods against awk", AOS_LOG, "tine report aos-hot-methods", AOS_AWK, INDEXED, None),
+    Case("index against awk", GCTRACE, "tine index", AWK_STORES, COLD, 1),
+    Case("invariant against awk", GCTRACE, "tine report merlin-invariant", AWK_STORES, COLD, None),
     Case("SQL group by type", EVENTS, *grouping("event_type"), INDEXED, 2),
     Case("SQL group by thread", EVENTS, *grouping("thread_name"), INDEXED, 2),
     Case("SQL group by feedlet", EVENTS, *grouping("feedlet_id"), INDEXED, 2),

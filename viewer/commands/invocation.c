@@ -133,6 +133,9 @@ static bool select_times(struct invocation *invocation, GError **error)
     struct selection *selection = &invocation->selection;
     const char *from = invocation_option(invocation, OPTION_FROM);
     const char *to = invocation_option(invocation, OPTION_TO);
+    if ((from && !moment_check(invocation->from, snapshot, error)) ||
+        (to && !moment_check(invocation->to, snapshot, error)))
+        return false;
     if (from)
         selection->from = moment_resolve(invocation->from, snapshot, invocation->zone);
     if (to)

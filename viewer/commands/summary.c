@@ -93,10 +93,11 @@ static void append_span(GString *out, const struct time_style *style, const stru
     int decimals = style->clock == CLOCK_WALL ? 0 : 3;
     int minutes = time_style_offset(style, view->start_ts) / 60;
     g_autofree char *zone = style->clock != CLOCK_WALL
-                                ? g_strdup("of uptime")
+                                ? g_strdup(style->clock == CLOCK_BYTES ? "allocated" : "of uptime")
                                 : g_strdup_printf("%c%02d:%02d", minutes < 0 ? '-' : '+',
                                                   ABS(minutes) / 60, ABS(minutes) % 60);
-    append_fact(out, "Span", "%s, from %s to %s %s", spell_span(view->end_ts - view->start_ts).text,
+    append_fact(out, "Span", "%s, from %s to %s %s",
+                spell_length(style, view->end_ts - view->start_ts).text,
                 spell_date_time(style, view->start_ts, decimals).text,
                 spell_date_time(style, view->end_ts, decimals).text, zone);
 }

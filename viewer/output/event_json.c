@@ -80,7 +80,8 @@ static void append_constant(struct printer *printer, struct value value, unsigne
 static void append_signed(struct printer *printer, struct value value)
 {
     enum unit unit = value.field->unit;
-    if (!unit_is_span(unit) && !unit_is_moment(unit)) {
+    bool is_dated = unit_is_moment(unit) && printer->time_style.clock != CLOCK_BYTES;
+    if (!unit_is_span(unit) && !is_dated) {
         append_integer(printer->out, (int64_t)value.bits);
         return;
     }

@@ -107,6 +107,8 @@ static struct spelling spell_fraction(uint64_t nanoseconds, int decimals)
 static struct spelling spell_moment(const struct time_style *style, int64_t ts, int decimals,
                                     bool with_date)
 {
+    if (style->clock == CLOCK_BYTES)
+        return decimals > 0 ? spell("%s B", spell_count(ts).text) : spell_bytes((double)ts);
     if (style->clock != CLOCK_WALL)
         return spell("%s%" PRIu64 "%ss", ts < 0 ? "-" : "", magnitude(ts) / SECOND,
                      spell_fraction(magnitude(ts) % SECOND, decimals).text);
@@ -119,6 +121,11 @@ static struct spelling spell_moment(const struct time_style *style, int64_t ts, 
         date = spell("%d-%02d-%02d ", parts.tm_year + 1900, parts.tm_mon + 1, parts.tm_mday);
     return spell("%s%02d:%02d:%02d%s", date.text, parts.tm_hour, parts.tm_min, parts.tm_sec,
                  spell_fraction((uint64_t)rest, decimals).text);
+}
+
+struct spelling spell_length(const struct time_style *style, int64_t length)
+{
+    return style->clock == CLOCK_BYTES ? spell_bytes((double)length) : spell_span(length);
 }
 
 struct spelling spell_time(const struct time_style *style, int64_t ts, int decimals)

@@ -25,7 +25,13 @@ struct time_style time_style_of(const struct snapshot *snapshot, GTimeZone *zone
 /* Seconds east of UTC at that moment. */
 int32_t time_style_offset(const struct time_style *style, int64_t ts);
 
-/* 14:03:06.118 with 0 to 9 decimals; on a clock that is not the wall's, 186.118s. */
+/* The distance between two moments: a span, or a size on the clock of bytes allocated. */
+struct spelling spell_length(const struct time_style *style, int64_t length);
+
+/*
+ * 14:03:06.118 with 0 to 9 decimals; on a clock that is not the wall's, 186.118s. Bytes allocated
+ * are 23.6 MiB without decimals, and 24,772,752 B with any.
+ */
 struct spelling spell_time(const struct time_style *style, int64_t ts, int decimals);
 
 /* 2027-01-02 14:03:06.118 */

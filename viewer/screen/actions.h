@@ -13,6 +13,7 @@
     X(THREADS, "threads", "3", "Views", "Threads: states and durations") \
     X(EVENTS, "events", "4", "Views", "Events: tables of every type") \
     X(SAFEPOINTS, "safepoints", "5", "Views", "Safepoints: pauses and their phases") \
+    X(MEMORY, "memory", "7", "Views", "Memory: object lifetimes in a GCTrace") \
     X(QUERY, "query", "8", "Views", "Query: SQL and reports") \
     X(NEXT_VIEW, "next-view", "Tab", "Views", "Next view") \
     X(PREVIOUS_VIEW, "previous-view", "Shift-Tab", "Views", "Previous view") \

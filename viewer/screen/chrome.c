@@ -185,8 +185,9 @@ static void draw_strip(const struct app *app, struct canvas canvas)
         column = canvas_printf(canvas, 0, column, ROLE_DIM, "%s  ", spell_end(app, whole.to).text);
     if (app->focus.is_zoomed)
         column = canvas_printf(canvas, 0, column, ROLE_ACCENT, "%s of ",
-                               spell_span(span_length(app->focus.range)).text);
-    column = canvas_text(canvas, 0, column, ROLE_TEXT, spell_span(span_length(whole)).text);
+                               spell_length(&app->time_style, span_length(app->focus.range)).text);
+    column = canvas_text(canvas, 0, column, ROLE_TEXT,
+                         spell_length(&app->time_style, span_length(whole)).text);
     g_autofree char *events =
         count ? g_strdup_printf(" %s event%s ", spell_count((int64_t)count->count).text,
                                 count->count == 1 ? "" : "s")

@@ -28,6 +28,9 @@ libtine_a_SOURCES += \
 	viewer/screen/views/query_rows.c viewer/screen/views/query_rows.h \
 	viewer/screen/views/query_state.h \
 	viewer/screen/views/threads.c viewer/screen/views/threads.h \
+	viewer/screen/views/memory.c viewer/screen/views/memory.h \
+	viewer/screen/views/memory/chart.c viewer/screen/views/memory/chart.h \
+	viewer/screen/views/memory/sheets.c viewer/screen/views/memory/sheets.h \
 	viewer/screen/views/timeline.c viewer/screen/views/timeline.h \
 	viewer/screen/views/timeline_draw.c \
 	viewer/screen/views/timeline_state.h \

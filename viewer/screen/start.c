@@ -8,7 +8,7 @@
 static bool resolve(const struct app *app, const char *text, int64_t *ts, GError **error)
 {
     struct moment moment;
-    if (text && !moment_parse(text, &moment, error))
+    if (text && !(moment_parse(text, &moment, error) && moment_check(moment, app->snapshot, error)))
         return false;
     if (text)
         *ts =
@@ -33,7 +33,7 @@ static bool apply_range(struct app *app, GError **error)
         return false;
     if (range.from >= range.to)
         return fail(error, TINE_ERROR_USAGE, "--from and --to leave none of the trace's %s",
-                    spell_span(span_length(whole_span(app->snapshot))).text);
+                    spell_length(&app->time_style, span_length(whole_span(app->snapshot))).text);
     focus_set_range(&app->focus, app->snapshot, range);
     return true;
 }
@@ -73,6 +73,8 @@ void start_on_whole_trace(struct app *app)
     if (((options->from || options->to) && !apply_range(app, &app->error)) ||
         (options->filter && !apply_filter(app, &app->error)))
         app->should_quit = true;
+    if (app->time_style.clock == CLOCK_BYTES && app->view->ops == views[0])
+        app_show(app, "Memory", NULL);
     load_marks(app);
     g_autofree char *unrelated = unrelated_clocks_notice(app->snapshot);
     if (unrelated && app->view->ops->shown_by != ACTION_SAFEPOINTS)

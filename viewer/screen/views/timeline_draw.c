@@ -75,10 +75,12 @@ static void draw_ruler(const struct timeline_view *timeline, const struct app *a
     if (timeline->is_selecting) {
         int anchor = (int)axis_column(axis, timeline->anchor);
         canvas_repeat(strip, 1, MIN(anchor, cursor), ABS(anchor - cursor) + 1, ROLE_RANGE, "=");
-        canvas_printf(layout->ruler, 0, 1, ROLE_ACCENT, "range %s",
-                      spell_span(ABS(app->focus.cursor - timeline->anchor)).text);
+        canvas_printf(
+            layout->ruler, 0, 1, ROLE_ACCENT, "range %s",
+            spell_length(&app->time_style, ABS(app->focus.cursor - timeline->anchor)).text);
     } else {
-        canvas_printf(layout->ruler, 0, 1, ROLE_DIM, "%s a column", spell_span(column_span).text);
+        canvas_printf(layout->ruler, 0, 1, ROLE_DIM, "%s a column",
+                      spell_length(&app->time_style, column_span).text);
     }
     for (unsigned i = 0; i < app->marks->len; i++) {
         const struct mark *mark = &g_array_index(app->marks, struct mark, i);

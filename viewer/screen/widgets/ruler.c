@@ -29,8 +29,20 @@ static int64_t next_step(int64_t step)
     return digit == 2 ? step / 2 * 5 : step * 2;
 }
 
+/* Exactly, in the largest unit of which the step is at least an eighth. */
+static struct spelling spell_byte_tick(int64_t ts, int64_t step)
+{
+    static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB"};
+    int unit = MIN((int)(g_bit_storage((gulong)step) + 2) / 10, (int)G_N_ELEMENTS(units) - 1);
+    struct spelling tick;
+    g_snprintf(tick.text, sizeof tick.text, "%.15g%s", ldexp((double)ts, -10 * unit), units[unit]);
+    return tick;
+}
+
 static struct spelling spell_tick(const struct time_style *style, int64_t ts, int64_t step)
 {
+    if (style->clock == CLOCK_BYTES)
+        return spell_byte_tick(ts - ts % step, step);
     if (step < DAY || style->clock != CLOCK_WALL)
         return spell_time(style, ts, decimals_for(step));
     struct spelling date = spell_date_time(style, ts, 0);
@@ -51,7 +63,7 @@ void ruler_draw(struct canvas canvas, const struct axis *axis, const struct time
     while (step < DUR_GREATEST &&
            (double)step * axis_columns_per_nanosecond(axis) <
                (double)strlen(shorten(spell_tick(style, axis->to, step).text, step)) + LABEL_GAP)
-        step = next_step(step);
+        step = style->clock == CLOCK_BYTES ? 2 * step : next_step(step);
     int64_t local = axis->from + time_style_offset(style, axis->from) * SECOND;
     canvas_repeat(canvas, 1, 0, canvas.width, ROLE_BORDER, "─");
     int free_column = 0;
