@@ -36,6 +36,8 @@ libtine_a_SOURCES += \
 	index/query/density.c index/query/density.h \
 	index/query/durations.c index/query/durations.h \
 	index/query/find.c index/query/find.h \
+	index/query/fold.c index/query/fold.h \
+	index/query/period.c index/query/period.h \
 	index/query/gauges.c index/query/gauges.h \
 	index/query/spans.c index/query/spans.h \
 	index/query/thread_totals.c index/query/thread_totals.h \

@@ -145,3 +145,11 @@ static inline void batch_end_event(struct batch *batch, struct event_block *bloc
     event_block_column(block, COLUMN_ORDINAL)[block->rows++] = batch->event_count;
     batch_skip_event(batch, block);
 }
+
+/* Ends a row of a derived layout. It takes the place in the file of the record that it came from.
+ */
+static inline void batch_end_derived_event(struct event_block *block, uint64_t ordinal)
+{
+    event_block_column(block, COLUMN_ORDINAL)[block->rows++] = ordinal;
+    block->total++;
+}

@@ -61,7 +61,7 @@ static uint64_t hash_text(const char *text, uint64_t seed)
 
 void layout_finish(struct layout *layout)
 {
-    uint64_t hash = hash_text(layout->name, layout->shape);
+    uint64_t hash = hash_text(layout->name, layout->shape * 2U + layout->is_derived);
     for (unsigned i = 0; i < layout->field_count; i++) {
         const struct field *field = &layout->fields[i];
         const int64_t traits[] = {

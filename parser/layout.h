@@ -88,6 +88,7 @@ enum shape {
 struct layout {
     const char *name, *label, *description, *category;
     enum shape shape;
+    bool is_derived; /* its events are worked out from others, and are no records of the file */
     unsigned field_count, column_count;
     struct field *fields;
     uint64_t hash; /* equal for equal layouts; set by layout_finish() */

@@ -37,6 +37,13 @@ libtine_a_SOURCES += \
 	parser/piece.c parser/piece.h \
 	parser/source.c parser/source.h \
 	parser/span.h \
+	parser/tuningfork/chunks.c parser/tuningfork/chunks.h \
+	parser/tuningfork/edges.c parser/tuningfork/edges.h \
+	parser/tuningfork/events.c parser/tuningfork/events.h \
+	parser/tuningfork/feed.c parser/tuningfork/feed.h \
+	parser/tuningfork/pairing.c parser/tuningfork/pairing.h \
+	parser/tuningfork/reader.c parser/tuningfork/reader.h \
+	parser/tuningfork/types.c parser/tuningfork/types.h \
 	parser/type_mask.c parser/type_mask.h \
 	parser/wrapper.c parser/wrapper.h
 

@@ -66,6 +66,12 @@ static const struct meaning meanings[] = {
     {"gctrace.Allocation", STATE_EVENT, .role = ROLE_ALLOCATION},
     {"gctrace.Store", STATE_EVENT, .role = ROLE_STORE},
     {"gctrace.Death", STATE_EVENT, .role = ROLE_DEATH},
+    {"tuningfork.GCPause", STATE_EVENT, .is_pause = true, .pause_part = PART_GC_PAUSE},
+    {INTERVAL_PREFIX "GC", STATE_BLOCKED, .is_interval = true},
+    {INTERVAL_PREFIX, STATE_RUNNING, .is_prefix = true, .is_interval = true},
+    {"Bookmark: ", STATE_EVENT, .is_prefix = true, .is_mark = true},
+    {"Point: ", STATE_EVENT, .is_prefix = true, .counter = COUNTER_SERIES},
+    {"Heapsize", STATE_EVENT, .counter = COUNTER_HEAP_LIMIT, .counter_fields = {"Heapsize"}},
     {"jdk.CPULoad", STATE_EVENT, .counter = COUNTER_CPU,
      .counter_fields = {"jvmUser", "jvmSystem"}},
     {"jdk.GCHeapSummary", STATE_EVENT, .counter = COUNTER_HEAP, .counter_fields = {"heapUsed"},
@@ -105,7 +111,8 @@ const struct meaning *meaning_of(const char *type_name)
     static const struct meaning plain = {.name = "", .state = STATE_EVENT};
     type_name = current_type_name(type_name);
     for (size_t i = 0; i < G_N_ELEMENTS(meanings); i++)
-        if (strcmp(meanings[i].name, type_name) == 0)
+        if (meanings[i].is_prefix ? g_str_has_prefix(type_name, meanings[i].name)
+                                  : strcmp(meanings[i].name, type_name) == 0)
             return &meanings[i];
     return &plain;
 }

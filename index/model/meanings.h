@@ -6,6 +6,8 @@
 /* JDK 9 put this before names that now start with "jdk.". */
 #define OLD_TYPE_PREFIX "com.oracle."
 
+#define INTERVAL_PREFIX "Interval: "
+
 /* What a thread was doing. Where several overlap, the later in this list says more. */
 enum state {
     STATE_NONE,
@@ -22,6 +24,8 @@ enum counter {
     COUNTER_NONE,
     COUNTER_CPU,  /* a fraction of the machine */
     COUNTER_HEAP, /* bytes in use */
+    COUNTER_HEAP_LIMIT,
+    COUNTER_SERIES, /* the program's own: each type is a counter, of its first field */
     COUNTER_COUNT
 };
 
@@ -77,6 +81,8 @@ enum {
 struct meaning {
     const char *name;
     enum state state;
+    bool is_prefix; /* `name` starts the names of a family of types */
+    bool is_interval, is_mark;
     /* A text field that overrides `state` where it says that the thread was not runnable. */
     const char *state_field;
     bool is_sample;          /* a profiler's periodic look at the thread */

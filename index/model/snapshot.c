@@ -31,7 +31,8 @@ static void add_layout(struct snapshot *snapshot, struct layout *layout, uint64_
     type->description = type->description ? type->description : layout->description;
     type->category = type->category ? type->category : layout->category;
     type->count += count;
-    snapshot->event_count += count;
+    type->is_derived |= layout->is_derived;
+    snapshot->event_count += layout->is_derived ? 0 : count;
     g_ptr_array_add(type->layouts, layout);
 }
 

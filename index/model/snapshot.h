@@ -12,10 +12,18 @@ struct event_type {
     const char *name, *label, *description, *category;
     unsigned index;                /* in snapshot.types */
     uint64_t count;                /* even in a partial index */
+    bool is_derived;               /* as in struct layout; left out of event_count */
     GPtrArray *layouts;            /* const struct layout */
     GPtrArray *blocks;             /* const struct block_ref, in the order of snapshot.blocks */
     const struct meaning *meaning; /* never NULL */
 };
+
+/* What follows the prefix of a family of types, as in "Point: Queue depth". */
+static inline const char *event_type_subject(const struct event_type *type)
+{
+    const char *colon = strstr(type->name, ": ");
+    return colon ? colon + strlen(": ") : type->name;
+}
 
 struct trace_view {
     unsigned index; /* its trace_id is this + 1 */

@@ -11,6 +11,7 @@ bool gauge_draws_on(const struct gauge *gauge, const struct block_ref *ref)
 {
     const struct meaning *meaning = ref->type->meaning;
     return ref->jvm_id == gauge->jvm_id &&
+           (!gauge->series || strcmp(gauge->series, event_type_subject(ref->type)) == 0) &&
            (gauge->counter == COUNTER_NONE ? meaning->is_pause
                                            : meaning->counter == gauge->counter);
 }
@@ -71,6 +72,8 @@ static void add_readings(struct gauge *gauge, const struct axis *axis, const str
     for (size_t i = 0; i < G_N_ELEMENTS(columns.fields); i++) {
         const char *name = ref->type->meaning->counter_fields[i];
         const struct field *field = name ? layout_field(ref->layout, name) : NULL;
+        if (gauge->series && i == 0)
+            field = layout_field_at(ref->layout, COLUMN_FIELDS);
         if (field && !field_is_textual(field)) {
             columns.fields[i] = field;
             columns.views[i] = column_open(ref, ref->block, field->column);
@@ -146,15 +149,33 @@ static bool fill_gauge(struct gauge *gauge, const struct axis *axis, struct scan
             add_pauses(gauge, axis, spans);
     }
     fill_gaps(gauge, axis, &g_array_index(snapshot->jvms, struct jvm, gauge->jvm_id - 1), ends);
-    gauge->greatest = NAN;
-    for (unsigned column = 0; column < axis->columns; column++)
+    gauge->least = gauge->greatest = NAN;
+    for (unsigned column = 0; column < axis->columns; column++) {
+        gauge->least = fmin(gauge->least, gauge->values[column]);
         raise_to(&gauge->greatest, gauge->values[column]);
+    }
     return exists;
 }
 
 static void gauge_clear(struct gauge *gauge)
 {
     g_free(gauge->values);
+}
+
+/* Every gauge that a JVM could have. */
+static GArray *list_kinds(const struct snapshot *snapshot)
+{
+    GArray *kinds = g_array_new(false, false, sizeof(struct gauge));
+    for (enum counter counter = COUNTER_NONE; counter < COUNTER_COUNT; counter++)
+        if (counter != COUNTER_SERIES)
+            g_array_append_val(kinds, (struct gauge){.counter = counter});
+    for (unsigned i = 0; i < snapshot->types->len; i++) {
+        const struct event_type *type = snapshot->types->pdata[i];
+        struct gauge kind = {.counter = COUNTER_SERIES, .series = event_type_subject(type)};
+        if (type->meaning->counter == COUNTER_SERIES)
+            g_array_append_val(kinds, kind);
+    }
+    return kinds;
 }
 
 GArray *gauges_compute(const struct snapshot *snapshot, const struct axis *axis,
@@ -164,11 +185,14 @@ GArray *gauges_compute(const struct snapshot *snapshot, const struct axis *axis,
     g_array_set_clear_func(gauges, (GDestroyNotify)gauge_clear);
     g_autoptr(Scan) scan = scan_new(snapshot, &SELECT_ALL);
     g_autofree struct spans *spans = g_new(struct spans, 1);
+    g_autoptr(GArray) kinds = list_kinds(snapshot);
     for (uint32_t jvm_id = 1; jvm_id <= snapshot->jvms->len; jvm_id++) {
-        for (enum counter counter = COUNTER_NONE; counter < COUNTER_COUNT; counter++) {
+        for (unsigned i = 0; i < kinds->len; i++) {
             if (progress_is_cancelled(progress))
                 return NULL;
-            struct gauge gauge = {jvm_id, counter, g_new(double, axis->columns), NAN};
+            struct gauge gauge = g_array_index(kinds, struct gauge, i);
+            gauge.jvm_id = jvm_id;
+            gauge.values = g_new(double, axis->columns);
             if (fill_gauge(&gauge, axis, scan, spans))
                 g_array_append_val(gauges, gauge);
             else

@@ -7,9 +7,10 @@
 struct gauge {
     uint32_t jvm_id;
     enum counter counter; /* COUNTER_NONE for pauses */
+    const char *series;   /* for COUNTER_SERIES: its name, which lasts as the workspace does */
     /* Per column: the longest pause that touches it, or the counter's peak. NaN if unknown. */
     double *values;
-    double greatest;
+    double least, greatest;
 };
 
 /*

@@ -21,4 +21,11 @@ static inline bool selection_tests_rows(const struct selection *selection)
     return selection->feedlets || selection->filter;
 }
 
+/* Derived events count as events only where the user may be looking for them. */
+static inline bool selection_counts(const struct selection *selection,
+                                    const struct event_type *type)
+{
+    return !type->is_derived || selection->types || selection->filter;
+}
+
 bool selection_has_feedlet(const struct selection *selection, uint32_t id);

@@ -53,6 +53,9 @@ static void add_block(struct visitor *visitor, struct scan *scan, const struct b
         return;
     g_autofree struct thread_total *by_code = g_new0(struct thread_total, spans->code_count);
     add_spans(by_code, spans, selection, ref->type->meaning->is_sample);
+    for (uint32_t code = 0; !selection_counts(selection, ref->type) && code < spans->code_count;
+         code++)
+        by_code[code].events = 0;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(adder->lock);
     for (uint32_t code = 0; code < spans->code_count; code++)
         if (spans->feedlet_of_code[code] != FEEDLET_NOT_SELECTED)

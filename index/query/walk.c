@@ -77,6 +77,12 @@ static struct source_block *source_at(const struct walk *walk, size_t index)
     return &g_array_index(walk->sources, struct source_block, index);
 }
 
+/* Derived events come only when they are asked for by type. */
+static bool may_match(const struct scan *scan, const struct block_ref *ref)
+{
+    return (!ref->layout->is_derived || scan->selection.types) && scan_may_match(scan, ref);
+}
+
 struct walk *walk_new(const struct snapshot *snapshot, const struct selection *selection,
                       size_t window, struct progress *progress)
 {
@@ -91,7 +97,7 @@ struct walk *walk_new(const struct snapshot *snapshot, const struct selection *s
     walk->cells = g_array_new(false, false, sizeof(uint64_t));
     walk->ceiling = greatest_key;
     for (unsigned i = 0; progress && i < snapshot->block_count; i++)
-        progress->total += scan_may_match(walk->scan, &snapshot->blocks[i]);
+        progress->total += may_match(walk->scan, &snapshot->blocks[i]);
     return walk;
 }
 
@@ -270,7 +276,7 @@ static void begin_chunk(struct walk *walk)
             .ref = ref,
             .least_end = end_of(ref, block_first_ts(ref->block) + columns[COLUMN_DUR].values.least,
                                 columns[COLUMN_END_REMAINDER].values.least)};
-        if (scan_may_match(walk->scan, ref))
+        if (may_match(walk->scan, ref))
             g_array_append_val(walk->sources, source);
     }
 }

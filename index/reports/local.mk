@@ -57,6 +57,7 @@ embedded_files += \
 	index/reports/gc-references.sql \
 	index/reports/heap-configuration.sql \
 	index/reports/hot-methods.sql \
+	index/reports/intervals.sql \
 	index/reports/jdk-agents.sql \
 	index/reports/jvm-flags.sql \
 	index/reports/jvm-information.sql \
@@ -76,7 +77,9 @@ embedded_files += \
 	index/reports/native-methods.sql \
 	index/reports/network-utilization.sql \
 	index/reports/object-statistics.sql \
+	index/reports/pages-by-space.sql \
 	index/reports/pinned-threads.sql \
+	index/reports/properties.sql \
 	index/reports/recording.sql \
 	index/reports/safepoints.sql \
 	index/reports/socket-reads-by-host.sql \

@@ -40,7 +40,7 @@ struct binding *binding_new(struct sql_session *session, const GArray *tokens,
                             const struct token *token)
 {
     const struct sql_table_entry *table = sql_find_table(session, token->text);
-    bool is_optional = session->options.is_lenient && strchr(token->text, '.');
+    bool is_optional = session->options.is_lenient && strpbrk(token->text, ". ");
     if (!table && !is_optional)
         return NULL;
     g_autofree char *old_name = g_strconcat(OLD_TYPE_PREFIX, token->text, NULL);

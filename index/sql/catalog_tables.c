@@ -130,7 +130,7 @@ static void fill_event_types(const struct sql_subject *subject, struct computed_
         const struct sql_cell cells[] = {sql_string(type->name), sql_string(type->label),
                                          sql_string(type->description), sql_string(type->category),
                                          sql_integer((int64_t)(counts ? counts[i] : type->count))};
-        if (type_mask_has(selection->types, type->name))
+        if (!type->is_derived && type_mask_has(selection->types, type->name))
             computed_rows_add(rows, cells);
     }
 }

@@ -12,6 +12,7 @@ libtine_a_SOURCES += \
 	index/sql/functions.c index/sql/functions.h \
 	index/sql/grouping.c index/sql/grouping.h \
 	index/sql/infer_units.c \
+	index/sql/intervals.c \
 	index/sql/key_index.c index/sql/key_index.h \
 	index/sql/plan.c index/sql/plan.h \
 	index/sql/relation.c index/sql/relation.h \

@@ -71,10 +71,11 @@ static int compare_first_ts(gconstpointer left, gconstpointer right)
     return (one > other) - (one < other);
 }
 
-static bool holds_type(const struct binding *binding, const struct event_type *type)
+static bool holds_type(const struct binding *binding, const struct block_ref *ref)
 {
-    return binding->table &&
-           (!binding->table->type || binding->table->type == type || binding->old_type == type);
+    if (binding->table && !binding->table->type)
+        return !ref->layout->is_derived;
+    return binding->table && (binding->table->type == ref->type || binding->old_type == ref->type);
 }
 
 static void add_event_parts(struct relation *relation)
@@ -83,8 +84,7 @@ static void add_event_parts(struct relation *relation)
     g_autoptr(GPtrArray) refs = g_ptr_array_new();
     for (struct block_ref *ref = snapshot->blocks; ref < snapshot->blocks + snapshot->block_count;
          ref++)
-        if (holds_type(relation->binding, ref->type) &&
-            scan_may_match(relation->session->scan, ref))
+        if (holds_type(relation->binding, ref) && scan_may_match(relation->session->scan, ref))
             g_ptr_array_add(refs, ref);
     g_ptr_array_sort(refs, compare_first_ts);
     relation->time_column = EVENT_TS;

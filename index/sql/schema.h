@@ -20,8 +20,8 @@ enum event_column {
 /* The one column of ours that is hidden. */
 #define EVENT_END_TS "end_ts"
 
-extern const struct computed_table traces_table, jvms_table, feedlets_table, event_types_table,
-    properties_table;
+extern const struct computed_table traces_table, intervals_table, jvms_table, feedlets_table,
+    event_types_table, properties_table;
 
 /* These have no `fill`, since they are read straight from the index. */
 extern const struct computed_table events_table, frames_table;

@@ -102,7 +102,8 @@ static const struct table layouts_table = {
     "layouts",
     {MEMBER(layout_row, layout.name), MEMBER(layout_row, layout.label),
      MEMBER(layout_row, layout.description), MEMBER(layout_row, layout.category),
-     MEMBER(layout_row, layout.shape), MEMBER(layout_row, count)}};
+     MEMBER(layout_row, layout.shape), MEMBER(layout_row, count),
+     MEMBER(layout_row, layout.is_derived)}};
 static const struct table fields_table = {
     "fields",
     {MEMBER(field_row, layout), MEMBER(field_row, field.name), MEMBER(field_row, field.label),
@@ -229,6 +230,7 @@ static struct layout *layout_of_row(const struct layout_row *row)
     layout->label = layout_keep(layout, row->layout.label);
     layout->description = layout_keep(layout, row->layout.description);
     layout->category = layout_keep(layout, row->layout.category);
+    layout->is_derived = row->layout.is_derived;
     return layout;
 }
 

@@ -2,6 +2,8 @@
 
 #include "index/store/interner.h"
 
+#include <xxhash.h>
+
 enum {
     /* Smaller arrays share a blob, until that has four times this size. */
     OWN_BLOB_BYTES = 7 * 1024,
@@ -14,6 +16,7 @@ struct writer {
     const char *operand;
     struct interner interner;
     struct id_table layout_by_hash; /* to index + 1 */
+    struct id_table known_properties;
     uint64_t event_count;
     GByteArray *shared;
     uint32_t shared_blob;
@@ -33,6 +36,7 @@ void writer_free(struct writer *writer)
 {
     interner_clear(&writer->interner);
     id_table_clear(&writer->layout_by_hash);
+    id_table_clear(&writer->known_properties);
     g_byte_array_unref(writer->shared);
     g_free(writer);
 }
@@ -159,15 +163,14 @@ static uint32_t add_chunk(struct catalog *catalog, const struct batch *batch)
 }
 
 /* Kept strings are shared, so equal ones have equal pointers. */
-static void add_property(struct catalog *catalog, const struct property *new)
+static void add_property(struct writer *writer, const struct property *new)
 {
+    struct catalog *catalog = writer->catalog;
     struct property property = {catalog_keep(catalog, new->key), catalog_keep(catalog, new->value)};
-    for (unsigned i = 0; i < catalog->properties->len; i++) {
-        const struct property *old = &g_array_index(catalog->properties, struct property, i);
-        if (old->key == property.key && old->value == property.value)
-            return;
-    }
-    g_array_append_val(catalog->properties, property);
+    uint64_t hash = XXH3_64bits(&property, sizeof property);
+    if (!id_table_get(&writer->known_properties, hash, 0))
+        id_table_set(&writer->known_properties, hash, 0,
+                     g_array_append_val(catalog->properties, property)->len);
 }
 
 static void add_notes(struct writer *writer, const struct batch *batch)
@@ -175,7 +178,7 @@ static void add_notes(struct writer *writer, const struct batch *batch)
     struct catalog *catalog = writer->catalog;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&catalog->lock);
     for (unsigned i = 0; i < batch->properties->len; i++)
-        add_property(catalog, &g_array_index(batch->properties, struct property, i));
+        add_property(writer, &g_array_index(batch->properties, struct property, i));
     for (unsigned i = 0; i < batch->damage->len && catalog->damage->len <= DAMAGE_MESSAGE_LIMIT;
          i++) {
         const char *message = batch->damage->pdata[i];

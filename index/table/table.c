@@ -27,7 +27,7 @@ static _Atomic uint32_t *count_of(const struct table *table, const struct block_
 bool table_may_match(const struct table *table, const struct event_type *type,
                      const struct block_ref *ref)
 {
-    return (!type || ref->type == type) && *count_of(table, ref) != 1;
+    return (type ? ref->type == type : !ref->type->is_derived) && *count_of(table, ref) != 1;
 }
 
 bool table_scan_block(const struct table *table, struct scan *scan, const struct block_ref *ref)
@@ -57,7 +57,7 @@ struct counting {
 static void count_rows(struct visitor *visitor, struct scan *scan, const struct block_ref *ref)
 {
     struct counting *counting = (struct counting *)visitor;
-    if (table_may_match(counting->table, counting->type, ref))
+    if (table_may_match(counting->table, counting->type ? counting->type : ref->type, ref))
         counting->counts[ref->type->index] += table_count_block(counting->table, scan, ref);
 }
 

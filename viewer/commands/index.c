@@ -7,7 +7,8 @@ static void add_trace(struct result *result, const struct trace_view *view)
     const GArray *counts = view->trace->catalog->event_counts;
     uint64_t events = 0;
     for (unsigned i = 0; i < counts->len; i++)
-        events += g_array_index(counts, uint64_t, i);
+        if (!((const struct layout *)view->layouts->pdata[i])->is_derived)
+            events += g_array_index(counts, uint64_t, i);
     result_add_row(result, (struct sql_cell[]){text_cell(trace_name(view->trace)),
                                                integer_cell((int64_t)events),
                                                integer_cell(view->end_ts - view->start_ts)});

@@ -56,7 +56,7 @@ static GArray *count_types(struct invocation *invocation)
     for (unsigned i = 0; i < snapshot->types->len; i++) {
         const struct event_type *type = snapshot->types->pdata[i];
         struct type_count entry = {type, selected ? selected[i] : type->count};
-        if (entry.count > 0 && type_mask_has(invocation->types, type->name))
+        if (entry.count > 0 && !type->is_derived && type_mask_has(invocation->types, type->name))
             g_array_append_val(counts, entry);
     }
     g_array_sort(counts, compare_commonest_first);

@@ -39,6 +39,12 @@
     X(WHOLE_TRACE, "whole-trace", "0", "Time", "Show the whole trace") \
     X(SELECT_RANGE, "select-range", "v", "Time", "Start or end a range") \
     X(LONGEST, "longest", "p", "Time", "Go to the lane's longest item") \
+    X(OSCILLOSCOPE, "oscilloscope", "o", "Oscilloscope", "Fold the Timeline's lane by a period") \
+    X(SET_PERIOD, "set-period", "O", "Oscilloscope", "Type the period, or detect it") \
+    X(SHORTER_PERIOD, "shorter-period", "[", "Oscilloscope", "Nudge the period down") \
+    X(LONGER_PERIOD, "longer-period", "]", "Oscilloscope", "Nudge the period up") \
+    X(HALVE_PERIOD, "halve-period", "{", "Oscilloscope", "Halve the period") \
+    X(DOUBLE_PERIOD, "double-period", "}", "Oscilloscope", "Double the period") \
     X(CHOOSE_THREAD, "choose-thread", "t", "Narrow", "Only this thread or pool, or all again") \
     X(CLEAR, "clear", "X", "Narrow", "Drop the range, filter and threads") \
     X(FILTER, "filter", "/", "Narrow", "Filter the events") \

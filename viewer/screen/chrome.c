@@ -28,7 +28,8 @@ static void count_events(struct job *job)
     g_autofree uint64_t *counts =
         scan_count_by_type(job->snapshot, &job->selection, &job->progress);
     for (unsigned i = 0; counts && i < job->snapshot->types->len; i++)
-        ((struct count_job *)job)->count += counts[i];
+        if (selection_counts(&job->selection, job->snapshot->types->pdata[i]))
+            ((struct count_job *)job)->count += counts[i];
 }
 
 static void measure_density(struct job *job)

@@ -31,6 +31,8 @@ libtine_a_SOURCES += \
 	viewer/screen/views/memory.c viewer/screen/views/memory.h \
 	viewer/screen/views/memory/chart.c viewer/screen/views/memory/chart.h \
 	viewer/screen/views/memory/sheets.c viewer/screen/views/memory/sheets.h \
+	viewer/screen/views/oscilloscope.c viewer/screen/views/oscilloscope.h \
+	viewer/screen/views/oscilloscope_draw.c \
 	viewer/screen/views/timeline.c viewer/screen/views/timeline.h \
 	viewer/screen/views/timeline_draw.c \
 	viewer/screen/views/timeline_state.h \

@@ -152,7 +152,7 @@ void load_marks(struct app *app)
 static bool take_mark(struct dialogue *dialogue, struct app *app, const char *text, GError **error)
 {
     (void)dialogue;
-    struct mark mark = {app->focus.cursor, (char *)text};
+    struct mark mark = {.ts = app->focus.cursor, .name = (char *)text};
     if (!*text)
         return fail(error, TINE_ERROR_USAGE, "A mark needs a name. Esc cancels.");
     if (!mark_add(app->snapshot, &mark, error))

@@ -1,5 +1,7 @@
 #include "viewer/user/marks.h"
 
+#include "index/model/describe.h"
+#include "index/query/scan.h"
 #include "viewer/user/document.h"
 
 #include <inttypes.h>
@@ -8,6 +10,10 @@
 #define FOLDER "marks"
 #define KIND "tine-marks"
 #define KEY "mark"
+
+enum {
+    MOST_TRACE_MARKS = 2000
+};
 
 /*
  * A trace is known by the moment at which it began, which stays the same as it grows. Without a
@@ -55,7 +61,7 @@ static bool load_file(const char *path, GArray *marks, GError **error)
 {
     g_autoptr(GArray) document = read_or_begin(path, error);
     for (unsigned i = 0; document && i < document->len; i++) {
-        struct mark mark;
+        struct mark mark = {0};
         if (parse_mark(document_entry(document, i), &mark)) {
             mark.name = g_strdup(mark.name);
             g_array_append_val(marks, mark);
@@ -64,10 +70,34 @@ static bool load_file(const char *path, GArray *marks, GError **error)
     return document != NULL;
 }
 
+static void load_block(struct constants *constants, const struct block_ref *ref, GArray *marks)
+{
+    const struct field *label = layout_field_at(ref->layout, COLUMN_FIELDS);
+    g_auto(ColumnView) times = column_open(ref, ref->block, COLUMN_TS);
+    g_auto(ColumnView) labels = column_open(ref, ref->block, label ? label->column : COLUMN_TS);
+    for (uint32_t row = 0; row < ref->block->rows && marks->len < MOST_TRACE_MARKS; row++) {
+        GString *name = g_string_new(event_type_subject(ref->type));
+        if (label && label->kind == FIELD_TEXT)
+            describe_value(constants, (struct value){label, column_get(&labels, row)},
+                           g_string_append(name, ": "));
+        struct mark mark = {(int64_t)column_get(&times, row), g_string_free(name, false), true};
+        g_array_append_val(marks, mark);
+    }
+}
+
+static void load_from_traces(const struct snapshot *snapshot, GArray *marks)
+{
+    g_autoptr(Scan) scan = scan_new(snapshot, &SELECT_ALL);
+    for (unsigned i = 0; i < snapshot->block_count && marks->len < MOST_TRACE_MARKS; i++)
+        if (snapshot->blocks[i].type->meaning->is_mark)
+            load_block(scan->constants, &snapshot->blocks[i], marks);
+}
+
 bool marks_load(const struct snapshot *snapshot, GArray *marks, GError **error)
 {
     bool is_whole = true;
     g_array_set_size(marks, 0);
+    load_from_traces(snapshot, marks);
     for (unsigned i = 0; i < snapshot->trace_count; i++) {
         g_autofree char *path = marks_path(snapshot, &snapshot->traces[i]);
         is_whole &= load_file(path, marks, is_whole ? error : NULL);
@@ -116,6 +146,8 @@ bool mark_add(const struct snapshot *snapshot, const struct mark *mark, GError *
 bool mark_rename(const struct snapshot *snapshot, const struct mark *mark, const char *name,
                  GError **error)
 {
+    if (mark->is_in_trace)
+        return fail(error, TINE_ERROR_USAGE, "This mark is an event of the trace, so it stays.");
     for (unsigned i = 0; i < snapshot->trace_count; i++) {
         g_autofree char *path = marks_path(snapshot, &snapshot->traces[i]);
         if (!edit_file(path, mark, name, false, error))

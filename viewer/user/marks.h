@@ -10,6 +10,7 @@
 struct mark {
     int64_t ts;
     char *name;
+    bool is_in_trace; /* the traced program set it, so it cannot be changed */
 };
 
 /* Refills `marks` (struct mark) in time order, even if the marks of some trace cannot be read. */

@@ -90,7 +90,8 @@ static struct job *new_search(struct timeline_view *timeline, struct find_questi
     job->view = timeline;
     job->question = question;
     if (!is_any_lane && timeline->is_on_gauge && gauge) {
-        job->gauge = (struct gauge){.jvm_id = gauge->jvm_id, .counter = gauge->counter};
+        job->gauge = (struct gauge){
+            .jvm_id = gauge->jvm_id, .counter = gauge->counter, .series = gauge->series};
         job->question.gauge = &job->gauge;
     } else if (!is_any_lane && lane) {
         job->feedlets = lane_feedlets(lane);
@@ -163,6 +164,10 @@ static void request(struct view *view, struct app *app)
 {
     static const struct job_ops gauges_ops = {measure_gauges, raise_ceilings, gauges_job_clear};
     struct timeline_view *timeline = (struct timeline_view *)view;
+    if (timeline->scope.is_open) {
+        oscilloscope_request(&timeline->scope, app);
+        return;
+    }
     struct timeline_layout layout = timeline_lay_out(timeline, app);
     list_fit(&timeline->gauge_list, timeline_gauge_count(timeline), layout.gauges.height);
     lane_list_request(&timeline->lanes, app, layout.lanes.height, layout.axis.columns, false);
@@ -296,11 +301,24 @@ static bool act_on_item(struct timeline_view *timeline, struct app *app, enum ac
     return true;
 }
 
+static void open_oscilloscope(struct timeline_view *timeline)
+{
+    const struct gauge *gauge = timeline_gauge(timeline, timeline->gauge_list.row);
+    const struct lane *lane = lane_list_current(&timeline->lanes);
+    if (timeline->is_on_gauge && gauge)
+        oscilloscope_open(&timeline->scope, g_strdup(gauge_name(gauge)), NULL, gauge);
+    else if (lane)
+        oscilloscope_open(&timeline->scope, lane_list_label(&timeline->lanes, lane),
+                          lane_feedlets(lane), NULL);
+}
+
 static bool act(struct view *view, struct app *app, enum action action)
 {
     struct timeline_view *timeline = (struct timeline_view *)view;
     struct axis axis = timeline_lay_out(timeline, app).axis;
     timeline->has_opened = true;
+    if (timeline->scope.is_open)
+        return oscilloscope_act(&timeline->scope, app, action);
     if (timeline->is_selecting && act_on_selection(timeline, app, &axis, action))
         return true;
     if (action == ACTION_LEFT || action == ACTION_RIGHT) {
@@ -313,6 +331,8 @@ static bool act(struct view *view, struct app *app, enum action action)
         jump_along(timeline, app, &axis, action == ACTION_NEXT_MATCH, true);
     } else if (action == ACTION_LONGEST) {
         jump_to_longest(timeline, app);
+    } else if (action == ACTION_OSCILLOSCOPE) {
+        open_oscilloscope(timeline);
     } else if (action == ACTION_SELECT_RANGE) {
         timeline->is_selecting = true;
         timeline->anchor = app->focus.cursor;
@@ -334,6 +354,7 @@ static const struct hint *hints(const struct view *view)
                                         {ACTION_SELECT_RANGE, "range", NULL},
                                         {ACTION_WHOLE_TRACE, "whole trace", NULL},
                                         {ACTION_FOLD, "fold", NULL},
+                                        {ACTION_OSCILLOSCOPE, "oscilloscope", NULL},
                                         {ACTION_CHOOSE_THREAD, "only this thread", NULL},
                                         {ACTION_BACK, "back", NULL},
                                         {0}};
@@ -341,7 +362,10 @@ static const struct hint *hints(const struct view *view)
                                             {ACTION_OPEN, "zoom to the range", NULL},
                                             {ACTION_BACK, "cancel", NULL},
                                             {0}};
-    return ((const struct timeline_view *)view)->is_selecting ? selecting : usual;
+    const struct timeline_view *timeline = (const struct timeline_view *)view;
+    if (timeline->scope.is_open)
+        return oscilloscope_hints;
+    return timeline->is_selecting ? selecting : usual;
 }
 
 static void save(const struct view *view, GKeyFile *state)
@@ -356,6 +380,7 @@ static void restore(struct view *view, struct app *app, GKeyFile *state)
 {
     (void)app;
     struct timeline_view *timeline = (struct timeline_view *)view;
+    oscilloscope_close(&timeline->scope);
     lane_list_restore(&timeline->lanes, state);
     timeline->is_on_gauge = g_key_file_has_key(state, VIEW_STATE, "gauge", NULL);
     timeline->gauge_list.row = MAX(g_key_file_get_int64(state, VIEW_STATE, "gauge", NULL), 0);
@@ -366,6 +391,7 @@ static void restore(struct view *view, struct app *app, GKeyFile *state)
 static void clear(struct view *view)
 {
     struct timeline_view *timeline = (struct timeline_view *)view;
+    oscilloscope_close(&timeline->scope);
     lane_list_clear(&timeline->lanes);
     slot_clear(&timeline->gauges);
     slot_clear(&timeline->item);

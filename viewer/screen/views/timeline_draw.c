@@ -18,7 +18,14 @@ static const struct {
     [COUNTER_NONE] = {"Pauses", ROLE_PAUSE, UNIT_NANOSECONDS},
     [COUNTER_CPU] = {"CPU", ROLE_CPU, UNIT_FRACTION},
     [COUNTER_HEAP] = {"Heap", ROLE_HEAP, UNIT_BYTES},
+    [COUNTER_HEAP_LIMIT] = {"Heap limit", ROLE_HEAP, UNIT_BYTES},
+    [COUNTER_SERIES] = {"", ROLE_CPU, UNIT_NONE},
 };
+
+const char *gauge_name(const struct gauge *gauge)
+{
+    return gauge->series ? gauge->series : gauge_looks[gauge->counter].name;
+}
 
 unsigned timeline_gauge_count(const struct timeline_view *timeline)
 {
@@ -95,6 +102,8 @@ static double gauge_level(const struct gauge *gauge, double ceiling, double valu
 {
     if (gauge->counter == COUNTER_NONE)
         return sqrt(value / MAX(gauge->greatest, NOTABLE_PAUSE));
+    if (gauge->least < 0)
+        return (value - gauge->least) / (ceiling - gauge->least);
     return value / (gauge->counter == COUNTER_CPU ? MAX(ceiling, 0.1) : ceiling);
 }
 
@@ -109,7 +118,7 @@ static void draw_gauge(const struct timeline_view *timeline, int64_t row, struct
         "≤",
         spell_real(&job->job.time_style, gauge->greatest, gauge_looks[gauge->counter].unit).text,
         NULL);
-    canvas_printf(line, 0, 3, ROLE_STRONG, "%s%s", jvm, gauge_looks[gauge->counter].name);
+    canvas_printf(line, 0, 3, ROLE_STRONG, "%s%s", jvm, gauge_name(gauge));
     if (!isnan(gauge->greatest))
         canvas_cell(line, 0, layout->label_width - FIGURE_WIDTH - 1, FIGURE_WIDTH, ROLE_NUMBER,
                     greatest, FIT_RIGHT);
@@ -182,6 +191,10 @@ void timeline_draw(struct view *view, const struct app *app, struct canvas canva
     int cursor = (int)axis_column(&layout.axis, app->focus.cursor);
     if (app->snapshot->event_count == 0) {
         canvas_notice(app->body, no_lanes_reason(app));
+        return;
+    }
+    if (timeline->scope.is_open) {
+        oscilloscope_draw(&timeline->scope, app);
         return;
     }
     draw_ruler(timeline, app, &layout);

@@ -3,10 +3,12 @@
 
 #include "viewer/screen/views/event_card.h"
 #include "viewer/screen/views/lane_list.h"
+#include "viewer/screen/views/oscilloscope.h"
 
 struct timeline_view {
     struct view view;
     struct lane_list lanes;
+    struct oscilloscope scope; /* takes the place of the lanes while it is open */
     struct slot gauges, item, jump;
     bool is_on_gauge; /* the cursor's lane is in `gauge_list`, not in `lanes` */
     struct list gauge_list;
@@ -44,6 +46,7 @@ struct timeline_layout {
 
 struct timeline_layout timeline_lay_out(const struct timeline_view *timeline,
                                         const struct app *app);
+const char *gauge_name(const struct gauge *gauge);
 unsigned timeline_gauge_count(const struct timeline_view *timeline);
 const struct gauge *timeline_gauge(const struct timeline_view *timeline, int64_t row);
 

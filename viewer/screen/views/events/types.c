@@ -57,7 +57,7 @@ static GArray *list_entries(const struct events *events, bool with_empty_types)
     for (unsigned i = 0; i < types->len; i++) {
         const struct event_type *type = types->pdata[i];
         struct entry entry = {type, answer ? answer->counts[i] : type->count};
-        all.count += entry.count;
+        all.count += type->is_derived ? 0 : entry.count;
         if (with_empty_types || entry.type->count > 0 ||
             g_strcmp0(entry.type->name, events->type) == 0)
             g_array_append_val(entries, entry);

@@ -10,8 +10,10 @@ static bool count_rows(struct window_job *window)
     const struct table *table = window->base.slice->table;
     g_autofree uint64_t *counts =
         table_count_by_type(table, window->base.type, &window->base.job.progress);
-    for (unsigned i = 0; counts && i < table->snapshot->types->len; i++)
-        window->total += (int64_t)counts[i];
+    for (unsigned i = 0; counts && i < table->snapshot->types->len; i++) {
+        const struct event_type *type = table->snapshot->types->pdata[i];
+        window->total += window->base.type || !type->is_derived ? (int64_t)counts[i] : 0;
+    }
     return counts != NULL;
 }
 
