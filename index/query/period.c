@@ -1,6 +1,7 @@
 #include "index/query/period.h"
 
 #include <math.h>
+#include <stdbool.h>
 
 enum {
     LEAST_PERIODS = 4,

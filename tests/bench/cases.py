@@ -19,6 +19,7 @@ class Case:
     peer: str
     cache: Cache
     goal: float | None
+    peer_input: str | None = None  # if it is not the same
 
     @property
     def title(self) -> str:
@@ -61,6 +62,7 @@ CASES = [
     Case("index", EVENTS, "tine index", EVENT_STREAM, COLD, 3),
     Case("index", STACKS, "tine index", EVENT_STREAM, COLD, 6),
     Case("index", SMALL, "tine index", EVENT_STREAM, COLD, 2),
+    Case("index against JFR", "server.trace", "tine index", "tine index", COLD, 0.5, EVENTS),
     Case("summary", EVENTS, *SUMMARY, COLD, None),
     Case("summary", STACKS, *SUMMARY, COLD, None),
     Case("summary", SMALL, *SUMMARY, COLD, None),

@@ -48,10 +48,10 @@ class Bench:
         return measure(command)
 
     def measure_peer(self, case: Case) -> Measurement:
-        """A peer has no index, so the cold and the indexed case share one measurement."""
-        key = case.peer, case.input
+        """A peer gets no index, so the cold and the indexed case share one measurement."""
+        key = case.peer, case.peer_input or case.input
         if key not in self.peer_results:
-            self.peer_results[key] = measure(self.command(*key))
+            self.peer_results[key] = measure(self.command(*key), prepare=self.empty_cache)
         return self.peer_results[key]
 
     def index_size(self, input_name: str) -> int:
