@@ -7,6 +7,8 @@
 enum {
     /* A path from an old object to its GC root takes two levels a link, for up to 200 links. */
     NESTING_LIMIT = 2048,
+    /* A chunk with more distinct values than this has few that repeat. */
+    REMEMBERED_VALUES = 1 << 18,
     NULL_CONSTANT = 1 /* as constant_of_entry holds it */
 };
 
@@ -148,7 +150,8 @@ HOT_INLINE uint64_t read_repeating(struct jfr_decoder *decoder, struct jfr_curso
     if (known)
         return known - 1;
     uint64_t constant = read_inline(decoder, &value, field);
-    if (yields_constant(decoder, field->type))
+    if (decoder->constant_by_hash.count < REMEMBERED_VALUES &&
+        yields_constant(decoder, field->type))
         id_table_set(&decoder->constant_by_hash, hash, field->type->index, (uint32_t)constant + 1);
     return constant;
 }
