@@ -34,17 +34,20 @@ static int64_t steady_gap(const int64_t *moments, unsigned count, unsigned burst
     return near * 4 >= gaps->len * 3 && fills_time ? median : 0;
 }
 
-/* The median's error would add up over the strips, so the whole span is divided by its beats. */
-static int64_t refine(const int64_t *moments, unsigned count, unsigned burst, int64_t gap)
+/* The median's error would add up over the strips, so it takes the mean of the gaps on the beat. */
+static int64_t refine(const int64_t *moments, unsigned count, unsigned burst, int64_t median)
 {
     double beats = 0;
-    unsigned last = 0;
+    double span = 0;
     for (unsigned i = burst; i < count; i += burst) {
-        double step = round((double)(moments[i] - moments[last]) / (double)gap);
-        beats += step;
-        last = step > 0 ? i : last;
+        double gap = (double)(moments[i] - moments[i - burst]);
+        double steps = gap / (double)median;
+        if (fabs(steps - round(steps)) * TOLERANCE_PARTS <= 1) {
+            beats += round(steps);
+            span += gap;
+        }
     }
-    return beats > 0 ? llround((double)(moments[last] - moments[0]) / beats) : gap;
+    return beats > 0 ? llround(span / beats) : median;
 }
 
 int64_t period_of(const GArray *moments)

@@ -61,8 +61,8 @@ class Model(TineTest):
     def test_pieces_join_up_from_a_compressed_pipe(self):
         data = gzip.compress(b"".join(server_feed(180_000)), 1)
         query = "SELECT name, count(*), sum(is_doubtful) FROM intervals GROUP BY 1"
-        self.assertEqual(self.tine("sql", query, "--format=csv", "-", stdin=data).stdout.split()[1:],
-                         ["Query,36000,0", "Request,36000,0"])
+        result = self.tine("sql", query, "--format=csv", "-", stdin=data)
+        self.assertEqual(result.stdout.split()[1:], ["Query,36000,0", "Request,36000,0"])
 
     def test_a_timer_of_the_whole_feed_pairs_across_huge_chunks(self):
         count = 150_000
@@ -75,7 +75,7 @@ class Model(TineTest):
         path = self.write("a.trace", HEAD + JIKES + events(1, 0, [
             GC_START.event(100, 3), GC_STOP.event(200), GC_START.event(500, 2), GC_STOP.event(510),
         ]) + events(2, 0, [GC_START.event(150, 2), GC_STOP.event(230)]))
-        self.assertEqual(self.sql_value("SELECT count(*) FROM intervals WHERE name = 'GC'", path), 3)
+        self.assertEqual(self.sql("SELECT name FROM intervals", path), [("GC",)] * 3)
         self.assertEqual(self.sql("SELECT ts, dur, cause FROM gc_pauses", path),
                          [(100, 130, "Out of space"), (500, 10, "Requested by the program")])
 
@@ -127,7 +127,8 @@ class Damage(TineTest):
             OPEN.event(3), CLOSE.event(4), OPEN.event(20), CLOSE.event(30), OPEN.event(70),
             CLOSE.event(80)]))
         self.assertIn("feedlet 1 lost 2 chunks", self.tine("index", path, status=3).stderr)
-        self.assertEqual(self.sql("SELECT ts, is_doubtful FROM intervals ORDER BY 1", path, status=3),
+        query = "SELECT ts, is_doubtful FROM intervals ORDER BY 1"
+        self.assertEqual(self.sql(query, path, status=3),
                          [(1, 0), (3, 0), (10, 1), (20, 1), (60, 0), (70, 0)])
 
     def test_changed_bytes_crash_nothing(self):

@@ -35,6 +35,16 @@ static double strip_size(const struct fold *fold, unsigned strip)
     return size;
 }
 
+/* What a full bar stands for. Events that outlast the period would flatten all the others. */
+static double full_size(const struct fold *fold)
+{
+    double size = 1;
+    for (unsigned i = 0; i < fold->folding.strips * fold->folding.columns; i++)
+        if (fold->cells[i].dur <= fold->folding.period)
+            size = fmax(size, cell_size(fold, &fold->cells[i]));
+    return size;
+}
+
 static bool stands_out(const double *sizes, unsigned count, unsigned strip)
 {
     unsigned used = 0;
@@ -75,9 +85,10 @@ static void draw_cells(struct canvas strips, const struct fold *fold, unsigned s
         double size = cell_size(fold, cell);
         enum role role = is_outlier && size == size_of_strip ? ROLE_PAUSE : ROLE_RUNNING;
         if (size > 0)
-            canvas_text(strips, (int)strip, (int)column, role, level_glyph(sqrt(size / greatest)));
+            canvas_text(strips, (int)strip, (int)column, role,
+                        level_glyph(sqrt(fmin(size / greatest, 1))));
         else if (cell->starts > 0 || cell->is_crossed)
-            canvas_text(strips, (int)strip, (int)column, ROLE_DIM, cell->starts > 0 ? "·" : "─");
+            canvas_text(strips, (int)strip, (int)column, ROLE_DIM, cell->is_crossed ? "─" : "·");
     }
 }
 
@@ -86,9 +97,9 @@ static void draw_strips(const struct app *app, const struct fold *fold)
     const struct folding *folding = &fold->folding;
     struct canvas strips = oscilloscope_strips(app);
     g_autofree double *sizes = g_new(double, folding->strips);
-    double greatest = 0;
+    double greatest = full_size(fold);
     for (unsigned strip = 0; strip < folding->strips; strip++)
-        greatest = fmax(greatest, sizes[strip] = strip_size(fold, strip));
+        sizes[strip] = strip_size(fold, strip);
     int64_t length = folding->period * folding->periods_per_strip;
     for (unsigned strip = 0; strip < folding->strips && (int)strip < strips.height; strip++) {
         int row = HEADER_ROWS + (int)strip;
