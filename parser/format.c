@@ -56,5 +56,6 @@ const char *reader_refusal(struct source *source)
            "has lines with 'Safepoint \"', 'Total time for which application threads were "
            "stopped', 'GC(N) Pause', '[GC' or rows of safepoint statistics. For those, start JDK 9 "
            "or later with -Xlog:safepoint,gc, and JDK 8 or earlier with "
-           "-XX:+PrintGCApplicationStoppedTime -XX:+PrintSafepointStatistics -XX:+PrintGCDetails";
+           "-XX:+PrintGCApplicationStoppedTime -XX:+PrintSafepointStatistics -XX:+PrintGCDetails. "
+           "Jikes RVM's TuningFork feeds, GCTrace output and AOS files are read too";
 }

@@ -5,7 +5,7 @@
 
 #define COUNT_TO(limit)                                                                            \
     "WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n" limit ") SELECT 'n' || i AS name FROM " \
-                                                                 "n"
+    "n"
 
 static struct test_viewer *open_editor(void)
 {

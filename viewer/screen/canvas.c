@@ -191,6 +191,14 @@ void canvas_place_caret(struct canvas canvas, int row, int column)
         terminal_place_caret(canvas.top + row, canvas.left + column);
 }
 
+void canvas_bar(struct canvas canvas, int column, int width, double fraction, enum role role)
+{
+    double height = fraction * canvas.height;
+    for (int row = 0; row < canvas.height && row < height; row++)
+        canvas_repeat(canvas, canvas.height - 1 - row, column, width, role,
+                      level_glyph(MIN(height - row, 1)));
+}
+
 const char *level_glyph(double fraction)
 {
     static const char *const levels[] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};

@@ -54,5 +54,8 @@ void canvas_notice(struct canvas canvas, const char *text);
 /* Shows the terminal's own cursor there, for this frame. */
 void canvas_place_caret(struct canvas canvas, int row, int column);
 
+/* A bar that stands on the last row, and fills this fraction of the height. */
+void canvas_bar(struct canvas canvas, int column, int width, double fraction, enum role role);
+
 /* " ▁▂▃▄▅▆▇█" by a fraction from 0 to 1. Only 0 is blank. */
 const char *level_glyph(double fraction);

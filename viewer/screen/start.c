@@ -61,9 +61,19 @@ static bool has_only_logs(const struct snapshot *snapshot)
     return true;
 }
 
+static bool can_have_pauses(const struct snapshot *snapshot)
+{
+    for (unsigned i = 0; i < snapshot->types->len; i++)
+        if (((const struct event_type *)snapshot->types->pdata[i])->meaning->is_pause)
+            return true;
+    return false;
+}
+
 void start_on_best_view(struct app *app)
 {
-    if (!app->is_view_settled && has_only_logs(app->snapshot))
+    const struct snapshot *snapshot = app->snapshot;
+    if (!app->is_view_settled && has_only_logs(snapshot) && snapshot->feedlet_count == 0 &&
+        can_have_pauses(snapshot))
         app->is_view_settled = app_show(app, "Safepoints", NULL);
 }
 

@@ -169,7 +169,8 @@ static void request(struct view *view, struct app *app)
         return;
     }
     struct timeline_layout layout = timeline_lay_out(timeline, app);
-    list_fit(&timeline->gauge_list, timeline_gauge_count(timeline), layout.gauges.height);
+    list_fit(&timeline->gauge_list, timeline_gauge_count(timeline),
+             layout.gauges.height / layout.gauge_height);
     lane_list_request(&timeline->lanes, app, layout.lanes.height, layout.axis.columns, false);
     if (slot_is_stale(&timeline->gauges, app, "%u", layout.axis.columns)) {
         struct gauges_job *job = g_new0(struct gauges_job, 1);

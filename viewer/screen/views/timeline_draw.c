@@ -4,7 +4,9 @@
 
 enum {
     NARROWEST_LABEL = 20,
-    FIGURE_WIDTH = 9
+    FIGURE_WIDTH = 9,
+    TALLEST_GAUGE = 3,
+    ROWS_PER_GAUGE_ROW = 5 /* gauges grow taller while they take no more than this share */
 };
 
 /* Pauses shorter than this are drawn low, even if they are the longest in sight. */
@@ -45,18 +47,29 @@ const struct find_job *timeline_item(const struct timeline_view *timeline)
     return (const struct find_job *)(timeline->is_pinned ? timeline->jump : timeline->item).answer;
 }
 
+static int wanted_label_width(const struct timeline_view *timeline)
+{
+    int width = lane_list_label_width(&timeline->lanes);
+    for (unsigned row = 0; row < timeline_gauge_count(timeline); row++)
+        width =
+            MAX(width, (int)strlen(gauge_name(timeline_gauge(timeline, row))) + FIGURE_WIDTH + 4);
+    return width;
+}
+
 struct timeline_layout timeline_lay_out(const struct timeline_view *timeline, const struct app *app)
 {
     struct canvas rest = app->body;
     struct timeline_layout layout = {.ruler = canvas_take_top(&rest, RULER_ROWS)};
     layout.legend = canvas_take_bottom(&rest, 1);
     layout.card = canvas_take_bottom(&rest, CLAMP(app->body.height / 4, 3, 12));
-    layout.gauges =
-        canvas_take_top(&rest, MIN((int)timeline_gauge_count(timeline), rest.height / 2));
+    int gauge_count = (int)timeline_gauge_count(timeline);
+    layout.gauge_height =
+        CLAMP(rest.height / ROWS_PER_GAUGE_ROW / MAX(gauge_count, 1), 1, TALLEST_GAUGE);
+    layout.gauges = canvas_take_top(&rest, MIN(gauge_count * layout.gauge_height, rest.height / 2));
     layout.lanes = rest;
     int least = NARROWEST_LABEL + (app->snapshot->jvms->len > 1 ? FIGURE_WIDTH : 0);
     layout.label_width =
-        CLAMP(lane_list_label_width(&timeline->lanes), least, MAX(least, app->body.width / 8 + 12));
+        CLAMP(wanted_label_width(timeline), least, MAX(least, app->body.width / 8 + 12));
     struct span span = focus_span(&app->focus, app->snapshot);
     layout.axis =
         (struct axis){span.from, span.to, (unsigned)(rest.width - layout.label_width - 1)};
@@ -118,15 +131,16 @@ static void draw_gauge(const struct timeline_view *timeline, int64_t row, struct
         "≤",
         spell_real(&job->job.time_style, gauge->greatest, gauge_looks[gauge->counter].unit).text,
         NULL);
-    canvas_printf(line, 0, 3, ROLE_STRONG, "%s%s", jvm, gauge_name(gauge));
+    int bottom = line.height - 1;
+    canvas_printf(line, bottom, 3, ROLE_STRONG, "%s%s", jvm, gauge_name(gauge));
     if (!isnan(gauge->greatest))
-        canvas_cell(line, 0, layout->label_width - FIGURE_WIDTH - 1, FIGURE_WIDTH, ROLE_NUMBER,
+        canvas_cell(line, bottom, layout->label_width - FIGURE_WIDTH - 1, FIGURE_WIDTH, ROLE_NUMBER,
                     greatest, FIT_RIGHT);
     for (unsigned column = 0; column < job->axis.columns; column++) {
         double level = gauge_level(gauge, timeline->ceilings[row], gauge->values[column]);
         if (!isnan(gauge->values[column]))
-            canvas_text(strip, 0, (int)column, gauge_looks[gauge->counter].role,
-                        level_glyph(fmax(level, DBL_MIN)));
+            canvas_bar(strip, (int)column, 1, fmax(level, DBL_MIN),
+                       gauge_looks[gauge->counter].role);
     }
 }
 
@@ -136,8 +150,9 @@ static void draw_gauges(const struct timeline_view *timeline, const struct timel
     struct canvas rest = layout->gauges;
     for (int64_t row = timeline->gauge_list.top; rest.height > 0 && timeline_gauge(timeline, row);
          row++) {
-        struct canvas line = canvas_take_top(&rest, 1);
+        struct canvas line = canvas_take_top(&rest, layout->gauge_height);
         draw_gauge(timeline, row, line, layout);
+        line = canvas_take_bottom(&line, 1);
         if (timeline->is_on_gauge && row == timeline->gauge_list.row) {
             canvas_text(line, 0, 0, ROLE_TEXT, ">");
             canvas_restyle(line, 0, 0, layout->label_width - 1, ROLE_CURSOR);

@@ -41,6 +41,7 @@ struct find_job {
 struct timeline_layout {
     struct canvas ruler, gauges, lanes, card, legend;
     int label_width; /* at the left of the first three */
+    int gauge_height;
     struct axis axis;
 };
 

@@ -17,15 +17,6 @@ int histogram_step(const uint64_t bars[DURATION_BARS], int bar, bool is_rightwar
     return bar;
 }
 
-/* Heights go by the square root, so that the rare slow events stand beside the many quick ones. */
-static void draw_bar(struct canvas canvas, int left, int width, double share, enum role role)
-{
-    double height = sqrt(share) * canvas.height;
-    for (int row = 0; row < canvas.height && row < height; row++)
-        canvas_repeat(canvas, canvas.height - 1 - row, left, width, role,
-                      level_glyph(MIN(height - row, 1)));
-}
-
 struct spelling spell_bound(int64_t nanoseconds)
 {
     static const char *const units[] = {"ns", "us", "ms", "s"};
@@ -54,10 +45,12 @@ void histogram_draw(const uint64_t bars[DURATION_BARS], struct canvas canvas, in
     int free_column = 0;
     for (int bar = first; bar <= last; bar++) {
         int left = (bar - first) * width;
-        double share = (double)bars[bar] / (double)most;
+        /* The square root lets the rare slow events stand beside the many quick ones. */
+        double share = sqrt((double)bars[bar] / (double)most);
         struct spelling count = spell_count((int64_t)bars[bar]);
-        int above = canvas.height - (int)ceil(sqrt(share) * canvas.height);
-        draw_bar(canvas, left, MAX(width - 1, 1), share, bar == cursor ? ROLE_ACCENT : ROLE_NUMBER);
+        int above = canvas.height - (int)ceil(share * canvas.height);
+        canvas_bar(canvas, left, MAX(width - 1, 1), share,
+                   bar == cursor ? ROLE_ACCENT : ROLE_NUMBER);
         if (bar == cursor)
             canvas_repeat(counts, above, left, MAX(width - 1, 1), ROLE_ACCENT, "▼");
         else if (bars[bar] > 0 && (int)strlen(count.text) < width)
