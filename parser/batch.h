@@ -23,6 +23,7 @@ struct log_identity {
     int64_t previous_pause_ts; /* the end of the safepoint before its first */
     int64_t last_pause_ts;     /* the end of its last */
     bool has_banner;           /* it starts with the JVM's first lines */
+    bool is_supplement;        /* it has no times, and tells more of a run that other files show */
 };
 
 /* What tells one JVM from another. Zero or NULL where the trace does not say. */

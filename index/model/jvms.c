@@ -104,6 +104,17 @@ static int compare_first_stamps(gconstpointer left, gconstpointer right)
     return (one > other) - (one < other);
 }
 
+/* A supplement belongs to the one JVM beside it. Among several it could be any's. */
+static void place_supplements(GArray *united, const GArray *jvms, uint32_t *places)
+{
+    bool is_clear = united->len == 1;
+    for (unsigned i = 0; i < jvms->len; i++) {
+        const struct jvm *jvm = &g_array_index(jvms, struct jvm, i);
+        if (jvm->log.is_supplement)
+            places[i] = is_clear ? 0 : g_array_append_vals(united, jvm, 1)->len - 1;
+    }
+}
+
 /* Moves `united` into `jvms`, and turns each of `places` in it into a jvm_id. */
 static void number_by_appearance(GArray *jvms, const GArray *united, uint32_t *places)
 {
@@ -125,6 +136,8 @@ uint32_t *jvms_unite(GArray *jvms)
     g_autoptr(GArray) logs = g_array_new(false, false, sizeof(struct log));
     for (unsigned i = 0; i < jvms->len; i++) {
         struct log log = {g_array_index(jvms, struct jvm, i), i};
+        if (log.jvm.log.is_supplement)
+            continue;
         if (jvm_is_from_log(&log.jvm))
             g_array_append_val(logs, log);
         else
@@ -135,6 +148,7 @@ uint32_t *jvms_unite(GArray *jvms)
     const struct log *sorted = &g_array_index(logs, struct log, 0);
     for (unsigned i = 0, recorded_count = united->len; i < logs->len; i++)
         places[sorted[i].place] = place_log(united, recorded_count, sorted, i, places);
+    place_supplements(united, jvms, places);
     number_by_appearance(jvms, united, places);
     return places;
 }

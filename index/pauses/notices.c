@@ -119,17 +119,20 @@ static void notice_gaps(GArray *notices, const struct survey *survey, const stru
             "Lines that look like records but cannot be read: %" PRIu64
             ". The report unreadable-lines lists them.",
             survey->events[PART_UNREADABLE]);
-    if (jvm->clock == CLOCK_NONE)
+    if (jvm->clock == CLOCK_NONE && !jvm->log.is_supplement)
         add(notices, NOTICE_NO_CLOCK, survey->jvm_id,
             "The log has no time stamps, so times are the running sum of its figures.");
 }
 
 char *unrelated_clocks_notice(const struct snapshot *snapshot)
 {
-    unsigned count = snapshot->jvms->len;
+    unsigned count = 0;
     unsigned undated = 0;
-    for (unsigned i = 0; i < count; i++)
-        undated += g_array_index(snapshot->jvms, struct jvm, i).clock != CLOCK_WALL;
+    for (unsigned i = 0; i < snapshot->jvms->len; i++) {
+        const struct jvm *jvm = &g_array_index(snapshot->jvms, struct jvm, i);
+        count += !jvm->log.is_supplement;
+        undated += !jvm->log.is_supplement && jvm->clock != CLOCK_WALL;
+    }
     if (count < 2 || undated == 0)
         return NULL;
     return g_strdup_printf(

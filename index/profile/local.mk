@@ -7,7 +7,6 @@ embedded_files += \
 	index/reports/aos-branches.sql \
 	index/reports/aos-cost-benefit.sql \
 	index/reports/aos-decay.sql \
-	index/reports/aos-hot-methods.sql \
 	index/reports/aos-recompilations.sql \
 	index/reports/callees.sql \
 	index/reports/callers.sql \

@@ -116,7 +116,7 @@ static const struct table jvms_table = {
     {MEMBER(jvm, pid), MEMBER(jvm, start_ts), MEMBER(jvm, clock_origin), MEMBER(jvm, version),
      MEMBER(jvm, first_ts), MEMBER(jvm, last_ts), MEMBER(jvm, is_from_agent), MEMBER(jvm, name),
      MEMBER(jvm, clock), MEMBER(jvm, log.series), MEMBER(jvm, log.previous_pause_ts),
-     MEMBER(jvm, log.last_pause_ts), MEMBER(jvm, log.has_banner)}};
+     MEMBER(jvm, log.last_pause_ts), MEMBER(jvm, log.has_banner), MEMBER(jvm, log.is_supplement)}};
 static const struct table chunks_table = {"chunks",
                                           {MEMBER(chunk, start_ts), MEMBER(chunk, end_ts),
                                            MEMBER(chunk, zone_offset), MEMBER(chunk, clock),

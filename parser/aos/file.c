@@ -246,11 +246,12 @@ static void end_file(struct aos_file *file, struct batch *batch)
 static void describe_run(struct run *run, struct batch *batch)
 {
     batch->starts_chunk = !run->has_chunk;
-    batch->chunk = (struct chunk_header){.start_ts = run->first_ts,
-                                         .end_ts = run->last_ts,
-                                         .clock = run->clock,
-                                         .jvm.log = {.series = 1, .has_banner = true},
-                                         .producer = g_strdup("Jikes RVM")};
+    batch->chunk = (struct chunk_header){
+        .start_ts = run->first_ts,
+        .end_ts = run->last_ts,
+        .clock = run->clock,
+        .jvm.log = {.series = 1, .has_banner = true, .is_supplement = run->clock == CLOCK_NONE},
+        .producer = g_strdup("Jikes RVM")};
     run->has_chunk = true;
 }
 

@@ -90,7 +90,7 @@ CASES = [
     Case("sum against lnav", LOG, LOG_SUM, LNAV, COLD, None),
     Case("pause report against awk", LOG, "tine report safepoint-operations", AWK, INDEXED, None),
     Case("index against awk", AOS_LOG, "tine index", AOS_AWK, COLD, None),
-    Case("hot methods against awk", AOS_LOG, "tine report aos-hot-methods", AOS_AWK, INDEXED, None),
+    Case("hot methods against awk", AOS_LOG, "tine report hot-methods", AOS_AWK, INDEXED, None),
     Case("index against awk", GCTRACE, "tine index", AWK_STORES, COLD, 1),
     Case("invariant against awk", GCTRACE, "tine report merlin-invariant", AWK_STORES, COLD, None),
     Case("SQL group by type", EVENTS, *grouping("event_type"), INDEXED, 2),

@@ -100,7 +100,7 @@ class CorpusTest(TineTest):
             console = corpus(f"aos/{run}.console.txt")
             hot = {method: float(samples) for method, samples in expected(f"{run}.hot")}
             self.assertLessEqual(hot.items(), dict(self.sql(query, console)).items())
-            report = self.objects("report", "aos-hot-methods", console)
+            report = self.objects("report", "hot-methods", console)
             self.assertEqual([row["Samples"] for row in report[:15]], list(hot.values()))
 
     def test_edges(self):
@@ -127,6 +127,11 @@ class ModelTest(TineTest):
                                       JOIN (SELECT event_id, {METHOD} AS m FROM "aos.Compilation")
                                       USING (event_id) ORDER BY event_id""", *paths),
                          list(map(astuple, run.compilations)))
+        hot = Counter()
+        for _, method, weight in run.samples:
+            hot[method] += weight
+        self.assertEqual([row["Samples"] for row in self.objects("report", "hot-methods", *paths)],
+                         sorted(hot.values(), reverse=True))
         self.assertEqual([row["Time"] for row in self.objects("report", "aos-decay", *paths)],
                          run.decays)
 
@@ -205,6 +210,8 @@ class ModelTest(TineTest):
                   self.write("run/output", "".join(run.console()))]
         span = "SELECT clock, start_ts, end_ts FROM traces"
         self.assertEqual(self.sql(span, log.parent), self.sql(span, log))
+        self.assertEqual(self.sql_value("SELECT count(*) FROM jvms", *others, log), 1)
+        self.assertEqual(self.tine("report", "callers", *others).stderr, "")
         middle = run.samples[len(run.samples) // 2][0] - self.sql(span, log)[0][1]
         self.assertEqual(self.sql_value("SELECT sum(weight) FROM samples", *others, log,
                                         "--from", f"{middle}ns"),
