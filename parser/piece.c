@@ -83,13 +83,54 @@ static char *convert_utf16(char *from, size_t *length, enum encoding encoding)
     return out;
 }
 
+/* Text pasted from the web has no-break spaces. Returns the new length. */
+static size_t make_spaces_plain(char *text, size_t length)
+{
+    char *end = text + length;
+    char *to = memchr(text, '\xc2', length);
+    if (!to)
+        return length;
+    for (const char *from = to; from < end; from++, to++) {
+        bool is_space = from[0] == '\xc2' && from[1] == '\xa0';
+        *to = *from;
+        if (is_space) {
+            *to = ' ';
+            from++;
+        }
+    }
+    *to = '\0';
+    return (size_t)(to - text);
+}
+
+/* Compose and kubectl's add-ons colour their prefixes. Returns the new length. */
+static size_t remove_colours(char *text, size_t length)
+{
+    char *end = text + length;
+    char *to = memchr(text, '\033', length);
+    if (!to)
+        return length;
+    for (const char *from = to; from < end;) {
+        const char *last =
+            from[0] == '\033' && from[1] == '[' ? from + 2 + strspn(from + 2, "0123456789;") : NULL;
+        if (last && *last == 'm')
+            from = last + 1;
+        else
+            *to++ = *from++;
+    }
+    *to = '\0';
+    return (size_t)(to - text);
+}
+
 char *piece_load(const struct source *source, const struct piece *piece, size_t *length)
 {
     *length = piece->end - piece->start;
     g_autofree char *bytes = (char *)source_load(source, piece->start, *length);
-    if (!bytes || piece->encoding == ENCODING_UTF8)
-        return g_steal_pointer(&bytes);
-    return convert_utf16(bytes, length, piece->encoding);
+    if (!bytes)
+        return NULL;
+    char *text = piece->encoding == ENCODING_UTF8 ? g_steal_pointer(&bytes)
+                                                  : convert_utf16(bytes, length, piece->encoding);
+    *length = make_spaces_plain(text, remove_colours(text, *length));
+    return text;
 }
 
 /* NULs alone prove nothing: rotation by truncating leaves a run of them. */

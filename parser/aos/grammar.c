@@ -59,7 +59,7 @@ static const struct rule line_rules[] = {
     {RECORD_STATISTIC, "Total number of clock ticks{^name} {value} {text}"},
     {RECORD_STATISTIC, "Controller clock{^name} {value}"},
     {RECORD_STATISTIC, "Number of method samples taken{^name} {value}"},
-    {RECORD_SAMPLE_TABLE, "{*}Method counts: A total of |{total} samples{text}"},
+    {RECORD_SAMPLE_TABLE, "{*}Method counts:| A total of {total} samples{text}"},
     {RECORD_CALL_GRAPH, "{*}Number of callsites |{count}, total weight: {weight}{text}"},
     {0},
 };

@@ -124,47 +124,9 @@ static void read_stored_line(struct splitter *splitter, struct span text)
     g_string_truncate(parts, 0);
 }
 
-/* Text pasted from the web has no-break spaces. Returns the new length. */
-static size_t make_spaces_plain(char *text, size_t length)
+static void split(const char *bytes, size_t length, struct piece_lines *out)
 {
-    char *end = text + length;
-    char *to = memchr(text, '\xc2', length);
-    if (!to)
-        return length;
-    for (const char *from = to; from < end; from++, to++) {
-        bool is_space = from[0] == '\xc2' && from[1] == '\xa0';
-        *to = *from;
-        if (is_space) {
-            *to = ' ';
-            from++;
-        }
-    }
-    *to = '\0';
-    return (size_t)(to - text);
-}
-
-/* Compose and kubectl's add-ons colour their prefixes. Returns the new length. */
-static size_t remove_colours(char *text, size_t length)
-{
-    char *end = text + length;
-    char *to = memchr(text, '\033', length);
-    if (!to)
-        return length;
-    for (const char *from = to; from < end;) {
-        const char *last =
-            from[0] == '\033' && from[1] == '[' ? from + 2 + strspn(from + 2, "0123456789;") : NULL;
-        if (last && *last == 'm')
-            from = last + 1;
-        else
-            *to++ = *from++;
-    }
-    *to = '\0';
-    return (size_t)(to - text);
-}
-
-static void split(char *bytes, size_t length, struct piece_lines *out)
-{
-    struct span text = {bytes, bytes + make_spaces_plain(bytes, remove_colours(bytes, length))};
+    struct span text = {bytes, bytes + length};
     char ending = memchr(text.at, '\n', span_length(text)) ? '\n' : '\r';
     g_autoptr(GString) scratch = g_string_new(NULL);
     g_autoptr(GString) unescaped = g_string_new(NULL);
