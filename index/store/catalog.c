@@ -74,7 +74,7 @@ struct member {
     }
 
 enum {
-    MOST_MEMBERS = 14
+    MOST_MEMBERS = 16
 };
 
 struct table {
