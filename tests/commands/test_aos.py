@@ -109,6 +109,12 @@ class CorpusTest(TineTest):
                              [(caller, int(bci), callee, float(weight))
                               for caller, bci, callee, weight in expected(f"{run}.edges")])
 
+    def test_log_and_feed_share_a_jvm_and_an_axis(self):
+        paths = corpus("aos/timer.AOSLog.txt"), corpus("tuningfork/jikes-plain.trace")
+        self.assertEqual(self.sql_value("SELECT count(*) FROM jvms", *paths), 1)
+        self.assertEqual(self.sql("SELECT DISTINCT clock FROM traces", *paths), [("wall",)])
+        self.assertTrue(self.sql_value("SELECT max(start_ts) < min(end_ts) FROM traces", *paths))
+
     def test_cost_and_benefit(self):
         rows = self.objects("report", "aos-cost-benefit", corpus("aos/cbs.AOSLog.txt"))
         first = min(rows, key=lambda row: row["Time"])
