@@ -19,24 +19,17 @@ static void measure_gauges(struct job *job)
     gauges->gauges = gauges_compute(job->snapshot, &gauges->axis, &job->progress);
 }
 
-static void raise_ceilings(struct job *job, struct app *app)
-{
-    (void)app;
-    const struct gauges_job *gauges = (struct gauges_job *)job;
-    struct timeline_view *timeline = gauges->view;
-    if (timeline->ceiling_count != gauges->gauges->len) {
-        timeline->ceiling_count = gauges->gauges->len;
-        g_free(timeline->ceilings);
-        timeline->ceilings = g_new0(double, timeline->ceiling_count);
-    }
-    for (unsigned row = 0; row < timeline->ceiling_count; row++)
-        timeline->ceilings[row] =
-            fmax(timeline->ceilings[row], timeline_gauge(timeline, row)->greatest);
-}
-
 static void gauges_job_clear(struct job *job)
 {
     g_clear_pointer(&((struct gauges_job *)job)->gauges, g_array_unref);
+}
+
+static void ask_gauges(struct slot *slot, struct app *app, struct axis axis)
+{
+    static const struct job_ops ops = {.run = measure_gauges, .clear = gauges_job_clear};
+    struct gauges_job *job = g_new0(struct gauges_job, 1);
+    job->axis = axis;
+    slot_ask(slot, app, &job->job, &ops);
 }
 
 static void find_item(struct job *job)
@@ -162,7 +155,6 @@ static void open_on_trouble(struct timeline_view *timeline, struct app *app)
 
 static void request(struct view *view, struct app *app)
 {
-    static const struct job_ops gauges_ops = {measure_gauges, raise_ceilings, gauges_job_clear};
     struct timeline_view *timeline = (struct timeline_view *)view;
     if (timeline->scope.is_open) {
         oscilloscope_request(&timeline->scope, app);
@@ -172,12 +164,11 @@ static void request(struct view *view, struct app *app)
     list_fit(&timeline->gauge_list, timeline_gauge_count(timeline),
              layout.gauges.height / layout.gauge_height);
     lane_list_request(&timeline->lanes, app, layout.lanes.height, layout.axis.columns, false);
-    if (slot_is_stale(&timeline->gauges, app, "%u", layout.axis.columns)) {
-        struct gauges_job *job = g_new0(struct gauges_job, 1);
-        job->view = timeline;
-        job->axis = layout.axis;
-        slot_ask(&timeline->gauges, app, &job->job, &gauges_ops);
-    }
+    struct span whole = whole_span(app->snapshot);
+    if (slot_is_stale(&timeline->gauges, app, "%u", layout.axis.columns))
+        ask_gauges(&timeline->gauges, app, layout.axis);
+    if (slot_is_stale_at_any_range(&timeline->ceilings, app, "ceilings"))
+        ask_gauges(&timeline->ceilings, app, (struct axis){whole.from, whole.to, 1});
     open_on_trouble(timeline, app);
     request_item(timeline, app, &layout.axis);
 }
@@ -397,7 +388,7 @@ static void clear(struct view *view)
     slot_clear(&timeline->gauges);
     slot_clear(&timeline->item);
     slot_clear(&timeline->jump);
-    g_free(timeline->ceilings);
+    slot_clear(&timeline->ceilings);
 }
 
 const struct view_ops timeline_view = {

@@ -120,6 +120,15 @@ static double gauge_level(const struct gauge *gauge, double ceiling, double valu
     return value / (gauge->counter == COUNTER_CPU ? MAX(ceiling, 0.1) : ceiling);
 }
 
+static double ceiling_of(const struct timeline_view *timeline, int64_t row)
+{
+    const struct gauges_job *whole = (const struct gauges_job *)timeline->ceilings.answer;
+    double in_sight = timeline_gauge(timeline, row)->greatest;
+    if (!whole || whole->job.snapshot != timeline->gauges.answer->snapshot)
+        return in_sight;
+    return fmax(in_sight, g_array_index(whole->gauges, struct gauge, row).greatest);
+}
+
 static void draw_gauge(const struct timeline_view *timeline, int64_t row, struct canvas line,
                        const struct timeline_layout *layout)
 {
@@ -132,12 +141,14 @@ static void draw_gauge(const struct timeline_view *timeline, int64_t row, struct
         spell_real(&job->job.time_style, gauge->greatest, gauge_looks[gauge->counter].unit).text,
         NULL);
     int bottom = line.height - 1;
-    canvas_printf(line, bottom, 3, ROLE_STRONG, "%s%s", jvm, gauge_name(gauge));
+    g_autofree char *name = g_strconcat(jvm, gauge_name(gauge), NULL);
+    canvas_cell(line, bottom, 3, layout->label_width - FIGURE_WIDTH - 4, ROLE_STRONG, name,
+                FIT_KEEP_BOTH);
     if (!isnan(gauge->greatest))
         canvas_cell(line, bottom, layout->label_width - FIGURE_WIDTH - 1, FIGURE_WIDTH, ROLE_NUMBER,
                     greatest, FIT_RIGHT);
     for (unsigned column = 0; column < job->axis.columns; column++) {
-        double level = gauge_level(gauge, timeline->ceilings[row], gauge->values[column]);
+        double level = gauge_level(gauge, ceiling_of(timeline, row), gauge->values[column]);
         if (!isnan(gauge->values[column]))
             canvas_bar(strip, (int)column, 1, fmax(level, DBL_MIN),
                        gauge_looks[gauge->counter].role);

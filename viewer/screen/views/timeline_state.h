@@ -12,8 +12,7 @@ struct timeline_view {
     struct slot gauges, item, jump;
     bool is_on_gauge; /* the cursor's lane is in `gauge_list`, not in `lanes` */
     struct list gauge_list;
-    double *ceilings; /* the most that each gauge has shown, so that zooming keeps its scale */
-    unsigned ceiling_count;
+    struct slot ceilings; /* the gauges over the whole trace, so that zooming keeps their scale */
     bool is_selecting;
     int64_t anchor; /* where the selection began */
     bool has_opened;
@@ -23,7 +22,6 @@ struct timeline_view {
 
 struct gauges_job {
     struct job job;
-    struct timeline_view *view;
     struct axis axis;
     GArray *gauges;
 };
