@@ -6,6 +6,10 @@
 
 #include <inttypes.h>
 
+enum {
+    PREFETCHED_ROWS = 16
+};
+
 struct events_task {
     struct task task;
     struct jfr_chunk *chunk;
@@ -143,8 +147,12 @@ HOT_INLINE bool decode_event(struct jfr_decoder *decoder, const struct jfr_type 
     uint64_t *row = batch_begin_event(decoder->batch, block);
     size_t stride = block->capacity;
     const struct jfr_field *end = type->fields + type->field_count;
-    for (const struct jfr_field *field = type->fields; field < end; field++)
-        row[field->column * stride] = jfr_read_field(decoder, &cursor, field);
+    for (const struct jfr_field *field = type->fields; field < end; field++) {
+        uint64_t *cell = &row[field->column * stride];
+        /* There are more columns in flight than the processor follows by itself. */
+        __builtin_prefetch(cell + PREFETCHED_ROWS, 1);
+        *cell = jfr_read_field(decoder, &cursor, field);
+    }
     if (G_UNLIKELY(jfr_failed(&cursor)))
         return false;
     if (G_UNLIKELY(type->duty != JFR_NO_DUTY))
