@@ -136,7 +136,7 @@ bool scan_in_parallel(const struct snapshot *snapshot, const struct selection *s
     atomic_uint next_block = 0;
     struct share shares[MOST_WORKERS];
     GThread *threads[MOST_WORKERS];
-    for (unsigned i = 0; i < count; i++)
+    for (unsigned i = 0; i < MOST_WORKERS; i++)
         shares[i] = (struct share){snapshot, selection, visitors[i], &next_block, progress};
     for (unsigned i = 1; i < count; i++)
         threads[i] = g_thread_new("scan", visit_share, &shares[i]);

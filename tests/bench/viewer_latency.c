@@ -32,9 +32,10 @@ static const struct {
     {"Events: scroll, sorted by dur", "l >", "j PgDn PgDn PgDn PgDn G PgUp PgUp PgUp g", "H <", 10,
      16},
     {"Events: group by type and thread", "l l", "b b l b b h", "H", 5, 100},
-    {"Events: filter by a value", "G k k l l l", "x Esc i Esc h x Esc l", "g H", 5, 100},
-    {"Events: filter while typing", "/ d u r >", "1 m s Backspace Backspace Backspace", "Esc", 5,
-     100},
+    {"Events: filter by a value", "l > g l l", "x Esc i Esc h x Esc l", "H <", 5, 100},
+    /* Nearly every block has rows that pass and rows that fail, so none can be skipped. */
+    {"Events: filter while typing", "/ t h r e a d ~ 1 Space a n d Space d u r > 1",
+     "0 0 Backspace Backspace", "Esc", 5, 100},
     {"Safepoints: zoom and step", "5", "w w . , s s p", "0", 5, 100},
 };
 

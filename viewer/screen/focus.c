@@ -5,6 +5,9 @@ enum {
     INSTANT_MARGIN = 5000000 /* around an event that has no duration */
 };
 
+/* Halving and doubling a range loses a nanosecond or two. */
+#define NEARLY_WHOLE 0.99
+
 struct focus focus_copy(const struct focus *focus)
 {
     struct focus copy = *focus;
@@ -80,7 +83,7 @@ void focus_zoom(struct focus *focus, const struct snapshot *snapshot, double fac
 {
     struct span now = focus_span(focus, snapshot);
     double length = MAX((double)span_length(now) * factor, SHORTEST_RANGE);
-    if (factor > 1 && length >= (double)span_length(whole_span(snapshot))) {
+    if (factor > 1 && length >= NEARLY_WHOLE * (double)span_length(whole_span(snapshot))) {
         focus_set_range(focus, snapshot, whole_span(snapshot));
         return;
     }
