@@ -61,10 +61,11 @@ static bool has_only_logs(const struct snapshot *snapshot)
     return true;
 }
 
-static bool can_have_pauses(const struct snapshot *snapshot)
+static bool logs_safepoints(const struct snapshot *snapshot)
 {
     for (unsigned i = 0; i < snapshot->types->len; i++)
-        if (((const struct event_type *)snapshot->types->pdata[i])->meaning->is_pause)
+        if (((const struct event_type *)snapshot->types->pdata[i])->meaning->pause_part ==
+            PART_SAFEPOINT)
             return true;
     return false;
 }
@@ -72,8 +73,7 @@ static bool can_have_pauses(const struct snapshot *snapshot)
 void start_on_best_view(struct app *app)
 {
     const struct snapshot *snapshot = app->snapshot;
-    if (!app->is_view_settled && has_only_logs(snapshot) && snapshot->feedlet_count == 0 &&
-        can_have_pauses(snapshot))
+    if (!app->is_view_settled && has_only_logs(snapshot) && logs_safepoints(snapshot))
         app->is_view_settled = app_show(app, "Safepoints", NULL);
 }
 
