@@ -57,7 +57,7 @@ struct counting {
 static void count_rows(struct visitor *visitor, struct scan *scan, const struct block_ref *ref)
 {
     struct counting *counting = (struct counting *)visitor;
-    if (table_may_match(counting->table, counting->type ? counting->type : ref->type, ref))
+    if (!counting->type || ref->type == counting->type)
         counting->counts[ref->type->index] += table_count_block(counting->table, scan, ref);
 }
 
