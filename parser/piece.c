@@ -121,6 +121,15 @@ static size_t remove_colours(char *text, size_t length)
     return (size_t)(to - text);
 }
 
+/* A text without one line feed ends its lines with carriage returns, if at all. */
+static void make_line_ends_plain(char *text, size_t length)
+{
+    if (memchr(text, '\n', length))
+        return;
+    for (char *at = text; (at = memchr(at, '\r', length - (size_t)(at - text)));)
+        *at = '\n';
+}
+
 char *piece_load(const struct source *source, const struct piece *piece, size_t *length)
 {
     *length = piece->end - piece->start;
@@ -130,6 +139,7 @@ char *piece_load(const struct source *source, const struct piece *piece, size_t 
     char *text = piece->encoding == ENCODING_UTF8 ? g_steal_pointer(&bytes)
                                                   : convert_utf16(bytes, length, piece->encoding);
     *length = make_spaces_plain(text, remove_colours(text, *length));
+    make_line_ends_plain(text, *length);
     return text;
 }
 

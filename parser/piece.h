@@ -25,8 +25,8 @@ struct piece piece_before_first(struct source *source, cut_finder *find_cut);
 struct piece piece_next(struct source *source, const struct piece *previous);
 
 /*
- * Its text, with slack for a span, and free of UTF-16, colour codes and no-break spaces. NULL if
- * the file has shrunk. On any thread.
+ * Its text, with slack for a span, and free of UTF-16, colour codes, no-break spaces and lines that
+ * end in CR alone. NULL if the file has shrunk. On any thread.
  */
 char *piece_load(const struct source *source, const struct piece *piece, size_t *length);
 

@@ -120,18 +120,12 @@ HOT_INLINE void read_line(struct span text, const char *origin, unsigned word_by
     }
 }
 
-static char line_ending(struct span text)
-{
-    return memchr(text.at, '\n', span_length(text)) ? '\n' : '\r';
-}
-
 struct trace_lines trace_lines_read(struct span text, unsigned word_bytes)
 {
     size_t capacity = span_length(text) / TYPICAL_LINE_BYTES + 1;
     struct trace_lines out = {.lines = g_new(struct trace_line, capacity)};
     const char *origin = text.at;
-    char ending = line_ending(text);
-    for (struct span line; span_take_until(&text, ending, &line);) {
+    for (struct span line; span_take_until(&text, '\n', &line);) {
         if (out.count == capacity)
             out.lines = g_renew(struct trace_line, out.lines, capacity *= 2);
         read_line(line, origin, word_bytes, &out.lines[out.count]);
@@ -144,8 +138,7 @@ struct trace_lines trace_lines_read(struct span text, unsigned word_bytes)
 
 unsigned trace_word_bytes(struct span text)
 {
-    char ending = line_ending(text);
-    for (struct span line; span_take_until(&text, ending, &line);) {
+    for (struct span line; span_take_until(&text, '\n', &line);) {
         for (unsigned word_bytes = 4; word_bytes <= 8; word_bytes *= 2) {
             struct trace_line read;
             read_line(line, line.at, word_bytes, &read);

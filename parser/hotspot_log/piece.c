@@ -127,14 +127,13 @@ static void read_stored_line(struct splitter *splitter, struct span text)
 static void split(const char *bytes, size_t length, struct piece_lines *out)
 {
     struct span text = {bytes, bytes + length};
-    char ending = memchr(text.at, '\n', span_length(text)) ? '\n' : '\r';
     g_autoptr(GString) scratch = g_string_new(NULL);
     g_autoptr(GString) unescaped = g_string_new(NULL);
     g_autoptr(GString) output = g_string_new(NULL);
     g_autoptr(GString) error = g_string_new(NULL);
     struct splitter splitter = {
         out, {.texts = &out->texts, .scratch = scratch}, unescaped, {output, error}, 0};
-    for (struct span line; span_take_until(&text, ending, &line); out->line_count++)
+    for (struct span line; span_take_until(&text, '\n', &line); out->line_count++)
         read_stored_line(&splitter, line);
     read_stored_line(&splitter, text);
     read_line(&splitter, span_of_string(output), ABSENT);

@@ -151,6 +151,10 @@ class ModelTest(TineTest):
         text = "".join(run.log(300)).replace("\n", "\r\n")
         self.check_log(run, self.write("log", text.encode("utf-16")))
 
+    def test_log_with_carriage_returns_alone(self):
+        run = Run(4)
+        self.check_log(run, self.write("log", "".join(run.log(300)).replace("\n", "\r")))
+
     def test_joined_logs_are_two_runs(self):
         first, second = Run(1), Run(1, now=START * 2)
         path = self.write("log", "".join([*first.log(200), *second.log(300)]))
