@@ -44,8 +44,10 @@ static size_t find_cut(struct source *source, const struct piece *piece, size_t 
     size_t cut = piece->find_cut ? piece->find_cut(text) : 0;
     if (cut || (piece->find_cut && size < FAR_BYTES))
         return cut;
-    const char *line_feed = memchr(bytes, '\n', size);
-    return line_feed ? (size_t)(line_feed + 1 - bytes) : 0;
+    const char *line_end = memchr(bytes, '\n', size);
+    if (!line_end && size >= FAR_BYTES)
+        line_end = memchr(bytes, '\r', size);
+    return line_end ? (size_t)(line_end + 1 - bytes) : 0;
 }
 
 /* A line too long to be the JVM's is cut far from its end, which is where a message would be. */

@@ -153,7 +153,7 @@ class ModelTest(TineTest):
 
     def test_log_with_carriage_returns_alone(self):
         run = Run(4)
-        self.check_log(run, self.write("log", "".join(run.log(300)).replace("\n", "\r")))
+        self.check_log(run, self.write("log", "".join(run.log(20000)).replace("\n", "\r")))
 
     def test_joined_logs_are_two_runs(self):
         first, second = Run(1), Run(1, now=START * 2)
