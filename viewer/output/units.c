@@ -138,6 +138,13 @@ struct spelling spell_date_time(const struct time_style *style, int64_t ts, int 
     return spell_moment(style, ts, decimals, true);
 }
 
+struct spelling spell_date(const struct time_style *style, int64_t ts)
+{
+    struct spelling date = spell_date_time(style, ts, 0);
+    date.text[strcspn(date.text, " ")] = '\0';
+    return date;
+}
+
 struct spelling spell_integer(const struct time_style *style, int64_t number, enum unit unit)
 {
     if (unit_is_span(unit))

@@ -34,6 +34,9 @@ struct spelling spell_length(const struct time_style *style, int64_t length);
  */
 struct spelling spell_time(const struct time_style *style, int64_t ts, int decimals);
 
+/* 2027-01-02, on a wall clock. */
+struct spelling spell_date(const struct time_style *style, int64_t ts);
+
 /* 2027-01-02 14:03:06.118 */
 struct spelling spell_date_time(const struct time_style *style, int64_t ts, int decimals);
 

@@ -164,9 +164,7 @@ static struct spelling spell_end(const struct app *app, int64_t ts)
     if (span_length(whole_span(app->snapshot)) < G_TIME_SPAN_DAY * 1000 ||
         app->time_style.clock != CLOCK_WALL)
         return spell_time(&app->time_style, ts, 0);
-    struct spelling date = spell_date_time(&app->time_style, ts, 0);
-    date.text[strcspn(date.text, " ")] = '\0';
-    return date;
+    return spell_date(&app->time_style, ts);
 }
 
 static void draw_strip(const struct app *app, struct canvas canvas)

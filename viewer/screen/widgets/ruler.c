@@ -45,9 +45,7 @@ static struct spelling spell_tick(const struct time_style *style, int64_t ts, in
         return spell_byte_tick(ts - ts % step, step);
     if (step < DAY || style->clock != CLOCK_WALL)
         return spell_time(style, ts, decimals_for(step));
-    struct spelling date = spell_date_time(style, ts, 0);
-    date.text[strcspn(date.text, " ")] = '\0';
-    return date;
+    return spell_date(style, ts);
 }
 
 /* Within a second or so, hours and minutes are given only once. */
