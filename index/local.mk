@@ -57,3 +57,8 @@ include index/pauses/local.mk
 include index/profile/local.mk
 include index/reports/local.mk
 include index/table/local.mk
+include index/export/local.mk
+include index/compare/local.mk
+include index/memory/local.mk
+include index/dumps/local.mk
+include index/findings/local.mk

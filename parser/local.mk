@@ -48,3 +48,4 @@ libtine_a_SOURCES += \
 	parser/wrapper.c parser/wrapper.h
 
 include parser/aos/local.mk
+include parser/jfr_legacy/local.mk

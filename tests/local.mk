@@ -46,6 +46,15 @@ python_tests += tests/commands/test_summary.py
 python_tests += tests/commands/test_usage.py
 python_tests += tests/commands/test_terminal.py
 
+include tests/flame.mk
+include tests/export.mk
+include tests/diff.mk
+include tests/memory.mk
+include tests/findings.mk
+include tests/culprits.mk
+include tests/follow.mk
+include tests/formats.mk
+
 # Helpers that the C tests share. Each test links only those that it uses.
 check_LIBRARIES = tests/libsupport.a
 tests_libsupport_a_CPPFLAGS = $(AM_CPPFLAGS) -DSOURCE_ROOT='"$(abs_top_srcdir)"'

@@ -1,4 +1,6 @@
 libtine_a_SOURCES += \
+	index/profile/heat.c index/profile/heat.h \
+	index/profile/methods.c index/profile/methods.h \
 	index/profile/rows.c index/profile/rows.h \
 	index/profile/tables.c index/profile/tables.h
 

@@ -32,6 +32,8 @@ class TerminalTest(TineTest):
 
     def test_keys_resizing_and_quitting(self):
         self.start(f"{PROGRAM} {shlex.quote(str(SAMPLE))}")
+        self.wait_for("[1 Overview]")
+        self.tmux("send-keys", "2")
         self.wait_for("JavaMonitorEnter  2.37 s")
         self.tmux("send-keys", "w")
         self.wait_for("10.0 s of 20.1 s")

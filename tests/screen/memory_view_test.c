@@ -23,7 +23,7 @@ static const char trace[] =
 static struct test_viewer *open_trace(void)
 {
     const char *operands[] = {test_write_file("trace", trace, strlen(trace)), NULL};
-    return test_viewer_start(operands, NULL, 80, 24);
+    return test_viewer_start(operands, &(struct screen_options){.view = "Memory"}, 80, 24);
 }
 
 static void it_opens_on_the_heap_in_bytes(void)

@@ -26,12 +26,12 @@ static struct test_viewer *open_log(const char *text, const char *beside)
 {
     const char *log = test_write_file("app.log", text, strlen(text));
     const char *operands[] = {beside ? test_source_path(beside) : log, beside ? log : NULL, NULL};
-    return test_viewer_start(operands, NULL, 80, 24);
+    return test_viewer_start(operands, &(struct screen_options){.view = "Safepoints"}, 80, 24);
 }
 
 static void starts_on_the_longest_pause(void)
 {
-    g_autoptr(TestViewer) viewer = test_viewer_open(NEW_LOG, 80, 24);
+    g_autoptr(TestViewer) viewer = test_viewer_open_on("Safepoints", NEW_LOG, 80, 24);
     assert_shown("5 safepoints  stopped 424 ms, 14.2% of 3.00 s");
     assert_shown("G1CollectFull  412 ms  at 2025-03-01 09:00:02.000");
     assert_shown("time to safepoint      409 ms  ▒▒▒");
@@ -44,7 +44,7 @@ static void starts_on_the_longest_pause(void)
 
 static void moves_between_pauses(void)
 {
-    g_autoptr(TestViewer) viewer = test_viewer_open(NEW_LOG, 80, 24);
+    g_autoptr(TestViewer) viewer = test_viewer_open_on("Safepoints", NEW_LOG, 80, 24);
     test_keys(viewer, ". .");
     assert_shown("G1PauseRemark  200 us");
     test_keys(viewer, ". .");
@@ -66,7 +66,7 @@ static void moves_between_pauses(void)
 
 static void keeps_keys_that_outrun_answers(void)
 {
-    g_autoptr(TestViewer) viewer = test_viewer_open(NEW_LOG, 80, 24);
+    g_autoptr(TestViewer) viewer = test_viewer_open_on("Safepoints", NEW_LOG, 80, 24);
     app_key(viewer->app, '.');
     app_key(viewer->app, '.');
     test_keys(viewer, ".");
@@ -75,7 +75,7 @@ static void keeps_keys_that_outrun_answers(void)
 
 static void cycles_the_panes(void)
 {
-    g_autoptr(TestViewer) viewer = test_viewer_open(NEW_LOG, 80, 24);
+    g_autoptr(TestViewer) viewer = test_viewer_open_on("Safepoints", NEW_LOG, 80, 24);
     test_keys(viewer, "Space");
     assert_shown("No thread was seen");
     test_keys(viewer, "Space j j j Enter");
@@ -95,7 +95,7 @@ static void cycles_the_panes(void)
 
 static void follows_the_filter(void)
 {
-    g_autoptr(TestViewer) viewer = test_viewer_open(NEW_LOG, 80, 24);
+    g_autoptr(TestViewer) viewer = test_viewer_open_on("Safepoints", NEW_LOG, 80, 24);
     test_keys(viewer, "p /");
     test_type(viewer, "ttsp < 1ms");
     test_keys(viewer, "Enter");

@@ -20,6 +20,7 @@ struct test_viewer *test_viewer_start(const char *const *operands,
     struct theme theme;
     struct test_viewer *viewer = g_new0(struct test_viewer, 1);
     viewer->options = options ? *options : viewer->options;
+    viewer->options.view = viewer->options.view ? viewer->options.view : "Timeline";
     viewer->output = fopen("/dev/null", "we");
     viewer->input = fopen("/dev/null", "re");
     g_assert_nonnull(setlocale(LC_CTYPE, "C.UTF-8"));
@@ -33,9 +34,15 @@ struct test_viewer *test_viewer_start(const char *const *operands,
     return viewer;
 }
 
+struct test_viewer *test_viewer_open_on(const char *view, const char *name, int width, int height)
+{
+    return test_viewer_start((const char *[]){test_source_path(name), NULL},
+                             &(struct screen_options){.view = view}, width, height);
+}
+
 struct test_viewer *test_viewer_open(const char *name, int width, int height)
 {
-    return test_viewer_start((const char *[]){test_source_path(name), NULL}, NULL, width, height);
+    return test_viewer_open_on(NULL, name, width, height);
 }
 
 void test_viewer_close(struct test_viewer *viewer)

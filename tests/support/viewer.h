@@ -13,12 +13,16 @@ struct test_viewer {
     FILE *output, *input;
 };
 
-/* Returns once the first whole frame is drawn. `operands` ends with NULL; `options` may be NULL. */
+/*
+ * Returns once the first whole frame is drawn, of the Timeline unless options->view names another.
+ * `operands` ends with NULL; `options` may be NULL.
+ */
 struct test_viewer *test_viewer_start(const char *const *operands,
                                       const struct screen_options *options, int width, int height);
 
 /* The same for one file of the source tree. */
 struct test_viewer *test_viewer_open(const char *name, int width, int height);
+struct test_viewer *test_viewer_open_on(const char *view, const char *name, int width, int height);
 void test_viewer_close(struct test_viewer *viewer);
 
 /* Presses keys named as in the action table, such as "w w Enter", waiting for idle after each. */

@@ -7,12 +7,13 @@ enum status {
     STATUS_DONE,
     STATUS_FAILED,
     STATUS_USAGE,
-    STATUS_DAMAGED
+    STATUS_DAMAGED,
+    STATUS_PAST_LIMIT
 };
 
 static const struct command *const commands[] = {
-    &summary_command, &print_command,    &sql_command, &report_command,
-    &index_command,   &bookmark_command, NULL,
+    &summary_command, &print_command,  &sql_command,   &report_command,   &findings_command,
+    &diff_command,    &export_command, &index_command, &bookmark_command, NULL,
 };
 
 /* Takes the command's name off the operands. NULL if the first of them seems to be a wrong one. */
@@ -42,8 +43,8 @@ static bool takes_its_options(const struct command *command, const struct argume
                               GError **error)
 {
     for (enum option option = 0; option < OPTION_COUNT; option++) {
-        const char *owner = options[option].command;
-        if (arguments->values[option] && owner && g_strcmp0(owner, command->name) != 0)
+        const char *owner = options[option].commands;
+        if (arguments->values[option] && owner && !option_is_of(&options[option], command->name))
             return fail(error, TINE_ERROR_USAGE, "%s is an option of tine %s only",
                         options[option].name, owner);
     }
@@ -87,7 +88,7 @@ int command_line_run(char *const *words)
     invocation_finish(&invocation, is_answered ? &error : NULL);
     enum status status = tell_damage(invocation.snapshot);
     if (!error)
-        return (int)status;
+        return invocation.is_past_limit ? STATUS_PAST_LIMIT : (int)status;
     tell_error(error);
     return error_is_usage(error) ? STATUS_USAGE : STATUS_FAILED;
 }

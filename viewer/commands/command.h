@@ -9,6 +9,12 @@ struct command {
     const char *operands; /* for the usage line */
     const char *purpose;  /* one line */
     const char *details;  /* for its own --help: lines of up to 80 columns, each ended */
+    /*
+     * Optional: whether it takes this --format although it is not one of a table. The invocation's
+     * format is then RESULT_TABLE. `own_formats` names all that it takes, for a message.
+     */
+    bool (*has_format)(const char *name);
+    const char *own_formats;
     /* It writes to invocation->output. Checks, damage and the exit status are seen to after it. */
     bool (*run)(struct invocation *invocation, GError **error);
 };
@@ -18,6 +24,9 @@ extern const struct command summary_command;
 extern const struct command print_command;
 extern const struct command sql_command;
 extern const struct command report_command;
+extern const struct command findings_command;
+extern const struct command diff_command;
+extern const struct command export_command;
 extern const struct command index_command;
 extern const struct command bookmark_command;
 

@@ -22,7 +22,7 @@ static void append_entry(GString *out, const char *name, const char *operands, c
 static void append_options(GString *out, const char *command)
 {
     for (const struct option_info *option = options; option < options + OPTION_COUNT; option++)
-        if (g_strcmp0(option->command, command) == 0)
+        if (option_is_of(option, command))
             append_entry(out, option->name, option->value_name, option->help);
 }
 

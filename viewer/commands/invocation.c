@@ -18,7 +18,8 @@ static bool read_format(struct invocation *invocation, GError **error)
     if (wants_json && name && strcmp(name, result_format_names[RESULT_JSON]) != 0)
         return fail(error, TINE_ERROR_USAGE, "--json contradicts --format %s", name);
     invocation->format = wants_json ? RESULT_JSON : RESULT_TABLE;
-    if (!name)
+    const struct command *command = invocation->command;
+    if (!name || (command->has_format && command->has_format(name)))
         return true;
     struct nearest nearest = {.word = name};
     for (invocation->format = 0; invocation->format < RESULT_FORMAT_COUNT; invocation->format++) {
@@ -26,8 +27,9 @@ static bool read_format(struct invocation *invocation, GError **error)
             return true;
         nearest_offer(&nearest, result_format_names[invocation->format]);
     }
-    g_autofree char *message =
-        g_strconcat("the format must be ", options[OPTION_FORMAT].help, NULL);
+    g_autofree char *message = g_strconcat(
+        "the format must be ",
+        command->own_formats ? command->own_formats : options[OPTION_FORMAT].help, NULL);
     return fail_at_value(invocation, OPTION_FORMAT, message, nearest.name, error);
 }
 

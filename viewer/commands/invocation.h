@@ -28,6 +28,8 @@ struct invocation {
     struct filter *filter;
     struct selection selection;
     struct time_style time_style;
+
+    bool is_past_limit; /* set by a command whose --fail-on was met */
 };
 
 /* Checks all that can be checked before a trace is read. */

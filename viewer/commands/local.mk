@@ -1,6 +1,9 @@
 libtine_a_SOURCES += \
 	viewer/commands/bookmark.c \
 	viewer/commands/command.c viewer/commands/command.h \
+	viewer/commands/findings.c \
+	viewer/commands/diff.c \
+	viewer/commands/export.c \
 	viewer/commands/help.c viewer/commands/help.h \
 	viewer/commands/index.c \
 	viewer/commands/invocation.c viewer/commands/invocation.h \

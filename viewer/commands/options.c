@@ -27,17 +27,34 @@ const struct option_info options[OPTION_COUNT] = {
                          .help = "UTC, local, +05:30 or Europe/Paris; default: the trace's"},
     [OPTION_SHOW_SECRETS] = {"--show-secrets", .help = "do not mask what looks like a credential"},
     [OPTION_NO_CACHE] = {"--no-cache", .help = "neither read nor keep a cached index"},
+    [OPTION_FOLLOW] = {"--follow", .help = "keep reading as the trace grows"},
+    [OPTION_PID] = {"--pid", "PID", .help = "follow the recording and GC log of a local JVM"},
+    [OPTION_RETAIN] = {"--retain", "SIZE", .help = "how much of a followed trace to keep"},
     [OPTION_THEME] = {"--theme", "NAME", .help = "the viewer's colours"},
     [OPTION_ASCII] = {"--ascii", .help = "draw with ASCII characters only"},
     [OPTION_HELP] = {"--help", .help = "show help, on the command if one is named"},
     [OPTION_VERSION] = {"--version", .help = "show the version"},
     [OPTION_STACK_DEPTH] = {"--stack-depth", "N", "frames to show of each stack; default: 5",
-                            .command = "print"},
-    [OPTION_LIST] = {"--list", .help = "list the reports, one a line", .command = "report"},
-    [OPTION_SQL] = {"--sql", "QUERY", "add: the query to save", .command = "bookmark"},
-    [OPTION_NOTE] = {"--note", "TEXT", "add: what the bookmark is for", .command = "bookmark"},
-    [OPTION_FORCE] = {"--force", .help = "add: replace without asking", .command = "bookmark"},
+                            .commands = "print"},
+    [OPTION_LIST] = {"--list", .help = "list the reports, one a line", .commands = "report"},
+    [OPTION_KIND] = {"--kind", "KIND", "of samples: cpu, wall, alloc, lock...",
+                     .commands = "diff and export"},
+    [OPTION_OUTPUT] = {"--output", "FILE", "or -o: write to this file",
+                       .commands = "diff and export"},
+    [OPTION_FAIL_ON] = {"--fail-on", "LIMIT", "exit with 4 if it is reached",
+                        .commands = "findings and diff"},
+    [OPTION_SQL] = {"--sql", "QUERY", "add: the query to save", .commands = "bookmark"},
+    [OPTION_NOTE] = {"--note", "TEXT", "add: what the bookmark is for", .commands = "bookmark"},
+    [OPTION_FORCE] = {"--force", .help = "add: replace without asking", .commands = "bookmark"},
 };
+
+bool option_is_of(const struct option_info *option, const char *command)
+{
+    if (!option->commands || !command)
+        return !option->commands && !command;
+    g_auto(GStrv) words = g_strsplit(option->commands, " ", -1);
+    return g_strv_contains((const char *const *)words, command);
+}
 
 bool fail_at_word(GError **error, const char *before, const char *word, const char *message,
                   const char *nearest)
@@ -60,6 +77,8 @@ static bool find_option(const char *name, enum option *option, GError **error)
     struct nearest nearest = {.word = name};
     if (strcmp(name, "-h") == 0)
         name = options[OPTION_HELP].name;
+    if (strcmp(name, "-o") == 0)
+        name = options[OPTION_OUTPUT].name;
     for (*option = 0; *option < OPTION_COUNT; (*option)++) {
         if (strcmp(options[*option].name, name) == 0)
             return true;

@@ -13,12 +13,18 @@ enum option {
     OPTION_TIMEZONE,
     OPTION_SHOW_SECRETS,
     OPTION_NO_CACHE,
+    OPTION_FOLLOW,
+    OPTION_PID,
+    OPTION_RETAIN,
     OPTION_THEME,
     OPTION_ASCII,
     OPTION_HELP,
     OPTION_VERSION,
     OPTION_STACK_DEPTH,
     OPTION_LIST,
+    OPTION_KIND,
+    OPTION_OUTPUT,
+    OPTION_FAIL_ON,
     OPTION_SQL,
     OPTION_NOTE,
     OPTION_FORCE,
@@ -29,12 +35,15 @@ struct option_info {
     const char *name;
     const char *value_name; /* NULL for a flag */
     const char *help;
-    const char *command; /* the only one that takes it; NULL if all do */
+    const char *commands; /* the only ones that take it, as "a and b"; NULL if all do */
     /* Adds a second value to the first. Without this the last one counts. */
     char *(*join)(const char *earlier, const char *later);
 };
 
 extern const struct option_info options[OPTION_COUNT];
+
+/* Whether it is one of the command's own; with NULL, whether all commands take it. */
+bool option_is_of(const struct option_info *option, const char *command);
 
 struct arguments {
     char *values[OPTION_COUNT]; /* NULL if not given; empty for a flag */

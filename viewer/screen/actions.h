@@ -9,11 +9,13 @@
 /* X(id, name, keys, section of the help, help) */
 // clang-format off
 #define ACTIONS(X) \
+    X(OVERVIEW, "overview", "1", "Views", "Overview: the trace and its findings") \
     X(TIMELINE, "timeline", "2", "Views", "Timeline: pauses, load and threads") \
     X(THREADS, "threads", "3", "Views", "Threads: states and durations") \
     X(EVENTS, "events", "4", "Views", "Events: tables of every type") \
     X(SAFEPOINTS, "safepoints", "5", "Views", "Safepoints: pauses and their phases") \
-    X(MEMORY, "memory", "7", "Views", "Memory: object lifetimes in a GCTrace") \
+    X(FLAME, "flame", "6", "Views", "Flame: where the time and memory went") \
+    X(MEMORY, "memory", "7", "Views", "Memory: heap, allocation and leaks") \
     X(QUERY, "query", "8", "Views", "Query: SQL and reports") \
     X(NEXT_VIEW, "next-view", "Tab", "Views", "Next view") \
     X(PREVIOUS_VIEW, "previous-view", "Shift-Tab", "Views", "Previous view") \
@@ -39,6 +41,10 @@
     X(WHOLE_TRACE, "whole-trace", "0", "Time", "Show the whole trace") \
     X(SELECT_RANGE, "select-range", "v", "Time", "Start or end a range") \
     X(LONGEST, "longest", "p", "Time", "Go to the lane's longest item") \
+    X(COMPARE, "compare", "=", "Time", "Compare the selection with the rest") \
+    X(STACKS, "stacks", "S", "Time", "Every thread's stack at the cursor") \
+    X(THREAD_DUMPS, "thread-dumps", "D", "Time", "Browse the recorded thread dumps") \
+    X(RESUME, "follow", "F", "Time", "Slide with a live trace again") \
     X(OSCILLOSCOPE, "oscilloscope", "o", "Oscilloscope", "Fold the Timeline's lane by a period") \
     X(SET_PERIOD, "set-period", "O", "Oscilloscope", "Type the period, or detect it") \
     X(SHORTER_PERIOD, "shorter-period", "[", "Oscilloscope", "Nudge the period down") \

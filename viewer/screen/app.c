@@ -49,7 +49,6 @@ static void take_snapshot(struct app *app)
     app->snapshot_number++;
     app->time_style = time_style_of(app->snapshot, app->options->zone);
     focus_move_cursor(&app->focus, app->snapshot, app->focus.cursor);
-    start_on_best_view(app);
 }
 
 struct app *app_new(struct workspace *workspace, const struct screen_options *options)
@@ -72,6 +71,8 @@ struct app *app_new(struct workspace *workspace, const struct screen_options *op
     workers_init(&app->workers);
     app->indexer = indexer_start(workspace, &app->workers);
     take_snapshot(app);
+    if (options->view)
+        app_show(app, options->view, NULL);
     if (!app->indexer)
         start_on_whole_trace(app);
     return app;
@@ -104,7 +105,6 @@ bool app_act(struct app *app, enum action action)
 void app_key(struct app *app, gunichar key)
 {
     g_clear_pointer(&app->message, g_free);
-    app->is_view_settled = true;
     if (app->overlays->len > 0) {
         struct overlay *top = app->overlays->pdata[app->overlays->len - 1];
         top->ops->key(top, app, key == CONTROL('C') ? PRESS_ESCAPE : key);

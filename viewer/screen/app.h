@@ -18,9 +18,8 @@ struct app {
 
     GPtrArray *views; /* struct view, in the order of views[] */
     struct view *view;
-    bool is_view_settled; /* indexing no longer changes which is shown */
-    struct canvas body;   /* where the view is drawn */
-    GPtrArray *overlays;  /* struct overlay; the last is on top */
+    struct canvas body;  /* where the view is drawn */
+    GPtrArray *overlays; /* struct overlay; the last is on top */
     GPtrArray *closed_overlays;
     GQueue places; /* to go back to */
     char *message;

@@ -97,22 +97,47 @@ static char *traces_title(const struct workspace *workspace)
                                       : g_steal_pointer(&safe);
 }
 
+enum {
+    LEAST_TITLE_WIDTH = 8
+};
+
+/* Tight tabs, as in "1Overview[2 Timeline]3Threads 4Events", fit 80 columns. */
+static char *tab_text(const struct app *app, unsigned place, bool is_tight)
+{
+    const struct view_ops *ops = views[place];
+    g_autofree char *key = action_key_name(ops->shown_by);
+    if (ops == app->view->ops)
+        return g_strdup_printf("[%s %s]", key, ops->name);
+    if (!is_tight)
+        return g_strdup_printf(" %s %s ", key, ops->name);
+    bool follows_plain_tab = place > 0 && views[place - 1] != app->view->ops;
+    return g_strconcat(follows_plain_tab ? " " : "", key, ops->name, NULL);
+}
+
+static int measure_tabs(const struct app *app, bool is_tight)
+{
+    int width = 0;
+    for (unsigned place = 0; views[place]; place++) {
+        g_autofree char *text = tab_text(app, place, is_tight);
+        width += text_width(text);
+    }
+    return width;
+}
+
 static void draw_tabs(const struct app *app, struct canvas canvas)
 {
-    int tabs_width = 0;
-    for (const struct view_ops *const *ops = views; *ops; ops++)
-        tabs_width += (int)(strlen((*ops)->name) + strlen("[1 ]"));
+    bool is_tight = measure_tabs(app, false) + LEAST_TITLE_WIDTH + 4 > canvas.width;
     g_autofree char *status = status_text(app);
     g_autofree char *title = traces_title(app->workspace);
-    int title_width = MIN(text_width(title), MAX(canvas.width - tabs_width - 4, 0));
+    int title_width =
+        MIN(text_width(title), MAX(canvas.width - measure_tabs(app, is_tight) - 2, 0));
     canvas_repeat(canvas, 0, 0, canvas.width, ROLE_BAR, " ");
     canvas_cell(canvas, 0, 1, title_width, ROLE_BAR, title, FIT_KEEP_BOTH);
-    int column = title_width + 3;
-    for (const struct view_ops *const *ops = views; *ops; ops++) {
-        g_autofree char *key = action_key_name((*ops)->shown_by);
-        column = *ops == app->view->ops
-                     ? canvas_printf(canvas, 0, column, ROLE_TAB, "[%s %s]", key, (*ops)->name)
-                     : canvas_printf(canvas, 0, column, ROLE_BAR, " %s %s ", key, (*ops)->name);
+    int column = title_width + 2;
+    for (unsigned place = 0; views[place]; place++) {
+        g_autofree char *text = tab_text(app, place, is_tight);
+        column = canvas_text(canvas, 0, column,
+                             views[place] == app->view->ops ? ROLE_TAB : ROLE_BAR, text);
     }
     /* Where there is no room after the tabs, it covers the title. */
     int status_column = canvas.width - text_width(status) - 2;

@@ -1,9 +1,11 @@
 #include "viewer/screen/global_actions.h"
 
+#include "viewer/screen/comparison.h"
 #include "viewer/screen/filter_prompt.h"
 #include "viewer/screen/help.h"
 #include "viewer/screen/saved_list.h"
 #include "viewer/screen/saving.h"
+#include "viewer/screen/stacks.h"
 #include "viewer/screen/terminal.h"
 #include "viewer/screen/widgets/pager.h"
 
@@ -74,6 +76,15 @@ bool act_globally(struct app *app, enum action action)
         return app_show(app, "Query", NULL) && app->view->ops->act(app->view, app, action);
     case ACTION_FILTER:
         filter_prompt_open(app);
+        return true;
+    case ACTION_COMPARE:
+        comparison_open(app);
+        return true;
+    case ACTION_STACKS:
+        stacks_open(app);
+        return true;
+    case ACTION_THREAD_DUMPS:
+        thread_dumps_open(app);
         return true;
     case ACTION_SAVE_BOOKMARK:
         save_bookmark(app);

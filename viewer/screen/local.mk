@@ -28,9 +28,6 @@ libtine_a_SOURCES += \
 	viewer/screen/views/query_rows.c viewer/screen/views/query_rows.h \
 	viewer/screen/views/query_state.h \
 	viewer/screen/views/threads.c viewer/screen/views/threads.h \
-	viewer/screen/views/memory.c viewer/screen/views/memory.h \
-	viewer/screen/views/memory/chart.c viewer/screen/views/memory/chart.h \
-	viewer/screen/views/memory/sheets.c viewer/screen/views/memory/sheets.h \
 	viewer/screen/views/oscilloscope.c viewer/screen/views/oscilloscope.h \
 	viewer/screen/views/oscilloscope_draw.c \
 	viewer/screen/views/timeline.c viewer/screen/views/timeline.h \
@@ -50,3 +47,8 @@ embedded_files += themes/default.ini
 
 include viewer/screen/views/events/local.mk
 include viewer/screen/views/safepoints/local.mk
+include viewer/screen/comparison/local.mk
+include viewer/screen/stacks/local.mk
+include viewer/screen/views/flame/local.mk
+include viewer/screen/views/memory/local.mk
+include viewer/screen/views/overview/local.mk

@@ -4,6 +4,7 @@
 #include "index/query/selection.h"
 
 struct screen_options {
+    const char *view;  /* to open on; NULL for the first */
     const char *theme; /* NULL for the default */
     bool is_ascii, shows_secrets;
     GTimeZone *zone;               /* NULL for the recording's */

@@ -50,41 +50,12 @@ static bool apply_filter(struct app *app, GError **error)
     return true;
 }
 
-static bool has_only_logs(const struct snapshot *snapshot)
-{
-    for (unsigned i = 0; i < snapshot->jvms->len; i++)
-        if (!jvm_is_from_log(&g_array_index(snapshot->jvms, struct jvm, i)))
-            return false;
-    for (unsigned i = 0; i < snapshot->trace_count; i++)
-        if (snapshot->traces[i].jvm_ids->len == 0)
-            return false;
-    return true;
-}
-
-static bool logs_safepoints(const struct snapshot *snapshot)
-{
-    for (unsigned i = 0; i < snapshot->types->len; i++)
-        if (((const struct event_type *)snapshot->types->pdata[i])->meaning->pause_part ==
-            PART_SAFEPOINT)
-            return true;
-    return false;
-}
-
-void start_on_best_view(struct app *app)
-{
-    const struct snapshot *snapshot = app->snapshot;
-    if (!app->is_view_settled && has_only_logs(snapshot) && logs_safepoints(snapshot))
-        app->is_view_settled = app_show(app, "Safepoints", NULL);
-}
-
 void start_on_whole_trace(struct app *app)
 {
     const struct screen_options *options = app->options;
     if (((options->from || options->to) && !apply_range(app, &app->error)) ||
         (options->filter && !apply_filter(app, &app->error)))
         app->should_quit = true;
-    if (app->time_style.clock == CLOCK_BYTES && app->view->ops == views[0])
-        app_show(app, "Memory", NULL);
     load_marks(app);
     g_autofree char *unrelated = unrelated_clocks_notice(app->snapshot);
     if (unrelated && app->view->ops->shown_by != ACTION_SAFEPOINTS)

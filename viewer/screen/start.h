@@ -9,6 +9,3 @@ bool read_range(const struct app *app, const char *from, const char *to, struct 
 
 /* Applies the command line's range and filter, loads the marks, and tells of damage. */
 void start_on_whole_trace(struct app *app);
-
-/* Shows the Safepoints view once all traces prove to be logs, unless a key came first. */
-void start_on_best_view(struct app *app);

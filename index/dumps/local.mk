@@ -1,0 +1,1 @@
+libtine_a_SOURCES +=

@@ -1,0 +1,1 @@
+#include "index/profile/heat.h"

@@ -1,0 +1,1 @@
+# Tests, as in local.mk.
