@@ -67,11 +67,22 @@
     X(GROUP_BY, "group-by", "B", "Events", "Group by any column") \
     X(COLUMNS, "columns", "c", "Events", "Choose columns, or what groups measure") \
     X(COPY_EVENT, "copy-event", "Y", "Events", "Copy the event with its stack") \
-    X(NEXT_PANE, "next-pane", "Space >", "Safepoints", "Next pane") \
-    X(PREVIOUS_PANE, "previous-pane", "<", "Safepoints", "Previous pane") \
+    X(NEXT_PANE, "next-pane", "Space >", "Tables", "Next pane") \
+    X(PREVIOUS_PANE, "previous-pane", "<", "Tables", "Previous pane") \
     X(NEXT_JVM, "next-jvm", "J", "Safepoints", "Next JVM") \
     X(PAUSE_KIND, "pause-kind", "c", "Safepoints", "GC pauses, or safepoints again") \
     X(NOTICES, "notices", "i", "Safepoints", "What to know about the figures") \
+    X(SAMPLE_KIND, "sample-kind", "c", "Flame", "CPU, allocation, locks and so on") \
+    X(SEARCH, "search", "f", "Flame", "Find frames, and their share") \
+    X(INVERT, "invert", "i", "Flame", "Start from the leaves, or the roots") \
+    X(ROOTS, "roots", "b", "Flame", "By pool, by thread, or all together") \
+    X(LINES, "lines", "#", "Flame", "With or without line numbers") \
+    X(FOLD_JDK, "fold-jdk", "z", "Flame", "Fold the JDK's frames, or show them") \
+    X(EVERY_FRAME, "every-frame", "u", "Flame", "Unfold or fold long runs of calls") \
+    X(HALF_LIFE, "half-life", "~", "Flame", "Let recent samples weigh more") \
+    X(CALLS, "calls", "C", "Flame", "The method's callers and callees") \
+    X(WHEN, "when", "@", "Flame", "When the method ran") \
+    X(FRAME_EVENTS, "frame-events", "e", "Flame", "The method's events") \
     X(EDIT_QUERY, "edit-query", ";", "Query", "Type SQL") \
     X(REPORTS, "reports", "r Ctrl-O", "Query", "Run a report") \
     X(SCHEMA, "tables", "T Ctrl-T", "Query", "Browse tables and columns") \

@@ -5,31 +5,43 @@
 #include "parser/error.h"
 
 /* X(id, its key in a theme file) */
-#define ROLES(X)          \
-    X(TEXT, "text")       \
-    X(DIM, "dim")         \
-    X(STRONG, "strong")   \
-    X(HEADING, "heading") \
-    X(BORDER, "border")   \
-    X(BAR, "bar")         \
-    X(TAB, "tab")         \
-    X(KEY, "key")         \
-    X(CURSOR, "cursor")   \
-    X(RANGE, "range")     \
-    X(ACCENT, "accent")   \
-    X(NUMBER, "number")   \
-    X(WARNING, "warning") \
-    X(ERROR, "error")     \
-    X(MISTAKE, "mistake") \
-    X(PAUSE, "pause")     \
-    X(CPU, "cpu")         \
-    X(HEAP, "heap")       \
-    X(EVENT, "event")     \
-    X(NATIVE, "native")   \
-    X(RUNNING, "running") \
-    X(WAITING, "parked")  \
-    X(IO, "io")           \
-    X(BLOCKED, "blocked")
+#define ROLES(X)                              \
+    X(TEXT, "text")                           \
+    X(DIM, "dim")                             \
+    X(STRONG, "strong")                       \
+    X(HEADING, "heading")                     \
+    X(BORDER, "border")                       \
+    X(BAR, "bar")                             \
+    X(TAB, "tab")                             \
+    X(KEY, "key")                             \
+    X(CURSOR, "cursor")                       \
+    X(RANGE, "range")                         \
+    X(ACCENT, "accent")                       \
+    X(NUMBER, "number")                       \
+    X(WARNING, "warning")                     \
+    X(ERROR, "error")                         \
+    X(MISTAKE, "mistake")                     \
+    X(PAUSE, "pause")                         \
+    X(CPU, "cpu")                             \
+    X(HEAP, "heap")                           \
+    X(EVENT, "event")                         \
+    X(NATIVE, "native")                       \
+    X(RUNNING, "running")                     \
+    X(WAITING, "parked")                      \
+    X(IO, "io")                               \
+    X(BLOCKED, "blocked")                     \
+    X(GROWTH, "growth")                       \
+    X(SHRINKAGE, "shrinkage")                 \
+    X(FRAME, "frame")                         \
+    X(FRAME_COMPILED, "frame-compiled")       \
+    X(FRAME_INLINED, "frame-inlined")         \
+    X(FRAME_INTERPRETED, "frame-interpreted") \
+    X(FRAME_NATIVE, "frame-native")           \
+    X(FRAME_KERNEL, "frame-kernel")           \
+    X(FRAME_MATCH, "frame-match")             \
+    X(FRAME_CURSOR, "frame-cursor")           \
+    X(FRAME_GROWTH, "frame-growth")           \
+    X(FRAME_SHRINKAGE, "frame-shrinkage")
 
 #define ROLE_AS_ENUM(id, key) ROLE_##id,
 
