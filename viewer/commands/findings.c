@@ -1,14 +1,74 @@
 #include "viewer/commands/command.h"
 
-static bool run(G_GNUC_UNUSED struct invocation *invocation, GError **error)
+#include "index/findings/findings.h"
+#include "viewer/output/message.h"
+
+static struct sql_cell known_cell(bool is_known, int64_t integer)
 {
-    return fail(error, TINE_ERROR_FAILED, "this command is not built yet");
+    return is_known ? integer_cell(integer) : text_cell(NULL);
+}
+
+static void write_rows(struct invocation *invocation, const GPtrArray *findings)
+{
+    static const char *const columns[] = {"severity", "kind",     "thread",  "method",   "object",
+                                          "ts",       "dur",      "summary", "evidence", "next",
+                                          "line",     "strength", "cost",    "jvm_id"};
+    g_autoptr(Result) result = invocation_new_result(invocation);
+    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
+        result_add_column(result, &(struct sql_column){.name = columns[i]});
+    for (unsigned i = 0; i < findings->len; i++) {
+        const struct finding *finding = findings->pdata[i];
+        bool is_timed = finding->ts != FINDING_TIMELESS;
+        result_add_row(result,
+                       (struct sql_cell[]){
+                           text_cell(severity_name(finding->severity)), text_cell(finding->kind),
+                           text_cell(finding->thread), text_cell(finding->method),
+                           text_cell(finding->object), known_cell(is_timed, finding->ts),
+                           known_cell(is_timed, finding->dur), text_cell(finding->summary),
+                           text_cell(finding->evidence->str), text_cell(finding->next),
+                           known_cell(finding->line > 0, finding->line),
+                           text_cell(strength_name(finding->strength)),
+                           known_cell(finding->cost > 0, finding->cost),
+                           known_cell(finding->jvm_id > 0, finding->jvm_id)});
+    }
+    result_finish(result);
+}
+
+static bool read_limit(const char *word, enum severity *limit, GError **error)
+{
+    for (*limit = SEVERITY_NOTE; *limit <= SEVERITY_PROBLEM; (*limit)++)
+        if (strcmp(word, severity_name(*limit)) == 0)
+            return true;
+    return fail_at_word(error, "--fail-on", word, "--fail-on takes problem or note", NULL);
+}
+
+static bool run(struct invocation *invocation, GError **error)
+{
+    const char *fail_on = invocation_option(invocation, OPTION_FAIL_ON);
+    enum severity limit = SEVERITY_PROBLEM;
+    g_autoptr(TypeMask) needed = type_mask_new();
+    findings_add_needed_types(needed);
+    if ((fail_on && !read_limit(fail_on, &limit, error)) ||
+        !invocation_open(invocation, needed, error))
+        return false;
+    g_autoptr(GPtrArray) findings = findings_find(invocation->snapshot, &invocation->selection,
+                                                  progress_bar_start(&invocation->bar, "Looking"));
+    if (!findings)
+        return fail(error, TINE_ERROR_CANCELLED, "interrupted");
+    if (!invocation_option(invocation, OPTION_SHOW_SECRETS))
+        findings_mask_secrets(findings);
+    write_rows(invocation, findings);
+    invocation->is_past_limit =
+        fail_on && findings->len > 0 && ((struct finding *)findings->pdata[0])->severity >= limit;
+    return true;
 }
 
 const struct command findings_command = {
     .name = "findings",
     .operands = "TRACE...",
     .purpose = "say what is wrong, worst first, and who did it",
-    .details = "",
+    .details = "Lists problems and then notes, the costliest first, each with its culprit, the\n"
+               "evidence and what to try next. A culprit is named only on evidence. With\n"
+               "--fail-on problem or --fail-on note, exits 4 if there is one that bad or worse.\n",
     .run = run,
 };

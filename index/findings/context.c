@@ -1,0 +1,66 @@
+#include "index/findings/context.h"
+
+struct finding *context_report(struct context *context, enum severity severity)
+{
+    struct finding *finding = finding_new(context->kind, severity);
+    finding->jvm_id = context->jvm_id;
+    g_ptr_array_add(context->findings, finding);
+    return finding;
+}
+
+static bool is_of_jvm(const struct event_type *type, uint32_t jvm_id)
+{
+    for (unsigned i = 0; type && i < type->blocks->len; i++)
+        if (((const struct block_ref *)type->blocks->pdata[i])->jvm_id == jvm_id)
+            return true;
+    return false;
+}
+
+static const struct event_type *old_type(const struct snapshot *snapshot, const char *type_name)
+{
+    g_autofree char *name = g_strconcat(OLD_TYPE_PREFIX, type_name, NULL);
+    return snapshot_type(snapshot, name);
+}
+
+const struct event_type *context_type(const struct context *context, const char *type_name)
+{
+    const struct event_type *type = snapshot_type(context->snapshot, type_name);
+    if (is_of_jvm(type, context->jvm_id))
+        return type;
+    type = old_type(context->snapshot, type_name);
+    return is_of_jvm(type, context->jvm_id) ? type : NULL;
+}
+
+struct type_settings context_settings(const struct context *context, const char *type_name)
+{
+    const struct event_type *type = snapshot_type(context->snapshot, type_name);
+    type = type ? type : old_type(context->snapshot, type_name);
+    return type ? recording_settings(context_recording(context), type)
+                : (struct type_settings){.state = SWITCH_UNKNOWN};
+}
+
+bool context_flag_is(struct context *context, const char *name, const char *value)
+{
+    return g_strcmp0(context_flag(context, name), value) == 0;
+}
+
+int context_release(const struct context *context)
+{
+    enum {
+        DECIMAL = 10,
+        HOTSPOT_AHEAD = 17 /* JDK 7 and 8 call themselves 24.x and 25.x */
+    };
+    const char *version = context->jvm->version;
+    if (!version)
+        return 0;
+    version += g_str_has_prefix(version, "1.") ? strlen("1.") : 0;
+    int release = (int)MIN(g_ascii_strtoull(version, NULL, DECIMAL), G_MAXINT16);
+    bool is_hotspots = g_regex_match_simple("^2[45]\\.\\d+-b\\d", version, 0, 0);
+    return is_hotspots ? release - HOTSPOT_AHEAD : release;
+}
+
+const char *context_thread(const struct context *context, uint32_t feedlet)
+{
+    const char *name = feedlet ? snapshot_feedlet(context->snapshot, feedlet)->name : NULL;
+    return name && *name ? name : NULL;
+}

@@ -1,0 +1,70 @@
+/* What a rule is given: one JVM of a snapshot, and what the user has selected of it. */
+#pragma once
+
+#include "index/findings/finding.h"
+#include "index/pauses/statistics.h"
+#include "index/query/recording.h"
+#include "index/query/scan.h"
+
+/* For one thread. Texts that come from it, or from its readings, last until the rule returns. */
+struct context {
+    const struct snapshot *snapshot;
+    struct selection selection;
+    uint32_t jvm_id;
+    const struct jvm *jvm;
+    int64_t from, to; /* the part of the selection that the JVM's traces cover; never empty */
+    struct progress *progress;   /* readings stop once it is cancelled; pass it to other queries */
+    struct constants *constants; /* trimmed whenever a reading moves to another block */
+
+    /* The rest is not for rules. */
+    const char *kind;
+    GPtrArray *findings;
+    struct facts *facts;
+    struct names *names;
+};
+
+static inline int64_t context_span(const struct context *context)
+{
+    return context->to - context->from;
+}
+
+/* Adds a finding of the rule's kind and the context's JVM, to be filled in. */
+struct finding *context_report(struct context *context, enum severity severity);
+
+/* The type of that name, or of its older one, if this JVM has events of it. Otherwise NULL. */
+const struct event_type *context_type(const struct context *context, const char *type_name);
+
+/* The selected pauses, worked out once for all rules. Their types need not be declared. */
+const struct pause_statistics *context_pauses(const struct context *context, enum pause_kind kind);
+
+/* For going through those pauses one by one. */
+struct pause_query context_pause_query(const struct context *context, enum pause_kind kind);
+
+/* Whether a type was switched on, and its threshold and period. */
+struct type_settings context_settings(const struct context *context, const char *type_name);
+const struct recording *context_recording(const struct context *context);
+
+/* The last value of a flag such as "UseG1GC" or "MaxHeapSize", as text; NULL if not recorded. */
+const char *context_flag(struct context *context, const char *name);
+bool context_flag_is(struct context *context, const char *name, const char *value);
+
+/* 8, 11, 25...; 0 if it is unknown. */
+int context_release(const struct context *context);
+
+/* A thread's name; NULL for 0 or if it has none. */
+const char *context_thread(const struct context *context, uint32_t feedlet);
+
+/* As describe_value() gives it, or NULL for null. Equal texts have equal pointers. */
+const char *context_text(struct context *context, struct value value);
+
+/*
+ * A stack's first application frame, or for want of one its top frame. It is worked out once for
+ * each stack. Equal methods have equal pointers.
+ */
+struct location context_site(struct context *context, uint64_t stack);
+
+/* All its frames, as struct location from the leaf. This is slow: do it once for each stack. */
+GArray *context_frames(struct context *context, uint64_t stack);
+
+/* Whether any frame's method starts with one of `prefixes`, which end with NULL. As slow. */
+bool context_stack_has(struct context *context, uint64_t stack, const char *const *prefixes);

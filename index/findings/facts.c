@@ -1,0 +1,76 @@
+#include "index/findings/facts.h"
+
+#include "index/findings/reading.h"
+
+static const char *const flag_types[] = {
+    "jdk.BooleanFlag",      "jdk.IntFlag",    "jdk.UnsignedIntFlag", "jdk.LongFlag",
+    "jdk.UnsignedLongFlag", "jdk.DoubleFlag", "jdk.StringFlag",      NULL};
+
+void facts_add_needed_types(struct type_mask *mask)
+{
+    recording_add_needed_types(mask);
+    meanings_add_pause_types(mask);
+    reading_add_needed_types(flag_types, mask);
+}
+
+void facts_clear(struct facts *facts)
+{
+    for (enum pause_kind kind = 0; kind <= PAUSE_GC; kind++) {
+        g_clear_pointer(&facts->pauses[kind], pause_statistics_free);
+        g_mutex_clear(&facts->pause_locks[kind]);
+    }
+    g_clear_pointer(&facts->flags, g_hash_table_unref);
+    g_mutex_clear(&facts->flag_lock);
+}
+
+struct pause_query context_pause_query(const struct context *context, enum pause_kind kind)
+{
+    return (struct pause_query){context->snapshot, context->selection, kind, context->jvm_id,
+                                context->progress};
+}
+
+const struct pause_statistics *context_pauses(const struct context *context, enum pause_kind kind)
+{
+    struct facts *facts = context->facts;
+    struct pause_query query = context_pause_query(context, kind);
+    g_mutex_lock(&facts->pause_locks[kind]);
+    if (!facts->pauses[kind])
+        facts->pauses[kind] = pause_statistics_new(&query);
+    g_mutex_unlock(&facts->pause_locks[kind]);
+    return facts->pauses[kind];
+}
+
+const struct recording *context_recording(const struct context *context)
+{
+    struct lazy_recording *lazy = context->facts->recording;
+    g_mutex_lock(&lazy->lock);
+    if (!lazy->recording)
+        lazy->recording = recording_read(context->snapshot);
+    g_mutex_unlock(&lazy->lock);
+    return lazy->recording;
+}
+
+static GHashTable *read_flags(struct context *context)
+{
+    GHashTable *flags = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    for (const char *const *type = flag_types; *type; type++) {
+        g_autoptr(Reading) reading = reading_open(context, *type, SCOPE_ALL);
+        while (reading_next(reading)) {
+            const char *name = reading_text(reading, "name");
+            const char *value = name ? reading_text(reading, "value") : NULL;
+            if (value && g_strcmp0(g_hash_table_lookup(flags, name), value) != 0)
+                g_hash_table_insert(flags, g_strdup(name), g_strdup(value));
+        }
+    }
+    return flags;
+}
+
+const char *context_flag(struct context *context, const char *name)
+{
+    struct facts *facts = context->facts;
+    g_mutex_lock(&facts->flag_lock);
+    if (!facts->flags)
+        facts->flags = read_flags(context);
+    g_mutex_unlock(&facts->flag_lock);
+    return g_hash_table_lookup(facts->flags, name);
+}

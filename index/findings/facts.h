@@ -1,0 +1,20 @@
+/* What several rules want to know. Each is worked out once, by the first thread that asks. */
+#pragma once
+
+#include "index/findings/context.h"
+
+struct lazy_recording {
+    GMutex lock;
+    struct recording *recording;
+};
+
+/* Of one JVM. It starts zeroed but for `recording`, which all JVMs share. */
+struct facts {
+    struct lazy_recording *recording;
+    GMutex pause_locks[PAUSE_GC + 1], flag_lock;
+    struct pause_statistics *pauses[PAUSE_GC + 1];
+    GHashTable *flags;
+};
+
+void facts_add_needed_types(struct type_mask *mask);
+void facts_clear(struct facts *facts);

@@ -1,0 +1,3 @@
+#include "index/findings/rule.h"
+
+const struct rule *const memory_rules[] = {NULL};

@@ -1,0 +1,2 @@
+libtine_a_SOURCES += \
+	index/findings/threads/rules.c
