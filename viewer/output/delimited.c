@@ -1,6 +1,6 @@
 #include "viewer/output/delimited.h"
 
-#include "viewer/output/append.h"
+#include "index/text/append.h"
 #include "viewer/output/safe_text.h"
 
 static bool is_among(char byte, const char *set)

@@ -1,7 +1,7 @@
 #include "viewer/output/event_json.h"
 
+#include "index/text/json.h"
 #include "parser/java_text.h"
-#include "viewer/output/json.h"
 
 enum {
     EVENT_DEPTH = 2,

@@ -1,6 +1,6 @@
 #include "viewer/output/iso_time.h"
 
-#include "viewer/output/append.h"
+#include "index/text/append.h"
 
 #include <stdlib.h>
 #include <time.h>

@@ -1,12 +1,11 @@
 libtine_a_SOURCES += \
-	viewer/output/append.h \
 	viewer/output/delimited.c viewer/output/delimited.h \
 	viewer/output/event_json.c viewer/output/event_json.h \
 	viewer/output/event_text.c viewer/output/event_text.h \
 	viewer/output/iso_time.c viewer/output/iso_time.h \
-	viewer/output/json.c viewer/output/json.h \
 	viewer/output/message.c viewer/output/message.h \
 	viewer/output/output.c viewer/output/output.h \
+	viewer/output/output_file.c viewer/output/output_file.h \
 	viewer/output/printer.c viewer/output/printer.h \
 	viewer/output/progress_bar.c viewer/output/progress_bar.h \
 	viewer/output/result.c viewer/output/result.h \

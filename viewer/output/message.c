@@ -1,6 +1,6 @@
 #include "viewer/output/message.h"
 
-#include "viewer/output/append.h"
+#include "index/text/append.h"
 #include "viewer/output/safe_text.h"
 
 #include <stdio.h>

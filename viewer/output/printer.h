@@ -2,8 +2,8 @@
 #pragma once
 
 #include "index/query/walk.h"
+#include "index/text/append.h"
 #include "parser/id_table.h"
-#include "viewer/output/append.h"
 #include "viewer/output/iso_time.h"
 #include "viewer/output/units.h"
 

@@ -1,7 +1,7 @@
 #include "viewer/output/result.h"
 
+#include "index/text/json.h"
 #include "viewer/output/delimited.h"
-#include "viewer/output/json.h"
 
 #include <math.h>
 

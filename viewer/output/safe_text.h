@@ -1,17 +1,9 @@
-/* Makes any bytes fit to show on a terminal, and measures them in columns. */
+/* Measures text in the columns of a terminal. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "index/text/escape.h"
 
-/*
- * Appends valid UTF-8 in which nothing acts on the terminal: controls, direction overrides, lone
- * surrogates and stray bytes are spelled out, as in "\n", "\x1b" and "\u202e".
- */
-void append_safe_text(GString *out, const char *bytes, size_t length);
-char *safe_text(const char *text);
-
-/* The rest take valid UTF-8 without controls. */
+/* These take valid UTF-8 without controls, such as safe_text() gives. */
 int character_width(gunichar character);
 int text_width(const char *text);
 

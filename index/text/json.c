@@ -1,8 +1,8 @@
-#include "viewer/output/json.h"
+#include "index/text/json.h"
 
 #include "index/model/value.h"
+#include "index/text/append.h"
 #include "parser/java_text.h"
-#include "viewer/output/append.h"
 
 #include <math.h>
 
