@@ -121,7 +121,7 @@ bool stack_frames(struct constants *constants, uint64_t stack, struct record *fr
            constants_record(constants, array.bits, frames);
 }
 
-static struct frame read_frame(struct constants *constants, struct value value)
+struct frame frame_read(struct constants *constants, struct value value)
 {
     struct frame frame = {.line = -1};
     struct record record;
@@ -143,7 +143,7 @@ bool stack_next_frame(struct constants *constants, struct record *frames, struct
     struct value item;
     if (!record_next(frames, &item))
         return false;
-    *frame = read_frame(constants, item);
+    *frame = frame_read(constants, item);
     return true;
 }
 
@@ -209,7 +209,7 @@ static void describe_record(struct constants *constants, struct value value, uns
             describe_frame(constants, &frame, out);
         break;
     case SHAPE_FRAME:
-        frame = read_frame(constants, value);
+        frame = frame_read(constants, value);
         describe_frame(constants, &frame, out);
         break;
     case SHAPE_METHOD:

@@ -15,6 +15,9 @@ struct frame {
     int64_t line;      /* negative if unknown */
 };
 
+/* From an item of a stack's frames. */
+struct frame frame_read(struct constants *constants, struct value value);
+
 /* Starts a walk over a stack's frames from the leaf. False if it is null. */
 bool stack_frames(struct constants *constants, uint64_t stack, struct record *frames);
 bool stack_next_frame(struct constants *constants, struct record *frames, struct frame *frame);

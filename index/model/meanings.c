@@ -4,8 +4,7 @@
 #include <string.h>
 
 static const struct meaning meanings[] = {
-    {"jdk.ExecutionSample", STATE_RUNNING, .state_field = "state", .is_sample = true,
-     .role = ROLE_SAMPLE, .sample_kind = "cpu"},
+    {"jdk.ExecutionSample", STATE_RUNNING, .state_field = "state", .is_sample = true},
     {"jdk.CPUTimeSample", STATE_RUNNING, .is_sample = true},
     {"jdk.ObjectAllocationSample", .state = STATE_RUNNING},
     {"jdk.ObjectAllocationInNewTLAB", .state = STATE_RUNNING},
@@ -19,10 +18,7 @@ static const struct meaning meanings[] = {
                      [ROLE_FIELD_LEVEL] = {"level"},
                      [ROLE_FIELD_QUEUE_WAIT] = {"queueWait"},
                      [ROLE_FIELD_SUCCEEDED] = {"succeeded"}}},
-    {"aos.Hotness", STATE_RUNNING, .role = ROLE_SAMPLE, .sample_kind = "cpu",
-     .role_fields = {[ROLE_FIELD_WEIGHT] = {"samples"}}},
-    {"aos.MethodSamples", STATE_EVENT, .role = ROLE_SAMPLE_TOTAL, .sample_kind = "cpu",
-     .role_fields = {[ROLE_FIELD_WEIGHT] = {"total"}}},
+    {"aos.Hotness", .state = STATE_RUNNING},
     {"aos.CallEdge", STATE_EVENT, .role = ROLE_CALL_EDGE,
      .role_fields = {[ROLE_FIELD_METHOD] = {"caller"},
                      [ROLE_FIELD_BCI] = {"bci"},
@@ -32,10 +28,10 @@ static const struct meaning meanings[] = {
     {"jdk.GCPhaseParallel", .state = STATE_RUNNING},
     {"jdk.GCPhaseConcurrent", .state = STATE_RUNNING},
     {"profiler.WallClockSample", STATE_RUNNING, .state_field = "state", .is_sample = true},
-    {"datadog.ExecutionSample", STATE_RUNNING, .is_sample = true, .role = ROLE_SAMPLE,
-     .sample_kind = "cpu"},
+    {"profiler.WallClockSleeping", .state = STATE_WAITING},
+    {"datadog.ExecutionSample", STATE_RUNNING, .is_sample = true},
     {"datadog.MethodSample", STATE_RUNNING, .state_field = "state", .is_sample = true},
-    {"jdk.NativeMethodSample", STATE_NATIVE, .role = ROLE_SAMPLE, .sample_kind = "native"},
+    {"jdk.NativeMethodSample", .state = STATE_NATIVE},
     {"jdk.ThreadPark", .state = STATE_WAITING},
     {"jdk.ThreadSleep", .state = STATE_WAITING},
     {"jdk.JavaMonitorWait", .state = STATE_WAITING},
@@ -117,10 +113,10 @@ const struct meaning *meaning_of(const char *type_name)
     return &plain;
 }
 
-static void add_type(struct type_mask *mask, const struct meaning *meaning)
+void meanings_add_type(const char *type_name, struct type_mask *mask)
 {
-    g_autofree char *old_name = g_strconcat(OLD_TYPE_PREFIX, meaning->name, NULL);
-    type_mask_add(mask, meaning->name);
+    g_autofree char *old_name = g_strconcat(OLD_TYPE_PREFIX, type_name, NULL);
+    type_mask_add(mask, type_name);
     type_mask_add(mask, old_name);
 }
 
@@ -128,14 +124,14 @@ void meanings_add_pause_types(struct type_mask *mask)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(meanings); i++)
         if (meanings[i].pause_part != PART_NONE)
-            add_type(mask, &meanings[i]);
+            meanings_add_type(meanings[i].name, mask);
 }
 
 void meanings_add_role_types(enum event_role role, struct type_mask *mask)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(meanings); i++)
         if (meanings[i].role == role)
-            add_type(mask, &meanings[i]);
+            meanings_add_type(meanings[i].name, mask);
 }
 
 bool meaning_tells_state(const struct meaning *meaning)
@@ -147,7 +143,7 @@ void meanings_add_state_types(struct type_mask *mask)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(meanings); i++)
         if (meaning_tells_state(&meanings[i]))
-            add_type(mask, &meanings[i]);
+            meanings_add_type(meanings[i].name, mask);
 }
 
 enum state meaning_state_named(const struct meaning *meaning, const char *value)

@@ -1,4 +1,4 @@
-/* What event types mean. The table in meanings.c is the only place that knows. */
+/* What event types mean. Their weights as samples are in index/profile/kinds.c. */
 #pragma once
 
 #include "parser/type_mask.h"
@@ -52,8 +52,6 @@ enum pause_part {
 /* Which of the tables that all producers share an event is a row of. */
 enum event_role {
     ROLE_NONE,
-    ROLE_SAMPLE,
-    ROLE_SAMPLE_TOTAL, /* the samples of a whole run, with no time */
     ROLE_BOOT_OBJECT,
     ROLE_ALLOCATION, /* of an object that is followed to its death */
     ROLE_STORE,
@@ -63,7 +61,7 @@ enum event_role {
 };
 
 enum role_field {
-    ROLE_FIELD_WEIGHT, /* a sample that has none counts once */
+    ROLE_FIELD_WEIGHT,
     ROLE_FIELD_METHOD, /* of an edge, the caller */
     ROLE_FIELD_BCI,
     ROLE_FIELD_CALLEE,
@@ -90,7 +88,6 @@ struct meaning {
     const char *pause_field; /* ...but only where this flag is set */
     enum pause_part pause_part;
     enum event_role role;
-    const char *sample_kind; /* for samples.kind */
     const char *role_fields[ROLE_FIELDS][ROLE_FIELD_NAMES];
     enum counter counter;
     const char *counter_fields[2]; /* the counter is their sum */
@@ -98,6 +95,9 @@ struct meaning {
 
 /* Also under the names that older releases use. A type that is not listed means STATE_EVENT. */
 const struct meaning *meaning_of(const char *type_name);
+
+/* Adds the type under every name that it has had. */
+void meanings_add_type(const char *type_name, struct type_mask *mask);
 
 /* Adds the types that have a pause_part. */
 void meanings_add_pause_types(struct type_mask *mask);

@@ -38,11 +38,20 @@ struct named_frame {
     enum frame_origin origin;
 };
 
+enum {
+    FRAME_ID_BITS = 29
+};
+
 /* One level of a stack: a frame's id, with its line, and how it ran. */
 struct site {
-    unsigned frame : 29;
+    unsigned frame : FRAME_ID_BITS;
     unsigned type : 3; /* enum frame_type */
 };
+
+static inline struct site site_of(uint32_t frame, enum frame_type type)
+{
+    return (struct site){frame & ((1U << FRAME_ID_BITS) - 1), type & 7U};
+}
 
 /* From the root to the leaf. A truncated one starts with "[truncated]"; none is empty. */
 struct named_stack {
@@ -51,8 +60,8 @@ struct named_stack {
 };
 
 enum {
-    FRAME_PAGE_BITS = 14,
-    FRAME_PAGES = 1 << 15
+    FRAME_PAGE_BITS = 15,
+    FRAME_PAGES = 1 << (FRAME_ID_BITS - FRAME_PAGE_BITS)
 };
 
 struct frame_book {

@@ -37,6 +37,8 @@ bool sample_kind_named(const char *name, enum sample_kind *kind);
 /* For workspace_options.needed_types. */
 void sample_kind_add_types(enum sample_kind kind, struct type_mask *mask);
 
+#define SETTING_TYPE "jdk.ActiveSetting"
+
 /* async-profiler writes samples of two clocks as one type. This says which rows a source takes. */
 enum sample_clock {
     SAMPLE_ANY_CLOCK,
@@ -51,8 +53,9 @@ struct sample_source {
     unsigned rank;
     const char *weight; /* a field; without one, an event counts once */
     const char *factor; /* a field that the weight is multiplied by */
-    const char *object; /* the attribute that says what was allocated, locked, read or thrown */
+    const char *object; /* the field that says what was allocated, locked, read or thrown */
     enum sample_clock clock;
+    bool is_total; /* of a whole run, so it counts only if no other source has events */
 };
 
 /* Ends with a NULL type. */

@@ -63,17 +63,12 @@ static inline struct site path_site(const struct profile *profile, const struct 
                                     uint32_t level)
 {
     uint32_t place = level - (path->root != 0);
-    struct site site = {0};
-    uint32_t frame = path->leaf;
-    if (place < path->stack.depth) {
-        site = path->stack.sites[place];
-        frame =
-            profile->options.has_lines ? site.frame : profile_frame(profile, site.frame)->method;
-    } else if (level == 0) {
-        frame = path->root;
-    }
-    site.frame = frame & ((1U << 29) - 1);
-    return site;
+    if (place >= path->stack.depth)
+        return site_of(level == 0 ? path->root : path->leaf, FRAME_UNTYPED);
+    struct site site = path->stack.sites[place];
+    return profile->options.has_lines
+               ? site
+               : site_of(profile_frame(profile, site.frame)->method, site.type);
 }
 
 typedef struct profile Profile;

@@ -4,7 +4,6 @@
  */
 #pragma once
 
-#include "index/model/attribute.h"
 #include "index/profile/kinds.h"
 #include "index/query/scan.h"
 
@@ -32,7 +31,8 @@ bool sampling_scan(const struct sampling *sampling, struct scan *scan, const str
 
 struct sample {
     const struct block_ref *ref;
-    uint32_t row; /* in that block */
+    uint32_t row;     /* in that block */
+    uint64_t ordinal; /* for block_event_id() */
     int64_t ts, dur, weight;
     uint64_t stack;      /* 0 if it has none */
     uint32_t feedlet;    /* likewise */
@@ -56,13 +56,11 @@ struct constants *sample_walk_constants(struct sample_walk *walk);
 
 /* The column of a block that its samples' objects are read from, if it has one. */
 struct sample_objects {
-    bool exists;
-    struct attribute attribute;
+    const struct field *field; /* of constants; NULL if there is none */
     struct column_view view;
 };
 
-struct sample_objects sample_objects_open(const struct snapshot *snapshot,
-                                          const struct sample_source *source,
+struct sample_objects sample_objects_open(const struct sample_source *source,
                                           const struct block_ref *ref);
 void sample_objects_close(struct sample_objects *objects);
 

@@ -33,15 +33,20 @@ const struct computed_table events_table = {.name = "events",
                                             .column_count = EVENT_COLUMNS};
 
 static const struct computed_table *const fixed_tables[] = {
-    &events_table,          &event_types_table,   &feedlets_table,
-    &frames_table,          &intervals_table,     &jvms_table,
-    &properties_table,      &traces_table,        &samples_table,
-    &call_edges_table,      &compilations_table,  &safepoints_table,
-    &gc_pauses_table,       &objects_table,       &live_heap_table,
-    &heap_totals_table,     &survival_table,      &lifetimes_table,
-    &old_to_young_table,    &early_deaths_table,  &pause_totals_table,
-    &pause_histogram_table, &pause_bursts_table,  &mutator_utilization_table,
-    &pause_notices_table,   &pause_threads_table,
+    &events_table,        &event_types_table,
+    &feedlets_table,      &frames_table,
+    &intervals_table,     &jvms_table,
+    &properties_table,    &traces_table,
+    &samples_table,       &cpu_samples_table,
+    &alloc_samples_table, &call_edges_table,
+    &compilations_table,  &safepoints_table,
+    &gc_pauses_table,     &objects_table,
+    &live_heap_table,     &heap_totals_table,
+    &survival_table,      &lifetimes_table,
+    &old_to_young_table,  &early_deaths_table,
+    &pause_totals_table,  &pause_histogram_table,
+    &pause_bursts_table,  &mutator_utilization_table,
+    &pause_notices_table, &pause_threads_table,
 };
 
 const struct computed_table *schema_fixed_table(const char *name)
