@@ -30,6 +30,7 @@ libtine_a_SOURCES += \
 	index/workspace.c index/workspace.h
 
 libtine_a_SOURCES += index/mistake.c index/mistake.h index/resources.h
+libtine_a_SOURCES += index/spelling.c index/spelling.h
 
 libtine_a_SOURCES += \
 	index/query/axis.h \

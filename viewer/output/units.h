@@ -2,16 +2,7 @@
 #pragma once
 
 #include "index/model/constants.h"
-
-/* Short enough to pass by value, so that it can be an argument: spell_span(dur).text. */
-struct spelling {
-    char text[48];
-};
-
-struct spelling spell_count(int64_t count);      /* 214,310 */
-struct spelling spell_span(int64_t nanoseconds); /* 850 ns, 12.3 us, 412 ms, 2.40 s, 5m 03s */
-struct spelling spell_bytes(double bytes);       /* 512 B, 1.20 GiB */
-struct spelling spell_percent(double fraction);  /* 93.1% */
+#include "index/spelling.h"
 
 /* How moments are shown. */
 struct time_style {
