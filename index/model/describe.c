@@ -99,19 +99,23 @@ static bool starts_with(struct text text, const char *prefix)
     return text.length >= strlen(prefix) && memcmp(text.bytes, prefix, strlen(prefix)) == 0;
 }
 
-bool method_is_application(struct constants *constants, struct value method)
+bool name_is_application(struct text name)
 {
     /* Some releases spell the names of hidden classes, such as lambdas, with dots. */
     static const char *const platform[] = {"java/", "javax/", "jdk/", "sun/", "com/sun/",
                                            "java.", "javax.", "jdk.", "sun.", "com.sun."};
-    struct text name = member_text(constants, value_member(constants, method, "type"), "name");
-    /* Profilers give native frames no class or a library's name, and this descriptor. */
-    if (name.length == 0 || starts_with(member_text(constants, method, "descriptor"), "()L;"))
-        return false;
     for (size_t i = 0; i < G_N_ELEMENTS(platform); i++)
         if (starts_with(name, platform[i]))
             return false;
-    return true;
+    return name.length > 0;
+}
+
+bool method_is_application(struct constants *constants, struct value method)
+{
+    struct text name = member_text(constants, value_member(constants, method, "type"), "name");
+    /* Profilers give native frames no class or a library's name, and this descriptor. */
+    return name_is_application(name) &&
+           !starts_with(member_text(constants, method, "descriptor"), "()L;");
 }
 
 bool stack_frames(struct constants *constants, uint64_t stack, struct record *frames)

@@ -32,3 +32,6 @@ void describe_frame(struct constants *constants, const struct frame *frame, GStr
 
 /* Whether the method is Java code that is not the JDK's. */
 bool method_is_application(struct constants *constants, struct value method);
+
+/* The same by the qualified name of a class or of its member, with dots or slashes. */
+bool name_is_application(struct text name);
