@@ -10,7 +10,7 @@ enum {
 /* A run ends where it has lost a column of its width, or this share of its weight. */
 #define MOST_LOSS 0.25
 
-struct layout {
+struct placing {
     const struct graph *graph;
     double column_weight;
     uint32_t least_fold; /* shorter runs are left as they are */
@@ -51,11 +51,11 @@ static bool is_application(struct graph_look look)
 }
 
 /* Where a run leaves the application's code for good, it ends: that frame is the one to blame. */
-static uint32_t end_of_run(const struct layout *layout, uint32_t first)
+static uint32_t end_of_run(const struct placing *placing, uint32_t first)
 {
-    const struct graph *graph = layout->graph;
+    const struct graph *graph = placing->graph;
     double weight = graph_node(graph, first)->total;
-    double least = weight - MIN(layout->column_weight, weight * MOST_LOSS);
+    double least = weight - MIN(placing->column_weight, weight * MOST_LOSS);
     bool is_trunk = graph_node(graph, first)->depth < graph->trunk_length;
     uint32_t last = first;
     uint32_t last_own = 0;
@@ -71,60 +71,60 @@ static uint32_t end_of_run(const struct layout *layout, uint32_t first)
     return last_own ? last_own : last;
 }
 
-static uint32_t fold(const struct layout *layout, uint32_t first)
+static uint32_t fold(const struct placing *placing, uint32_t first)
 {
-    const struct graph *graph = layout->graph;
+    const struct graph *graph = placing->graph;
     uint32_t depth = graph_node(graph, first)->depth;
     bool is_trunk = depth < graph->trunk_length;
-    if (graph->shows_every_frame || (layout->least_fold == NEVER && !is_trunk))
+    if (graph->shows_every_frame || (placing->least_fold == NEVER && !is_trunk))
         return first;
-    uint32_t last = end_of_run(layout, first);
-    return is_trunk || graph_node(graph, last)->depth - depth >= layout->least_fold ? last : first;
+    uint32_t last = end_of_run(placing, first);
+    return is_trunk || graph_node(graph, last)->depth - depth >= placing->least_fold ? last : first;
 }
 
-static void add_box(struct layout *layout, struct box box, double start, double end)
+static void add_box(struct placing *placing, struct box box, double start, double end)
 {
-    box.left = (int)lround(start / layout->column_weight);
-    box.width = (int)lround(end / layout->column_weight) - box.left;
-    g_array_append_val(layout->boxes, box);
-    g_array_append_val(layout->starts, start);
+    box.left = (int)lround(start / placing->column_weight);
+    box.width = (int)lround(end / placing->column_weight) - box.left;
+    g_array_append_val(placing->boxes, box);
+    g_array_append_val(placing->starts, start);
 }
 
-static void add_children(struct layout *layout, unsigned place)
+static void add_children(struct placing *placing, unsigned place)
 {
-    struct box parent = *box_at(layout->boxes, place);
-    const struct call_node *node = graph_node(layout->graph, parent.last);
-    g_autoptr(GArray) children = children_by_weight(layout->graph, parent.last);
-    double start = g_array_index(layout->starts, double, place);
+    struct box parent = *box_at(placing->boxes, place);
+    const struct call_node *node = graph_node(placing->graph, parent.last);
+    g_autoptr(GArray) children = children_by_weight(placing->graph, parent.last);
+    double start = g_array_index(placing->starts, double, place);
     double end = start + node->total - node->self;
     for (unsigned i = 0; i < children->len; i++) {
         uint32_t child = g_array_index(children, uint32_t, i);
-        double weight = graph_node(layout->graph, child)->total;
+        double weight = graph_node(placing->graph, child)->total;
         struct box box = {child, child, place, parent.row + 1,
-                          .is_rest = weight < layout->column_weight};
+                          .is_rest = weight < placing->column_weight};
         if (box.is_rest) {
-            add_box(layout, box, start, end);
+            add_box(placing, box, start, end);
             return;
         }
-        box.last = fold(layout, child);
-        add_box(layout, box, start, start + weight);
+        box.last = fold(placing, child);
+        add_box(placing, box, start, start + weight);
         start += weight;
     }
 }
 
 /* Stops, and returns false, at the first box that is worth reading and lies below `rows`. */
-static bool try_layout(struct layout *layout, int rows)
+static bool try_layout(struct placing *placing, int rows)
 {
-    g_array_set_size(layout->boxes, 0);
-    g_array_set_size(layout->starts, 0);
-    add_box(layout, (struct box){0}, 0, layout->column_weight * layout->graph->width);
-    for (unsigned place = 0; place < layout->boxes->len; place++) {
-        const struct box *box = box_at(layout->boxes, place);
+    g_array_set_size(placing->boxes, 0);
+    g_array_set_size(placing->starts, 0);
+    add_box(placing, (struct box){0}, 0, placing->column_weight * placing->graph->width);
+    for (unsigned place = 0; place < placing->boxes->len; place++) {
+        const struct box *box = box_at(placing->boxes, place);
         if (box->is_rest)
             continue;
         if (box->row >= rows && box->width >= READABLE_WIDTH)
             return false;
-        add_children(layout, place);
+        add_children(placing, place);
     }
     return true;
 }
@@ -134,18 +134,18 @@ GArray *boxes_lay_out(const struct graph *graph)
     static const uint32_t least_folds[] = {NEVER, 16, 8, 4, 2};
     g_autoptr(GArray) starts = g_array_new(false, false, sizeof(double));
     double total = graph_node(graph, 0)->total;
-    struct layout layout = {.graph = graph,
-                            .column_weight = isnormal(total) ? total / MAX(graph->width, 1) : 1,
-                            .boxes = g_array_new(false, false, sizeof(struct box)),
-                            .starts = starts};
+    struct placing placing = {.graph = graph,
+                              .column_weight = isnormal(total) ? total / MAX(graph->width, 1) : 1,
+                              .boxes = g_array_new(false, false, sizeof(struct box)),
+                              .starts = starts};
     for (size_t i = 0; i < G_N_ELEMENTS(least_folds) && !graph->shows_every_frame; i++) {
-        layout.least_fold = least_folds[i];
-        if (try_layout(&layout, graph->height))
-            return layout.boxes;
+        placing.least_fold = least_folds[i];
+        if (try_layout(&placing, graph->height))
+            return placing.boxes;
     }
-    layout.least_fold = 1;
-    try_layout(&layout, NEVER);
-    return layout.boxes;
+    placing.least_fold = 1;
+    try_layout(&placing, NEVER);
+    return placing.boxes;
 }
 
 static bool stands_for(const struct graph *graph, const struct box *box, uint32_t node)
