@@ -22,6 +22,7 @@ CLEANFILES =
 EXTRA_DIST = .ci .clang-format .clang-tidy .flake8 LICENSE docs sample scripts tests
 
 include parser/local.mk
+include parser/local/local.mk
 include index/local.mk
 include viewer/local.mk
 include tests/local.mk

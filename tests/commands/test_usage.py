@@ -88,7 +88,7 @@ class MistakeTest(TineTest):
         self.assertLessEqual(len(lines[1]), 80)
 
     def test_other_wrong_usage_takes_one_line(self):
-        for words in ([], ["summary"], ["sql"], ["sql", "SELECT 1"], ["report"],
+        for words in (["summary"], ["sql"], ["sql", "SELECT 1"], ["report"],
                       ["print", SAMPLE, "--from"], ["print", "--no-cache=yes", SAMPLE],
                       ["summary", "--stack-depth", "3", SAMPLE], ["print", "--events", ",", SAMPLE],
                       ["print", "--json", "--format", "csv", SAMPLE],

@@ -1,6 +1,7 @@
 #include "viewer/commands/command.h"
 
 #include "viewer/commands/help.h"
+#include "viewer/commands/nearby.h"
 #include "viewer/output/message.h"
 
 enum status {
@@ -51,7 +52,28 @@ static bool takes_its_options(const struct command *command, const struct argume
     return true;
 }
 
-static bool answer(struct invocation *invocation, char *const *words, GError **error)
+/* The viewer on a running JVM follows it unasked. */
+static bool take_jvm(struct invocation *invocation, GPtrArray *paths, GError **error)
+{
+    char **follow = &invocation->arguments.values[OPTION_FOLLOW];
+    if (!invocation->command->name && invocation->output.width &&
+        invocation->format == RESULT_TABLE && !*follow)
+        *follow = g_strdup("");
+    return nearby_add_jvm(invocation, paths, error);
+}
+
+static bool run_command(struct invocation *invocation, GPtrArray *paths, GError **error)
+{
+    if (invocation_option(invocation, OPTION_PID) && !take_jvm(invocation, paths, error))
+        return false;
+    if (invocation->command->name || invocation->arguments.operands->len > 0)
+        return invocation->command->run(invocation, error);
+    nearby_list(invocation);
+    return true;
+}
+
+static bool answer(struct invocation *invocation, char *const *words, GPtrArray *paths,
+                   GError **error)
 {
     struct arguments *arguments = &invocation->arguments;
     if (!arguments_parse(arguments, words, error))
@@ -68,7 +90,7 @@ static bool answer(struct invocation *invocation, char *const *words, GError **e
     else
         return takes_its_options(command, arguments, error) &&
                invocation_read_options(invocation, command, error) &&
-               command->run(invocation, error);
+               run_command(invocation, paths, error);
     return true;
 }
 
@@ -81,10 +103,11 @@ static enum status tell_damage(const struct snapshot *snapshot)
 
 int command_line_run(char *const *words)
 {
+    g_autoptr(GPtrArray) found_paths = g_ptr_array_new_with_free_func(g_free);
     g_auto(Invocation) invocation = {0};
     g_autoptr(GError) error = NULL;
     output_init(&invocation.output, &invocation.bar);
-    bool is_answered = answer(&invocation, words, &error);
+    bool is_answered = answer(&invocation, words, found_paths, &error);
     invocation_finish(&invocation, is_answered ? &error : NULL);
     enum status status = tell_damage(invocation.snapshot);
     if (!error)

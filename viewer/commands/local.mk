@@ -7,6 +7,7 @@ libtine_a_SOURCES += \
 	viewer/commands/help.c viewer/commands/help.h \
 	viewer/commands/index.c \
 	viewer/commands/invocation.c viewer/commands/invocation.h \
+	viewer/commands/nearby.c viewer/commands/nearby.h viewer/output/shell.h \
 	viewer/commands/options.c viewer/commands/options.h \
 	viewer/commands/print.c \
 	viewer/commands/replay.c viewer/commands/replay.h \

@@ -1,0 +1,102 @@
+#include "parser/local/linux.h"
+
+#include <stdint.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static char *path_in_proc(pid_t pid, const char *name)
+{
+    return g_strdup_printf("/proc/%d/%s", (int)pid, name);
+}
+
+static GStrv read_strings(pid_t pid, const char *name)
+{
+    g_autofree char *path = path_in_proc(pid, name);
+    g_autofree char *bytes = NULL;
+    size_t length;
+    if (!g_file_get_contents(path, &bytes, &length, NULL))
+        return NULL;
+    g_autoptr(GStrvBuilder) strings = g_strv_builder_new();
+    for (const char *string = bytes; string < bytes + length; string += strlen(string) + 1)
+        g_strv_builder_add(strings, string);
+    return g_strv_builder_end(strings);
+}
+
+static int compare_pids(gconstpointer left, gconstpointer right)
+{
+    return *(const pid_t *)left - *(const pid_t *)right;
+}
+
+GArray *list_processes(void)
+{
+    GArray *pids = g_array_new(false, false, sizeof(pid_t));
+    g_autoptr(GDir) folder = g_dir_open("/proc", 0, NULL);
+    gint64 number;
+    for (const char *name; folder && (name = g_dir_read_name(folder));)
+        if (g_ascii_string_to_signed(name, 10, 1, INT32_MAX, &number, NULL))
+            g_array_append_val(pids, (pid_t){(pid_t)number});
+    g_array_sort(pids, compare_pids);
+    return pids;
+}
+
+GStrv process_words(pid_t pid)
+{
+    return read_strings(pid, "cmdline");
+}
+
+char *process_variable(pid_t pid, const char *name)
+{
+    g_auto(GStrv) environment = read_strings(pid, "environ");
+    return environment ? g_strdup(g_environ_getenv(environment, name)) : NULL;
+}
+
+bool process_maps(pid_t pid, const char *library)
+{
+    g_auto(GStrv) maps = read_strings(pid, "maps");
+    return maps && maps[0] && strstr(maps[0], library);
+}
+
+static bool is_file(const char *path, const struct stat *wanted)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && status.st_dev == wanted->st_dev &&
+           status.st_ino == wanted->st_ino;
+}
+
+/* The link shows the path within the process's own mounts, where ours may hold another file. */
+static char *written_file(pid_t pid, const char *link)
+{
+    struct stat mode;
+    struct stat file;
+    if (lstat(link, &mode) != 0 || !(mode.st_mode & S_IWUSR) || stat(link, &file) != 0 ||
+        !S_ISREG(file.st_mode))
+        return NULL;
+    g_autofree char *path = g_file_read_link(link, NULL);
+    if (!path || is_file(path, &file))
+        return g_steal_pointer(&path);
+    g_autofree char *root = path_in_proc(pid, "root");
+    g_autofree char *inside = g_build_filename(root, path, NULL);
+    return is_file(inside, &file) ? g_steal_pointer(&inside) : NULL;
+}
+
+GPtrArray *process_written_files(pid_t pid, GError **error)
+{
+    g_autofree char *path = path_in_proc(pid, "fd");
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(GDir) folder = g_dir_open(path, 0, &problem);
+    if (!folder) {
+        fail(error, TINE_ERROR_FAILED, "process %d: %s", (int)pid,
+             problem->code == G_FILE_ERROR_NOENT
+                 ? "there is none with that id; tine alone lists the JVMs that are recording"
+                 : "it is another user's; run tine as that user, or as root");
+        return NULL;
+    }
+    GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
+    for (const char *name; (name = g_dir_read_name(folder));) {
+        g_autofree char *link = g_build_filename(path, name, NULL);
+        g_autofree char *file = written_file(pid, link);
+        if (file && !g_ptr_array_find_with_equal_func(files, file, g_str_equal, NULL))
+            g_ptr_array_add(files, g_steal_pointer(&file));
+    }
+    return files;
+}
