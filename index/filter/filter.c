@@ -7,7 +7,7 @@ struct filter *filter_compile_in_zone(const char *text, const struct snapshot *s
     filter->text = g_strdup(text);
     filter->zone = zone ? g_time_zone_ref(zone) : NULL;
     filter->failure = g_malloc0(sizeof *filter->failure);
-    if (!tree_parse(filter, mistake) || !tree_check(filter, snapshot, mistake))
+    if (!tree_parse(filter, mistake) || (snapshot && !tree_check(filter, snapshot, mistake)))
         return NULL;
     return g_steal_pointer(&filter);
 }

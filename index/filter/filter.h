@@ -12,7 +12,8 @@ struct filter;
 
 /*
  * NULL, with `mistake` set, if the text is wrong or names what the snapshot lacks. Blank text
- * selects every event. Clock times are in the trace's own zone.
+ * selects every event. Clock times are in the trace's own zone. Without a snapshot any name passes,
+ * for a trace that may yet declare it.
  */
 struct filter *filter_compile(const char *text, const struct snapshot *snapshot,
                               struct mistake *mistake);
