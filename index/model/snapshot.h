@@ -76,6 +76,12 @@ const struct layout *snapshot_struct(const struct snapshot *snapshot, const char
 const struct trace_view *snapshot_feedlet_trace(const struct snapshot *snapshot, uint32_t id);
 const struct feedlet *snapshot_feedlet(const struct snapshot *snapshot, uint32_t id);
 
+static inline uint32_t snapshot_feedlet_jvm(const struct snapshot *snapshot, uint32_t id)
+{
+    return g_array_index(snapshot_feedlet_trace(snapshot, id)->jvm_ids, uint32_t,
+                         snapshot_feedlet(snapshot, id)->jvm);
+}
+
 enum {
     EVENT_ID_TRACE_SHIFT = 40,
     CONSTANT_ID_TRACE_SHIFT = 32
