@@ -131,6 +131,11 @@ static void add_call(struct call_sites *sites, uint32_t method, int32_t line,
     sites->last_paths->pdata[row - 1] = (gpointer)path;
 }
 
+static int compare_calls(gconstpointer left, gconstpointer right)
+{
+    return heavier_first(((const struct call *)left)->weight, ((const struct call *)right)->weight);
+}
+
 struct calls *calls_compute(const struct profile *profile, uint32_t method,
                             struct progress *progress)
 {
@@ -155,7 +160,8 @@ struct calls *calls_compute(const struct profile *profile, uint32_t method,
         calls->total += is_held ? path->weight : 0;
         calls->self += caller && caller->method == method ? path->weight : 0;
     }
-    calls_sort(calls);
+    g_array_sort(calls->callers, compare_calls);
+    g_array_sort(calls->callees, compare_calls);
     return g_steal_pointer(&calls);
 }
 
@@ -165,17 +171,6 @@ struct calls *calls_new(void)
     calls->callers = g_array_new(false, false, sizeof(struct call));
     calls->callees = g_array_new(false, false, sizeof(struct call));
     return calls;
-}
-
-static int compare_calls(gconstpointer left, gconstpointer right)
-{
-    return heavier_first(((const struct call *)left)->weight, ((const struct call *)right)->weight);
-}
-
-void calls_sort(struct calls *calls)
-{
-    g_array_sort(calls->callers, compare_calls);
-    g_array_sort(calls->callees, compare_calls);
 }
 
 void calls_free(struct calls *calls)

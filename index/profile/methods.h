@@ -44,9 +44,7 @@ struct calls {
 struct calls *calls_compute(const struct profile *profile, uint32_t method,
                             struct progress *progress);
 
-/* Empty, for calls_sort() to follow the filling. */
 struct calls *calls_new(void);
-void calls_sort(struct calls *calls);
 void calls_free(struct calls *calls);
 
 typedef struct calls Calls;

@@ -1,43 +1,126 @@
 #include "viewer/screen/views/flame.h"
 
-static void request(G_GNUC_UNUSED struct view *view, G_GNUC_UNUSED struct app *app)
+#include "viewer/screen/views/flame/choices.h"
+#include "viewer/screen/views/flame/graph_pane.h"
+#include "viewer/screen/views/flame/heat_pane.h"
+#include "viewer/screen/views/flame/questions.h"
+#include "viewer/screen/views/flame/saved.h"
+#include "viewer/screen/views/flame/subject.h"
+#include "viewer/screen/views/flame/tables.h"
+
+const struct flame_pane_ops *const flame_panes[FLAME_PANE_COUNT] = {
+    [FLAME_GRAPH] = &flame_graph_pane,
+    [FLAME_METHODS] = &flame_methods_pane,
+    [FLAME_CALLS] = &flame_calls_pane,
+    [FLAME_HEAT] = &flame_heat_pane,
+};
+
+static void request(struct view *view, struct app *app)
 {
+    struct flame *flame = (struct flame *)view;
+    if (flame_request_profile(flame, app))
+        flame_panes[flame->pane]->request(flame, app, flame_pane_canvas(flame, app->body));
 }
-static void draw(G_GNUC_UNUSED struct view *view, G_GNUC_UNUSED const struct app *app,
-                 struct canvas canvas)
+
+static char *describe_options(const struct flame *flame)
 {
-    canvas_notice(canvas, "This view is not built yet.");
+    static const char *const roots[] = {"", ", by pool", ", by thread"};
+    const struct profile_options *options = &flame->options;
+    GString *text = g_string_new(NULL);
+    if (options->half_life)
+        g_string_append_printf(text, ", half-life %s", spell_span(options->half_life).text);
+    if (flame->pane == FLAME_GRAPH)
+        g_string_append_printf(text, "%s%s", flame->is_inverted ? ", inverted" : "",
+                               roots[options->roots]);
+    g_string_append_printf(text, "%s%s", options->folds_platform ? ", JDK folded" : "",
+                           options->has_lines ? ", lines" : "");
+    return g_string_free(text, false);
 }
-static bool act(G_GNUC_UNUSED struct view *view, G_GNUC_UNUSED struct app *app,
-                G_GNUC_UNUSED enum action action)
+
+static void draw_heading(const struct flame *flame, struct canvas canvas)
 {
-    return false;
+    const struct profile *profile = flame_profile(flame);
+    int column = 0;
+    for (enum flame_pane pane = 0; pane < FLAME_PANE_COUNT; pane++)
+        column = canvas_printf(canvas, 0, column, pane == flame->pane ? ROLE_HEADING : ROLE_DIM,
+                               pane == flame->pane ? "[%s]" : " %s ", flame_panes[pane]->name);
+    if (!profile)
+        return;
+    enum sample_kind kind = profile->options.kind;
+    column = canvas_printf(canvas, 0, column + 1, ROLE_STRONG, "%s: %s", sample_kinds[kind].title,
+                           spell_weight_in_full(kind, profile->weight).text);
+    g_autofree char *options = describe_options(flame);
+    canvas_cell(canvas, 0, column, canvas.width - column, ROLE_ACCENT, options, FIT_LEFT);
 }
-static const struct hint *hints(G_GNUC_UNUSED const struct view *view)
+
+static void draw_search(const struct flame *flame, struct canvas canvas)
 {
-    static const struct hint none[] = {{0}};
-    return none;
+    const struct profile *profile = flame_profile(flame);
+    const struct search *search = flame_search(flame, profile);
+    int column = canvas_printf(canvas, 1, 1, ROLE_FRAME_MATCH, "◆%s", flame->search_text) + 1;
+    if (search && search->error)
+        canvas_text(canvas, 1, column, ROLE_ERROR, search->error->message);
+    else if (search && profile->paths->len > 0)
+        canvas_printf(canvas, 1, column, ROLE_TEXT, "matches %s, %s%s",
+                      spell_share(search->weight, profile->weight).text,
+                      spell_weight_in_full(profile->options.kind, search->weight).text,
+                      flame->pane == FLAME_GRAPH && search->hits->len > 0 ? "; n goes there" : "");
 }
-static void save(G_GNUC_UNUSED const struct view *view, G_GNUC_UNUSED GKeyFile *state)
+
+static void draw(struct view *view, const struct app *app, struct canvas canvas)
 {
+    struct flame *flame = (struct flame *)view;
+    draw_heading(flame, canvas);
+    if (flame->search_text)
+        draw_search(flame, canvas);
+    flame_panes[flame->pane]->draw(flame, app, flame_pane_canvas(flame, canvas));
 }
-static void restore(G_GNUC_UNUSED struct view *view, G_GNUC_UNUSED struct app *app,
-                    G_GNUC_UNUSED GKeyFile *state)
+
+static void switch_pane(struct flame *flame, unsigned step)
 {
+    const struct named_frame *frame = flame_panes[flame->pane]->subject(flame);
+    flame->pane = (flame->pane + step) % FLAME_PANE_COUNT;
+    if (flame->pane == FLAME_CALLS && frame_is_code(frame))
+        calls_show(flame, frame->name);
+    else if (flame->pane == FLAME_HEAT)
+        heat_show(flame, NULL);
 }
-static void clear(G_GNUC_UNUSED struct view *view)
+
+static bool act(struct view *view, struct app *app, enum action action)
 {
+    struct flame *flame = (struct flame *)view;
+    if (action == ACTION_NEXT_PANE || action == ACTION_PREVIOUS_PANE) {
+        switch_pane(flame, action == ACTION_NEXT_PANE ? 1 : FLAME_PANE_COUNT - 1);
+        return true;
+    }
+    return flame_panes[flame->pane]->act(flame, app, action, flame_pane_canvas(flame, app->body)) ||
+           flame_choose(flame, app, action) || flame_act_on_subject(flame, app, action);
+}
+
+static const struct hint *hints(const struct view *view)
+{
+    return flame_panes[((const struct flame *)view)->pane]->hints;
+}
+
+static void clear(struct view *view)
+{
+    struct flame *flame = (struct flame *)view;
+    flame_clear_questions(flame);
+    graph_pane_go_to(flame, NULL, NULL);
+    g_free(flame->search_text);
+    g_free(flame->calls.method);
+    g_free(flame->heat.method);
 }
 
 const struct view_ops flame_view = {
     .name = "Flame",
     .shown_by = ACTION_FLAME,
-    .state_size = sizeof(struct view),
+    .state_size = sizeof(struct flame),
     .request = request,
     .draw = draw,
     .act = act,
     .hints = hints,
-    .save = save,
-    .restore = restore,
+    .save = flame_save,
+    .restore = flame_restore,
     .clear = clear,
 };

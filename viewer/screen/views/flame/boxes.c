@@ -3,7 +3,7 @@
 #include <math.h>
 
 enum {
-    READABLE_WIDTH = 6, /* towers narrower than this may run off the canvas without harm */
+    READABLE_WIDTH = 4, /* towers narrower than this may run off the canvas without harm */
     NEVER = INT_MAX
 };
 

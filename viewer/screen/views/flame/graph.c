@@ -4,8 +4,6 @@
 #include "viewer/screen/views/flame/boxes.h"
 #include "viewer/screen/views/flame/names.h"
 
-#include <math.h>
-
 enum {
     ROWS_ABOVE_CURSOR = 2,
     LEAST_NAME_WIDTH = 3,
@@ -86,12 +84,26 @@ static char *label(const struct graph_look *look, uint32_t folded, int width)
     return g_string_free(text, false);
 }
 
+static void draw_rest(const struct graph *graph, const struct box *box, int row,
+                      struct canvas canvas)
+{
+    const struct call_node *first = graph_node(graph, box->first);
+    const struct call_node *parent = graph_node(graph, first->parent);
+    unsigned count = 0;
+    for (uint32_t i = 0; i < parent->child_count; i++)
+        count += graph_node(graph, parent->first_child + i)->total <= first->total;
+    g_autofree char *text = g_strdup_printf(" %u more ", count);
+    canvas_repeat(canvas, row, box->left, box->width, ROLE_BORDER, "░");
+    if ((int)strlen(text) + 2 <= box->width)
+        canvas_text(canvas, row, box->left + 1, ROLE_DIM, text);
+}
+
 static void draw_box(const struct graph *graph, const struct box *box, bool has_cursor,
                      struct canvas canvas)
 {
     int row = box->row - graph->top;
     if (box->is_rest && !has_cursor) {
-        canvas_repeat(canvas, row, box->left, box->width, ROLE_BORDER, "░");
+        draw_rest(graph, box, row, canvas);
         return;
     }
     struct graph_look look = graph->look(graph, has_cursor ? graph->cursor : box->last);

@@ -7,9 +7,7 @@
 #define LAMBDA "$$Lambda"
 
 enum {
-    LEAST_CLASS_WIDTH = 4,
-    /* A method with a name this short, such as "run" or "invoke", says less than its class. */
-    PLAIN_METHOD_WIDTH = 7
+    LEAST_CLASS_WIDTH = 4
 };
 
 static char *cut(const char *text, int width)
@@ -62,14 +60,12 @@ static char *join(const char *class, const char *separator, const char *method, 
     const char *inner = strrchr(class, '$');
     if (text_width(class) > room && inner && g_ascii_isupper(inner[1]) && !strstr(class, LAMBDA))
         class = inner + 1;
-    if (*class && room >= MIN(text_width(class), LEAST_CLASS_WIDTH)) {
-        g_autofree char *start = cut(class, room);
-        return g_strconcat(start, separator, method, NULL);
-    }
-    return cut(*class && text_width(method) < PLAIN_METHOD_WIDTH && width < text_width(method)
-                   ? class
-                   : method,
-               width);
+    if (!*class || room < MIN(text_width(class), LEAST_CLASS_WIDTH))
+        return cut(method, width);
+    if (text_width(class) <= room)
+        return g_strconcat(class, separator, method, NULL);
+    return g_strdup_printf("%.*s…%s", (int)text_fitting(class, width - 1 - text_width(method)),
+                           class, method);
 }
 
 static char *shorten_symbol(char *symbol, int width)

@@ -1,0 +1,229 @@
+#include "viewer/screen/views/flame/questions.h"
+
+#include "index/profile/edges.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+struct compute_job {
+    struct profile_job base;
+    struct profile_options options;
+    struct frame_book *book;
+};
+
+struct search_job {
+    struct profile_job base;
+    char *text;
+    bool is_inverted;
+    struct search *search;
+};
+
+static void survey_run(struct job *job)
+{
+    struct survey_job *survey = (struct survey_job *)job;
+    survey->has_edges = edges_exist(job->snapshot);
+    for (enum sample_kind kind = 0; kind < SAMPLE_KIND_COUNT; kind++) {
+        g_autoptr(Sampling) sampling = sampling_new(job->snapshot, &job->selection, kind);
+        survey->types[kind] = g_ptr_array_new();
+        for (unsigned i = 0; i < job->snapshot->block_count; i++) {
+            const struct block_ref *ref = &job->snapshot->blocks[i];
+            if (sampling_source(sampling, ref) &&
+                !g_ptr_array_find(survey->types[kind], ref->type, NULL))
+                g_ptr_array_add(survey->types[kind], (gpointer)ref->type);
+        }
+    }
+}
+
+static void survey_clear(struct job *job)
+{
+    for (enum sample_kind kind = 0; kind < SAMPLE_KIND_COUNT; kind++)
+        g_clear_pointer(&((struct survey_job *)job)->types[kind], g_ptr_array_unref);
+}
+
+const struct survey_job *flame_survey(const struct flame *flame)
+{
+    return (const struct survey_job *)flame->survey.answer;
+}
+
+enum sample_kind flame_kind(const struct flame *flame)
+{
+    const struct survey_job *survey = flame_survey(flame);
+    for (enum sample_kind kind = 0; survey && !flame->has_kind && kind < SAMPLE_KIND_COUNT; kind++)
+        if (survey->types[kind]->len > 0)
+            return kind;
+    return flame->has_kind ? flame->options.kind : SAMPLE_CPU;
+}
+
+static void shared_profile_clear(gpointer pointer)
+{
+    g_clear_pointer(&((struct shared_profile *)pointer)->profile, profile_free);
+}
+
+void profile_job_clear(struct job *job)
+{
+    g_rc_box_release_full(((struct profile_job *)job)->shared, shared_profile_clear);
+}
+
+void profile_job_ask(struct profile_job *job, const struct job_ops *ops, struct slot *slot,
+                     struct flame *flame, struct app *app)
+{
+    job->flame = flame;
+    job->shared = g_rc_box_acquire(((struct profile_job *)flame->profile.answer)->shared);
+    slot_ask(slot, app, &job->job, ops);
+}
+
+static void compute_run(struct job *job)
+{
+    struct compute_job *compute = (struct compute_job *)job;
+    compute->base.shared->profile = profile_compute(
+        job->snapshot, &job->selection, &compute->options, compute->book, &job->progress);
+}
+
+static void compute_clear(struct job *job)
+{
+    frame_book_unref(((struct compute_job *)job)->book);
+    profile_job_clear(job);
+}
+
+const struct profile *flame_profile(const struct flame *flame)
+{
+    const struct profile_job *job = (const struct profile_job *)flame->profile.answer;
+    return job ? job_profile(job) : NULL;
+}
+
+static void request_compute(struct flame *flame, struct app *app)
+{
+    static const struct job_ops ops = {.run = compute_run, .clear = compute_clear};
+    struct profile_options options = flame->options;
+    options.kind = flame_kind(flame);
+    options.has_objects = true;
+    options.now = focus_span(&app->focus, app->snapshot).to;
+    if (!slot_is_stale(&flame->profile, app, "%u %u %d %d %" PRId64, options.kind, options.roots,
+                       options.has_lines, options.folds_platform, options.half_life))
+        return;
+    frame_book_renew(&flame->book);
+    struct compute_job *job = g_new0(struct compute_job, 1);
+    job->base.shared = g_rc_box_new0(struct shared_profile);
+    job->options = options;
+    job->book = frame_book_ref(flame->book);
+    flame->profile_number++;
+    slot_ask(&flame->profile, app, &job->base.job, &ops);
+}
+
+static void search_job_run(struct job *job)
+{
+    struct search_job *search = (struct search_job *)job;
+    g_autoptr(Pattern) pattern = search_compile(search->text, NULL, NULL);
+    if (pattern)
+        search->search =
+            search_run(job_profile(&search->base), pattern, search->is_inverted, &job->progress);
+}
+
+static void search_job_clear(struct job *job)
+{
+    struct search_job *search = (struct search_job *)job;
+    g_clear_pointer(&search->search, search_free);
+    g_free(search->text);
+    profile_job_clear(job);
+}
+
+static void request_search(struct flame *flame, struct app *app)
+{
+    static const struct job_ops ops = {.run = search_job_run, .clear = search_job_clear};
+    if (!flame->search_text) {
+        slot_clear(&flame->search);
+    } else if (slot_is_stale(&flame->search, app, "%u %d %s", flame->profile_number,
+                             flame->is_inverted, flame->search_text)) {
+        struct search_job *job = g_new0(struct search_job, 1);
+        job->text = g_strdup(flame->search_text);
+        job->is_inverted = flame->is_inverted;
+        flame->graph.hit = 0;
+        profile_job_ask(&job->base, &ops, &flame->search, flame, app);
+    }
+}
+
+const struct search *flame_search(const struct flame *flame, const struct profile *profile)
+{
+    const struct search_job *job = (const struct search_job *)flame->search.answer;
+    return job && flame->search_text && job_profile(&job->base) == profile ? job->search : NULL;
+}
+
+bool flame_request_profile(struct flame *flame, struct app *app)
+{
+    static const struct job_ops ops = {.run = survey_run, .clear = survey_clear};
+    if (slot_is_stale_at_any_range(&flame->survey, app, "kinds")) {
+        struct survey_job *job = g_new0(struct survey_job, 1);
+        slot_ask(&flame->survey, app, &job->job, &ops);
+    }
+    if (flame->survey.pending)
+        return false;
+    request_compute(flame, app);
+    if (flame->profile.pending)
+        return false;
+    request_search(flame, app);
+    return true;
+}
+
+void flame_clear_questions(struct flame *flame)
+{
+    struct slot *slots[] = {&flame->survey,      &flame->profile,     &flame->search,
+                            &flame->graph.tree,  &flame->graph.strip, &flame->methods.rows,
+                            &flame->calls.calls, &flame->heat.cells};
+    for (size_t i = 0; i < G_N_ELEMENTS(slots); i++)
+        slot_clear(slots[i]);
+    g_clear_pointer(&flame->book, frame_book_unref);
+}
+
+struct spelling spell_weight(enum sample_kind kind, double weight)
+{
+    int64_t whole = llround(MIN(weight, (double)DUR_GREATEST));
+    if (sample_kinds[kind].unit == UNIT_BYTES)
+        return spell_bytes(weight);
+    return sample_kinds[kind].unit == UNIT_NANOSECONDS ? spell_span(whole) : spell_count(whole);
+}
+
+struct spelling spell_weight_in_full(enum sample_kind kind, double weight)
+{
+    struct spelling spelling = spell_weight(kind, weight);
+    if (sample_kinds[kind].unit != UNIT_NONE)
+        return spelling;
+    bool is_one = strcmp(spelling.text, "1") == 0;
+    g_strlcat(spelling.text, " ", sizeof spelling.text);
+    g_strlcat(spelling.text, sample_kinds[kind].counted, sizeof spelling.text);
+    if (is_one && g_str_has_suffix(spelling.text, "s"))
+        spelling.text[strlen(spelling.text) - 1] = '\0';
+    return spelling;
+}
+
+struct spelling spell_share(double part, double whole)
+{
+    return spell_percent(whole > 0 ? part / whole : 0);
+}
+
+static char *explain(const struct flame *flame, const struct app *app, enum sample_kind kind)
+{
+    const struct survey_job *survey = flame_survey(flame);
+    const struct focus *focus = &app->focus;
+    if (app->indexer)
+        return g_strdup("Nothing yet: the trace is still being read.");
+    if (survey->types[kind]->len > 0 && (focus->is_zoomed || focus->filter || focus->feedlets))
+        return g_strdup_printf("The selection has no %s samples. s zooms out, X drops the "
+                               "selection, and c chooses another kind.",
+                               sample_kinds[kind].name);
+    if (survey->has_edges && kind == SAMPLE_CPU)
+        return g_strdup("A call graph has no stacks to draw, but Space shows its methods and "
+                        "calls. Open the run's AOSLog.txt with it for the samples.");
+    return g_strdup_printf("The trace has no %s samples%s. %s\nc chooses another kind.",
+                           sample_kinds[kind].name, focus->types ? " among the --events" : "",
+                           sample_kinds[kind].remedy);
+}
+
+bool flame_draw_if_empty(const struct flame *flame, const struct app *app, struct canvas canvas)
+{
+    const struct profile *profile = flame_profile(flame);
+    if (profile && profile->paths->len == 0) {
+        g_autofree char *text = explain(flame, app, profile->options.kind);
+        canvas_notice(canvas, text);
+    }
+    return !profile || profile->paths->len == 0;
+}

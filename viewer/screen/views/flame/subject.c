@@ -1,0 +1,120 @@
+#include "viewer/screen/views/flame/subject.h"
+
+#include "viewer/output/safe_text.h"
+#include "viewer/screen/views/flame/heat_pane.h"
+#include "viewer/screen/views/flame/questions.h"
+#include "viewer/screen/views/flame/tables.h"
+
+static char *spell_test(const char *name, const char *value, bool is_excluded)
+{
+    return filter_spell_text(name, (struct text){value, strlen(value)}, is_excluded);
+}
+
+static bool narrow(struct app *app, const char *term)
+{
+    const struct filter *old = app->focus.filter;
+    g_autofree char *text = filter_conjoin(old ? filter_text(old) : NULL, term);
+    g_autoptr(Filter) filter =
+        filter_compile_in_zone(text, app->snapshot, app->options->zone, NULL);
+    if (filter)
+        focus_set_filter(&app->focus, filter);
+    return filter != NULL;
+}
+
+static void choose_threads(struct app *app, const struct flame *flame, const char *root)
+{
+    g_autoptr(GArray) feedlets = g_array_new(false, false, sizeof(uint32_t));
+    for (uint32_t id = 1; id <= app->snapshot->feedlet_count; id++) {
+        const struct feedlet *feedlet = snapshot_feedlet(app->snapshot, id);
+        bool is_pooled = flame->options.roots == ROOTS_BY_POOL && feedlet->pool;
+        if (strcmp(is_pooled ? feedlet->pool : feedlet->name, root) == 0)
+            g_array_append_val(feedlets, id);
+    }
+    if (feedlets->len > 0)
+        focus_set_feedlets(&app->focus, feedlets, root);
+}
+
+/* The types that give one kind name their object alike. */
+static void narrow_to_object(struct app *app, const struct flame *flame, const GPtrArray *types,
+                             const char *object)
+{
+    const struct sample_source *source = sample_source_of(types->pdata[0], flame_kind(flame));
+    g_autofree char *term = source->object ? spell_test(source->object, object, false) : NULL;
+    if (!term || !narrow(app, term))
+        app_say(app, ROLE_WARNING, "No filter selects that object, so these are of all objects.");
+}
+
+static void narrow_to_types(struct app *app, const GPtrArray *types)
+{
+    g_autoptr(GString) any = g_string_new("(");
+    for (unsigned i = 0; i < types->len; i++) {
+        const struct event_type *type = types->pdata[i];
+        g_autofree char *term = spell_test("type", type->name, false);
+        g_string_append_printf(any, "%s%s", term, i + 1 < types->len ? " or " : ")");
+    }
+    narrow(app, any->str);
+}
+
+static void list_events(struct flame *flame, struct app *app, const struct named_frame *frame)
+{
+    const GPtrArray *types = flame_survey(flame)->types[flame_kind(flame)];
+    if (types->len == 0 || (frame && frame->origin == FRAME_OF_GAP)) {
+        app_say(app, ROLE_TEXT, "There are no events to list for that.");
+        return;
+    }
+    app_remember(app);
+    g_autofree char *term = frame_is_code(frame) ? spell_test("stack", frame->name, false) : NULL;
+    if (term)
+        narrow(app, term);
+    else if (frame && frame->origin == FRAME_OF_THREAD)
+        choose_threads(app, flame, frame->name);
+    else if (frame)
+        narrow_to_object(app, flame, types, frame->name);
+    g_autoptr(GKeyFile) state = g_key_file_new();
+    if (types->len == 1)
+        g_key_file_set_string(state, VIEW_STATE, "type",
+                              ((const struct event_type *)types->pdata[0])->name);
+    else
+        narrow_to_types(app, types);
+    app_show(app, "Events", state);
+}
+
+static void act_on_method(struct flame *flame, struct app *app, enum action action,
+                          const struct named_frame *frame)
+{
+    if (!frame_is_code(frame)) {
+        app_say(app, ROLE_TEXT, "Put the cursor on a method first.");
+        return;
+    }
+    app_remember(app);
+    if (action == ACTION_CALLS) {
+        calls_show(flame, frame->name);
+    } else if (action == ACTION_WHEN) {
+        heat_show(flame, frame->name);
+    } else {
+        g_autofree char *term = spell_test("stack", frame->name, true);
+        narrow(app, term);
+    }
+}
+
+bool flame_act_on_subject(struct flame *flame, struct app *app, enum action action)
+{
+    if (!flame_profile(flame))
+        return false;
+    const struct named_frame *frame = flame_panes[flame->pane]->subject(flame);
+    if (action == ACTION_CALLS || action == ACTION_WHEN || action == ACTION_EXCLUDE) {
+        act_on_method(flame, app, action, frame);
+    } else if (action == ACTION_FRAME_EVENTS) {
+        list_events(flame, app, frame);
+    } else if (action == ACTION_COPY && frame) {
+        g_autofree char *name = safe_text(frame->name);
+        app_copy(app, name);
+    } else if (action == ACTION_CHOOSE_THREAD && frame && frame->origin == FRAME_OF_THREAD &&
+               g_strcmp0(app->focus.feedlets_label, frame->name) != 0) {
+        app_remember(app);
+        choose_threads(app, flame, frame->name);
+    } else {
+        return false;
+    }
+    return true;
+}
