@@ -131,9 +131,9 @@ static void append_boxes(struct drawing *drawing)
     g_autofree double *starts = g_new0(double, count);
     g_string_append_printf(drawing->sink->text,
                            "<g id=\"boxes\" transform=\"translate(%d %d)\" data-sizes=\"%d %d %d "
-                           "%d %g %d\">\n",
+                           "%d %g %d\" data-total=\"%.17g\">\n",
                            MARGIN, GRAPH_TOP, MARGIN, ROW_HEIGHT, LABEL_INSET, LABEL_BASELINE,
-                           CHARACTER_WIDTH, FEWEST_LABEL_CHARACTERS);
+                           CHARACTER_WIDTH, FEWEST_LABEL_CHARACTERS, drawing->total);
     for (uint32_t i = 0; i < count && sink_offer(drawing->sink); i++) {
         const struct call_node *node = node_at(drawing, i);
         if (!is_drawn(drawing, node))

@@ -4,6 +4,10 @@
 
 #include <string.h>
 
+enum {
+    USUAL_STACK_DEPTH = 5
+};
+
 static char *join_lists(const char *earlier, const char *later)
 {
     return g_strjoin(",", earlier, later, NULL);
@@ -35,12 +39,18 @@ const struct option_info options[OPTION_COUNT] = {
     [OPTION_HELP] = {"--help", .help = "show help, on the command if one is named"},
     [OPTION_VERSION] = {"--version", .help = "show the version"},
     [OPTION_STACK_DEPTH] = {"--stack-depth", "N", "frames to show of each stack; default: 5",
-                            .commands = "print"},
+                            .commands = "print and export"},
     [OPTION_LIST] = {"--list", .help = "list the reports, one a line", .commands = "report"},
     [OPTION_KIND] = {"--kind", "KIND", "of samples: cpu, wall, alloc, lock...",
                      .commands = "diff and export"},
     [OPTION_OUTPUT] = {"--output", "FILE", "or -o: write to this file",
                        .commands = "diff and export"},
+    [OPTION_BY] = {"--by", "thread|pool", "give each a root of its own", .commands = "export"},
+    [OPTION_LINES] = {"--lines", .help = "tell the lines of a method apart", .commands = "export"},
+    [OPTION_OBJECTS] = {"--objects", .help = "end stacks with what was allocated, locked or read",
+                        .commands = "export"},
+    [OPTION_INVERTED] = {"--inverted", .help = "start stacks from their leaves",
+                         .commands = "export"},
     [OPTION_FAIL_ON] = {"--fail-on", "LIMIT", "exit with 4 if it is reached",
                         .commands = "findings and diff"},
     [OPTION_SQL] = {"--sql", "QUERY", "add: the query to save", .commands = "bookmark"},
@@ -127,6 +137,16 @@ bool arguments_parse(struct arguments *arguments, char *const *words, GError **e
             return false;
     }
     return true;
+}
+
+bool arguments_stack_depth(const struct arguments *arguments, unsigned *depth, GError **error)
+{
+    const char *text = arguments->values[OPTION_STACK_DEPTH];
+    guint64 number = USUAL_STACK_DEPTH;
+    bool is_right = !text || g_ascii_string_to_unsigned(text, 10, 0, G_MAXUINT64, &number, NULL);
+    *depth = (unsigned)MIN(number, G_MAXUINT);
+    return is_right || fail_at_word(error, options[OPTION_STACK_DEPTH].name, text,
+                                    "not a number of frames; write 0 or more", NULL);
 }
 
 void arguments_clear(struct arguments *arguments)

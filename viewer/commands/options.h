@@ -24,6 +24,10 @@ enum option {
     OPTION_LIST,
     OPTION_KIND,
     OPTION_OUTPUT,
+    OPTION_BY,
+    OPTION_LINES,
+    OPTION_OBJECTS,
+    OPTION_INVERTED,
     OPTION_FAIL_ON,
     OPTION_SQL,
     OPTION_NOTE,
@@ -53,6 +57,9 @@ struct arguments {
 /* `words` leaves out the program's name. Clear `arguments` even after a failure. */
 bool arguments_parse(struct arguments *arguments, char *const *words, GError **error);
 void arguments_clear(struct arguments *arguments);
+
+/* How many frames of each stack --stack-depth asks for. */
+bool arguments_stack_depth(const struct arguments *arguments, unsigned *depth, GError **error);
 
 /* Fails, showing "before word" with carets under the word. `nearest` may be NULL. */
 bool fail_at_word(GError **error, const char *before, const char *word, const char *message,
