@@ -1,6 +1,7 @@
 package incidents;
 
-import java.lang.reflect.Proxy;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -10,7 +11,7 @@ final class Pauses {
 
     private Pauses() {}
 
-    static void prepare(Stage stage, String form) {
+    static void prepare(Stage stage, String form) throws IOException {
         String thread = stage.name("maintenance");
         switch (form) {
             case "explicit":
@@ -38,7 +39,8 @@ final class Pauses {
                 retain(stage.size(2_000_000));
                 stage.blame("gc-pause", thread, Scripts.class, "compile");
                 stage.tell("cause", "metaspace");
-                stage.repeat(thread, 10, Scripts::compile);
+                byte[] code = Scripts.template();
+                stage.repeat(thread, 10, () -> Scripts.compile(code));
                 break;
             default:
                 throw new IllegalArgumentException(form);
@@ -78,12 +80,17 @@ final class Pauses {
         }
     }
 
-    static final class Scripts {
-        /** Each loader gets a class of its own, and is then dropped. */
-        static void compile() {
-            for (int i = 0; i < 25; i++) {
-                Stage.sink = Proxy.newProxyInstance(new ClassLoader() {},
-                        new Class<?>[] {List.class}, (proxy, method, arguments) -> null);
+    /** Each loader gets a class of its own, and is then dropped. */
+    static final class Scripts extends ClassLoader {
+        static byte[] template() throws IOException {
+            try (InputStream code = Stage.class.getResourceAsStream("Stage.class")) {
+                return code.readAllBytes();
+            }
+        }
+
+        static void compile(byte[] code) {
+            for (int i = 0; i < 20; i++) {
+                Stage.sink = new Scripts().defineClass(null, code, 0, code.length);
             }
         }
     }
