@@ -28,6 +28,12 @@ static inline int64_t context_span(const struct context *context)
     return context->to - context->from;
 }
 
+/* What fraction of the span this is. */
+static inline double context_share(const struct context *context, int64_t nanoseconds)
+{
+    return MIN((double)nanoseconds / (double)context_span(context), 1);
+}
+
 /* Adds a finding of the rule's kind and the context's JVM, to be filled in. */
 struct finding *context_report(struct context *context, enum severity severity);
 
@@ -50,6 +56,12 @@ bool context_flag_is(struct context *context, const char *name, const char *valu
 
 /* 8, 11, 25...; 0 if it is unknown. */
 int context_release(const struct context *context);
+
+/* How many processors the JVM may use; 0 if it is unknown. */
+int64_t context_processors(struct context *context);
+
+/* The most that the heap may grow to; 0 if it is unknown. */
+int64_t context_heap_limit(struct context *context);
 
 /* A thread's name; NULL for 0 or if it has none. */
 const char *context_thread(const struct context *context, uint32_t feedlet);

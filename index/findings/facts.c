@@ -11,6 +11,10 @@ void facts_add_needed_types(struct type_mask *mask)
     recording_add_needed_types(mask);
     meanings_add_pause_types(mask);
     reading_add_needed_types(flag_types, mask);
+    reading_add_needed_types((const char *const[]){"jdk.ContainerConfiguration",
+                                                   "jdk.CPUInformation", "jdk.GCHeapConfiguration",
+                                                   NULL},
+                             mask);
 }
 
 void facts_clear(struct facts *facts)
@@ -73,4 +77,17 @@ const char *context_flag(struct context *context, const char *name)
         facts->flags = read_flags(context);
     g_mutex_unlock(&facts->flag_lock);
     return g_hash_table_lookup(facts->flags, name);
+}
+
+int64_t context_processors(struct context *context)
+{
+    int64_t allowed =
+        context_last_integer(context, "jdk.ContainerConfiguration", "effectiveCpuCount");
+    return allowed > 0 ? allowed
+                       : MAX(context_last_integer(context, "jdk.CPUInformation", "hwThreads"), 0);
+}
+
+int64_t context_heap_limit(struct context *context)
+{
+    return MAX(context_last_integer(context, "jdk.GCHeapConfiguration", "maxSize"), 0);
 }

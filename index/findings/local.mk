@@ -6,6 +6,7 @@ libtine_a_SOURCES += \
 	index/findings/names.c index/findings/names.h \
 	index/findings/reading.c index/findings/reading.h \
 	index/findings/sums.c index/findings/sums.h \
+	index/findings/wording.c index/findings/wording.h \
 	index/findings/rule.h
 
 include index/findings/memory/local.mk

@@ -201,6 +201,15 @@ uint32_t reading_thread_field(struct reading *reading, const char *name)
     return is_struct ? constants_feedlet(reading->context->constants, value.bits) : 0;
 }
 
+int64_t context_last_integer(struct context *context, const char *type_name, const char *name)
+{
+    int64_t last = 0;
+    g_autoptr(Reading) reading = reading_open(context, type_name, SCOPE_ALL);
+    while (reading_next(reading))
+        last = reading_integer(reading, name, last);
+    return last;
+}
+
 void reading_add_needed_types(const char *const *type_names, struct type_mask *mask)
 {
     for (; type_names && *type_names; type_names++) {

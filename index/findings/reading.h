@@ -60,6 +60,9 @@ static inline const char *reading_text(struct reading *reading, const char *name
 /* The feedlet of a field that holds a thread, such as "previousOwner"; or 0. */
 uint32_t reading_thread_field(struct reading *reading, const char *name);
 
+/* A whole number in the JVM's last event of a type that has it, whatever is selected; or 0. */
+int64_t context_last_integer(struct context *context, const char *type_name, const char *name);
+
 /* Adds types, which end with NULL, under all the names that reading_open() finds. */
 void reading_add_needed_types(const char *const *type_names, struct type_mask *mask);
 

@@ -17,13 +17,14 @@
  *     }
  *
  * finding.h says how to cost a finding, and when it is a problem. Report one finding for each
- * cause, and no more than a few of a kind. index/spelling.h spells figures.
+ * cause, and no more than a few of a kind. wording.h and index/spelling.h spell figures.
  */
 #pragma once
 
 #include "index/findings/context.h"
 #include "index/findings/reading.h"
 #include "index/findings/sums.h"
+#include "index/findings/wording.h"
 
 struct rule {
     const char *kind;

@@ -1,7 +1,71 @@
 #include "viewer/commands/command.h"
 
 #include "index/findings/findings.h"
-#include "viewer/output/message.h"
+#include "index/findings/wording.h"
+#include "viewer/output/safe_text.h"
+
+enum {
+    LABEL_WIDTH = 12,
+    PIPE_WIDTH = 100,
+    LEAST_WIDTH = 40
+};
+
+/* Wraps at spaces only, so that a long name can still be copied whole. NULL appends nothing. */
+static void append_wrapped(struct output *output, const char *label, const char *text)
+{
+    if (!text || !*text)
+        return;
+    int width = output->width ? CLAMP(output->width, LEAST_WIDTH, PIPE_WIDTH) : PIPE_WIDTH;
+    g_autofree char *safe = safe_text(text);
+    for (const char *rest = safe; *rest; label = "") {
+        size_t length = text_fitting(rest, width - LABEL_WIDTH);
+        const char *space = rest[length] ? memrchr(rest, ' ', length + 1) : NULL;
+        length = space ? (size_t)(space - rest) : length + strcspn(rest + length, " ");
+        g_string_append_printf(output->text, "%-*s%.*s\n", LABEL_WIDTH, label, (int)length, rest);
+        rest += length + (rest[length] == ' ');
+    }
+}
+
+static char *spell_when(const struct invocation *invocation, const struct finding *finding)
+{
+    if (finding->ts == FINDING_TIMELESS)
+        return NULL;
+    struct time_style style = invocation->time_style;
+    if (finding->jvm_id)
+        style.clock =
+            g_array_index(invocation->snapshot->jvms, struct jvm, finding->jvm_id - 1).clock;
+    struct spelling start = spell_date_time(&style, finding->ts, 3);
+    return finding->dur > 0
+               ? g_strdup_printf("%s, for %s", start.text, spell_length(&style, finding->dur).text)
+               : g_strdup(start.text);
+}
+
+static void append_finding(struct invocation *invocation, const struct finding *finding)
+{
+    struct output *output = &invocation->output;
+    g_autofree char *title = g_strdup_printf("%s: %s", finding->kind, finding->summary);
+    g_autofree char *place = finding_place(finding);
+    g_autofree char *when = spell_when(invocation, finding);
+    g_autofree char *jvm = finding_jvm_label(finding, invocation->snapshot);
+    append_string(output->text, "\n");
+    append_wrapped(output, finding->severity == SEVERITY_PROBLEM ? "PROBLEM" : "note", title);
+    append_wrapped(output, "  In", jvm);
+    append_wrapped(output, "  Thread", finding->thread);
+    append_wrapped(output, "  Method", place);
+    append_wrapped(output, "  Object", finding->object);
+    append_wrapped(output, "  Basis", finding_confidence(finding));
+    append_wrapped(output, "  When", when);
+    append_wrapped(output, "  Evidence", finding->evidence->str);
+    append_wrapped(output, "  Next", finding->next);
+}
+
+static void write_for_people(struct invocation *invocation, const GPtrArray *findings)
+{
+    g_autofree char *verdict = findings_verdict(findings, invocation->snapshot);
+    g_string_append_printf(invocation->output.text, "%s.\n", verdict);
+    for (unsigned i = 0; i < findings->len; i++)
+        append_finding(invocation, findings->pdata[i]);
+}
 
 static struct sql_cell known_cell(bool is_known, int64_t integer)
 {
@@ -57,7 +121,10 @@ static bool run(struct invocation *invocation, GError **error)
         return fail(error, TINE_ERROR_CANCELLED, "interrupted");
     if (!invocation_option(invocation, OPTION_SHOW_SECRETS))
         findings_mask_secrets(findings);
-    write_rows(invocation, findings);
+    if (invocation->format == RESULT_TABLE)
+        write_for_people(invocation, findings);
+    else
+        write_rows(invocation, findings);
     invocation->is_past_limit =
         fail_on && findings->len > 0 && ((struct finding *)findings->pdata[0])->severity >= limit;
     return true;

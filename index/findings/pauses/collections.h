@@ -1,0 +1,49 @@
+/* A JVM's GC pauses, sorted by why they happened. */
+#pragma once
+
+#include "index/findings/pauses/rules.h"
+
+enum gc_reason {
+    REASON_ORDINARY,
+    REASON_REQUESTED,
+    REASON_INSPECTION,
+    REASON_METASPACE,
+    REASON_HUMONGOUS,
+    REASON_NO_ROOM, /* full collections, and failures to move objects */
+    REASON_COUNT
+};
+
+enum {
+    MOST_EXAMPLES = 32
+};
+
+struct collections {
+    struct stops stops;
+    const char *cause; /* as the JVM put it */
+    int64_t full, failed;
+    int64_t least_left,
+        capacity; /* bytes after a full collection, or else after any; 0 if unknown */
+    struct pause examples[MOST_EXAMPLES]; /* the first few that had the cause itself */
+    unsigned example_count;
+};
+
+struct gc_survey {
+    struct collections by_reason[REASON_COUNT];
+    enum pause_kind kind;        /* for want of GC pauses, the collector's safepoints stand in */
+    bool is_from_totals;         /* or failing those, the totals of whole collections */
+    struct pause_reader *reader; /* holds the pauses' texts */
+};
+
+struct gc_survey *gc_survey_new(struct context *context);
+void gc_survey_free(struct gc_survey *survey);
+
+/* Names who brought the collections about, if the trace shows it, and adds the evidence. */
+void blame_requester(struct context *context, const struct collections *collections,
+                     struct finding *finding);
+void blame_class_loader(struct context *context, const struct collections *collections,
+                        struct finding *finding);
+void blame_large_allocator(struct context *context, const struct collections *collections,
+                           struct finding *finding);
+
+typedef struct gc_survey GcSurvey;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GcSurvey, gc_survey_free)
