@@ -30,17 +30,11 @@ static struct thread_key thread_key(uint32_t jvm_id, int64_t java_id, int64_t os
                        : (struct thread_key){(uint64_t)os_id, 2 * jvm_id + 1};
 }
 
-static uint32_t feedlet_jvm(const struct snapshot *snapshot, uint32_t id)
-{
-    return g_array_index(snapshot_feedlet_trace(snapshot, id)->jvm_ids, uint32_t,
-                         snapshot_feedlet(snapshot, id)->jvm);
-}
-
 static struct thread_key feedlet_key(const struct snapshot *snapshot, uint32_t id)
 {
     const struct feedlet *feedlet = snapshot_feedlet(snapshot, id);
     return feedlet->java_id > 0 || feedlet->os_id
-               ? thread_key(feedlet_jvm(snapshot, id), feedlet->java_id, feedlet->os_id)
+               ? thread_key(snapshot_feedlet_jvm(snapshot, id), feedlet->java_id, feedlet->os_id)
                : (struct thread_key){id, 0};
 }
 

@@ -1,354 +1,97 @@
 #include "viewer/screen/views/memory.h"
 
-#include "viewer/output/safe_text.h"
 #include "viewer/screen/app.h"
-#include "viewer/screen/views/memory/chart.h"
-#include "viewer/screen/views/memory/sheets.h"
-#include "viewer/screen/widgets/list.h"
+#include "viewer/screen/views/memory/objects.h"
+#include "viewer/screen/views/memory/sampled.h"
 
-#include <inttypes.h>
-
-enum {
-    LONG_STEP = 8,     /* columns */
-    SHEET_HEADINGS = 3 /* the tabs, the caption and the titles */
-};
-
+/* It hands everything to the part that suits the traces. */
 struct memory_view {
     struct view view;
-    struct slot heap, chart, sheet;
-    struct sheet_address address;
-    enum sheet_kind tab; /* from which that was reached */
-    struct list list;
-    unsigned run;
+    struct view *objects, *sampled;
+    bool follows_objects;
 };
 
-/* Each of the three slots fills in its own part. */
-struct memory_job {
-    struct job job;
-    struct heap *heap; /* NULL if the traces have no objects */
-    unsigned run, run_count;
-    struct heap_chart chart;
-    struct sheet sheet;
-};
-
-struct memory_layout {
-    struct canvas caption, chart, sheet;
-};
-
-static struct memory_layout lay_out(struct canvas body)
+static struct view *part_new(const struct view_ops *ops)
 {
-    struct memory_layout layout = {.caption = canvas_take_top(&body, 1)};
-    layout.chart = canvas_take_top(&body, CLAMP(body.height * 2 / 5, 4, 18));
-    layout.sheet = body;
-    return layout;
+    struct view *part = g_malloc0(ops->state_size);
+    part->ops = ops;
+    return part;
 }
 
-static struct axis chart_axis(const struct app *app)
+static struct view *choose_part(struct view *view, const struct app *app)
 {
-    struct span span = focus_span(&app->focus, app->snapshot);
-    return (struct axis){span.from, span.to, (unsigned)MAX(app->body.width - CHART_LABEL_WIDTH, 1)};
-}
-
-static const struct memory_job *answer_of(const struct slot *slot)
-{
-    return (const struct memory_job *)slot->answer;
-}
-
-static struct heap *heap_of(const struct memory_view *memory)
-{
-    return memory->heap.answer ? answer_of(&memory->heap)->heap : NULL;
-}
-
-static void load_heap(struct job *base)
-{
-    struct memory_job *job = (struct memory_job *)base;
-    g_autoptr(GPtrArray) runs = heap_runs(base->snapshot);
-    job->run_count = runs->len;
-    if (runs->len > 0) {
-        job->run %= runs->len;
-        job->heap =
-            heap_load(base->snapshot, runs->pdata[job->run], &base->selection, &base->progress);
+    struct memory_view *memory = (struct memory_view *)view;
+    if (!memory->objects) {
+        memory->objects = part_new(&object_memory_view);
+        memory->sampled = part_new(&sampled_memory_view);
     }
+    memory->follows_objects = false;
+    for (unsigned i = 0; i < app->snapshot->types->len; i++) {
+        const struct event_type *type = app->snapshot->types->pdata[i];
+        memory->follows_objects |= type->meaning->role == ROLE_ALLOCATION;
+    }
+    return memory->follows_objects ? memory->objects : memory->sampled;
 }
 
-static void compute_chart(struct job *base)
+/* NULL until the view has been used. */
+static const struct view *current_part(const struct view *view)
 {
-    struct memory_job *job = (struct memory_job *)base;
-    job->chart = heap_chart_compute(job->heap, job->chart.axis);
-}
-
-static void compute_sheet(struct job *base)
-{
-    struct memory_job *job = (struct memory_job *)base;
-    struct span range = {base->selection.from, base->selection.to};
-    job->sheet =
-        sheet_compute(job->heap, job->sheet.address, range, base->focus.cursor, &base->progress);
-}
-
-static void job_clear(struct job *base)
-{
-    struct memory_job *job = (struct memory_job *)base;
-    g_clear_pointer(&job->heap, heap_unref);
-    g_free(job->chart.levels);
-    sheet_clear(&job->sheet);
-}
-
-static void ask(struct memory_view *memory, struct slot *slot, struct app *app,
-                const struct job_ops *ops)
-{
-    struct memory_job *job = g_new0(struct memory_job, 1);
-    job->heap = slot == &memory->heap ? NULL : heap_ref(heap_of(memory));
-    job->run = memory->run;
-    job->chart.axis = chart_axis(app);
-    job->sheet.address = memory->address;
-    slot_ask(slot, app, &job->job, ops);
+    const struct memory_view *memory = (const struct memory_view *)view;
+    return memory->follows_objects ? memory->objects : memory->sampled;
 }
 
 static void request(struct view *view, struct app *app)
 {
-    static const struct job_ops heap_ops = {.run = load_heap, .clear = job_clear};
-    static const struct job_ops chart_ops = {.run = compute_chart, .clear = job_clear};
-    static const struct job_ops sheet_ops = {.run = compute_sheet, .clear = job_clear};
-    struct memory_view *memory = (struct memory_view *)view;
-    const struct sheet_address *at = &memory->address;
-    /* Deaths come late, so a part of the trace would show lifetimes that are wrong. */
-    if (!app->indexer && slot_is_stale_at_any_range(&memory->heap, app, "%u", memory->run))
-        ask(memory, &memory->heap, app, &heap_ops);
-    if (memory->heap.pending || !heap_of(memory))
-        return;
-    if (slot_is_stale(&memory->chart, app, "%u %d", memory->run, app->body.width))
-        ask(memory, &memory->chart, app, &chart_ops);
-    if (slot_is_stale(&memory->sheet, app, "%u %d %d %u %u %" PRIu64 " %" PRId64, memory->run,
-                      at->kind, at->key, at->name, at->bar, at->id,
-                      at->kind == SHEET_REFERENCES ? app->focus.cursor : 0))
-        ask(memory, &memory->sheet, app, &sheet_ops);
-}
-
-static void draw_caption(const struct memory_job *job, struct canvas line)
-{
-    const struct heap *heap = job->heap;
-    int64_t resolution = heap_resolution(heap);
-    int left = 0;
-    if (job->run_count > 1)
-        left = canvas_printf(line, 0, 0, ROLE_TEXT, "Run %u of %u (</>). ", job->run + 1,
-                             job->run_count);
-    if (resolution == NEVER) {
-        canvas_text(line, 0, left, ROLE_WARNING,
-                    "No lifetimes: too few exact points. Record with -X:gc:traceRate=4096.");
-        return;
-    }
-    left = canvas_printf(line, 0, left, ROLE_TEXT, "Resolution %s. ",
-                         spell_bytes((double)resolution).text);
-    if (heap->unknown_fates > 0)
-        left = canvas_printf(line, 0, left, ROLE_WARNING, "%s fates unknown (as live). ",
-                             spell_count(heap->unknown_fates).text);
-    canvas_text(line, 0, left, ROLE_DIM, "RVM 3.1.2+: lower bounds");
-}
-
-static void draw_tabs(enum sheet_kind current, struct canvas line)
-{
-    static const char *const names[SHEET_TABS] = {"Types", "Sites", "Long-lived sites", "Survival",
-                                                  "Old-to-young"};
-    canvas_rule(line, 0, NULL);
-    int left = 1;
-    for (enum sheet_kind tab = 0; tab < SHEET_TABS; tab++)
-        left = 1 + canvas_printf(line, 0, left, tab == current ? ROLE_TAB : ROLE_DIM,
-                                 tab == current ? "[%s]" : " %s ", names[tab]);
-}
-
-/* NULL until it is the one that was asked for. */
-static const struct sheet *shown_sheet(const struct memory_view *memory)
-{
-    const struct memory_job *job = answer_of(&memory->sheet);
-    const struct sheet_address *wanted = &memory->address;
-    const struct sheet_address *has = job ? &job->sheet.address : NULL;
-    bool is_it = has && has->kind == wanted->kind && has->key == wanted->key &&
-                 has->name == wanted->name && has->bar == wanted->bar && has->id == wanted->id;
-    return is_it ? &job->sheet : NULL;
-}
-
-static void draw_sheet(const struct sheet *sheet, struct list *list, struct canvas canvas)
-{
-    canvas_cell(canvas_take_top(&canvas, 1), 0, 0, canvas.width, ROLE_DIM, sheet->caption,
-                FIT_LEFT);
-    if (sheet->links->len == 0) {
-        canvas_notice(canvas, sheet->address.kind == SHEET_REFERENCES
-                                  ? "No references at the cursor; h and l move it. Stacks and "
-                                    "static fields are not traced."
-                                  : "Nothing in this selection.");
-        return;
-    }
-    list_fit(list, sheet->links->len, canvas.height - 1);
-    struct grid grid = {sheet->columns,
-                        sheet->column_count,
-                        (char **)sheet->cells->pdata + list->top * sheet->column_count,
-                        (unsigned)MIN(sheet->links->len - list->top, canvas.height - 1),
-                        (int)(list->row - list->top),
-                        -1};
-    grid_draw(&grid, canvas, &(unsigned){0});
+    struct view *part = choose_part(view, app);
+    part->ops->request(part, app);
 }
 
 static void draw(struct view *view, const struct app *app, struct canvas canvas)
 {
-    struct memory_view *memory = (struct memory_view *)view;
-    struct memory_layout layout = lay_out(canvas);
-    if (!heap_of(memory)) {
-        canvas_notice(canvas, !memory->heap.answer
-                                  ? "Reading the trace."
-                                  : "This view needs every object's birth and death, as Jikes "
-                                    "RVM's GCTrace collector prints them. For a JFR recording, "
-                                    "press r and run allocation-by-site or memory-leaks-by-site.");
-        return;
-    }
-    draw_caption(answer_of(&memory->heap), layout.caption);
-    if (memory->chart.answer)
-        heap_chart_draw(&answer_of(&memory->chart)->chart, layout.chart, app->focus.cursor,
-                        &app->time_style);
-    draw_tabs(memory->tab, canvas_take_top(&layout.sheet, 1));
-    if (shown_sheet(memory))
-        draw_sheet(shown_sheet(memory), &memory->list, layout.sheet);
-}
-
-static void go_to(struct memory_view *memory, struct sheet_address address)
-{
-    memory->address = address;
-    memory->list = (struct list){0};
-}
-
-/* Moves the cursor to the end of the object's life, unless it is within that already. */
-static void visit_object(const struct heap *heap, struct app *app, uint64_t id)
-{
-    uint32_t index = heap_find(heap, id);
-    if (index == NO_OBJECT)
-        return;
-    const struct object *object = &heap->objects[index];
-    int64_t last = object->died > object->born ? object->died
-                   : object->died == NEVER     ? heap->end - 1
-                                               : object->collected - 1;
-    if (app->focus.cursor <= object->born || app->focus.cursor > last)
-        focus_move_cursor(&app->focus, app->snapshot, last);
-}
-
-static void open_row(struct memory_view *memory, struct app *app, const struct sheet *sheet)
-{
-    struct sheet_address link = g_array_index(sheet->links, struct sheet_address, memory->list.row);
-    app_remember(app);
-    if (link.kind == SHEET_REFERENCES && sheet->address.kind != SHEET_REFERENCES)
-        visit_object(heap_of(memory), app, link.id);
-    go_to(memory, link);
-}
-
-static void copy_row(struct app *app, const struct sheet *sheet, int64_t row)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (unsigned i = 0; i < sheet->column_count; i++) {
-        const char *cell = sheet->cells->pdata[row * sheet->column_count + i];
-        g_string_append_printf(text, "%s%s ", i ? "  " : "", sheet->columns[i].title);
-        append_safe_text(text, cell, strlen(cell));
-    }
-    app_copy(app, text->str);
-}
-
-static bool act_on_sheet(struct memory_view *memory, struct app *app, enum action action)
-{
-    const struct sheet *sheet = shown_sheet(memory);
-    int height = lay_out(app->body).sheet.height - SHEET_HEADINGS;
-    if (!sheet || sheet->links->len == 0)
-        return false;
-    list_fit(&memory->list, sheet->links->len, height);
-    if (action == ACTION_OPEN)
-        open_row(memory, app, sheet);
-    else if (action == ACTION_COPY)
-        copy_row(app, sheet, memory->list.row);
-    else
-        return list_act(&memory->list, action, sheet->links->len, height);
-    return true;
-}
-
-static bool move_cursor(struct app *app, enum action action)
-{
-    static const int steps[ACTION_COUNT] = {[ACTION_LEFT] = -1,
-                                            [ACTION_RIGHT] = 1,
-                                            [ACTION_FAR_LEFT] = -LONG_STEP,
-                                            [ACTION_FAR_RIGHT] = LONG_STEP};
-    struct axis axis = chart_axis(app);
-    int64_t column = axis_time(&axis, 1) - axis.from;
-    if (steps[action])
-        focus_move_cursor(&app->focus, app->snapshot, app->focus.cursor + steps[action] * column);
-    return steps[action] != 0;
+    struct view *part = choose_part(view, app);
+    part->ops->draw(part, app, canvas);
 }
 
 static bool act(struct view *view, struct app *app, enum action action)
 {
-    struct memory_view *memory = (struct memory_view *)view;
-    if (!heap_of(memory))
-        return false;
-    unsigned runs = answer_of(&memory->heap)->run_count;
-    if (action == ACTION_NEXT_ITEM || action == ACTION_PREVIOUS_ITEM) {
-        memory->tab =
-            (memory->tab + (action == ACTION_NEXT_ITEM ? 1 : SHEET_TABS - 1)) % SHEET_TABS;
-    } else if (runs > 1 && (action == ACTION_SORT_RIGHT || action == ACTION_SORT_LEFT)) {
-        memory->run = (memory->run + (action == ACTION_SORT_RIGHT ? 1 : runs - 1)) % runs;
-    } else {
-        return move_cursor(app, action) || act_on_sheet(memory, app, action);
-    }
-    go_to(memory, (struct sheet_address){.kind = memory->tab});
-    return true;
+    struct view *part = choose_part(view, app);
+    return part->ops->act(part, app, action);
 }
 
 static const struct hint *hints(const struct view *view)
 {
-    static const struct hint usual[] = {{ACTION_NEXT_ITEM, "table", ",/."},
-                                        {ACTION_OPEN, "drill in", NULL},
-                                        {ACTION_BACK, "back", NULL},
-                                        {ACTION_LEFT, "cursor", "h/l"},
-                                        {ACTION_ZOOM_IN, "zoom", "w/s"},
-                                        {ACTION_FILTER, "filter", NULL},
-                                        {0}};
-    static const struct hint empty[] = {{ACTION_REPORTS, "reports", NULL}, {0}};
-    return heap_of((const struct memory_view *)view) ? usual : empty;
+    static const struct hint none[] = {{0}};
+    const struct view *part = current_part(view);
+    return part ? part->ops->hints(part) : none;
 }
 
 static void save(const struct view *view, GKeyFile *state)
 {
-    const struct memory_view *memory = (const struct memory_view *)view;
-    g_key_file_set_uint64(state, VIEW_STATE, "run", memory->run);
-    g_key_file_set_uint64(state, VIEW_STATE, "tab", memory->tab);
-    g_key_file_set_uint64(state, VIEW_STATE, "table", memory->address.kind);
-    g_key_file_set_uint64(state, VIEW_STATE, "key", memory->address.key);
-    g_key_file_set_uint64(state, VIEW_STATE, "name", memory->address.name);
-    g_key_file_set_uint64(state, VIEW_STATE, "bar", memory->address.bar);
-    g_key_file_set_uint64(state, VIEW_STATE, "object", memory->address.id);
-    g_key_file_set_uint64(state, VIEW_STATE, "row", (uint64_t)memory->list.row);
+    const struct view *part = current_part(view);
+    if (part)
+        part->ops->save(part, state);
 }
 
-/* 0 unless it is below the limit. */
-static uint64_t saved_number(GKeyFile *state, const char *key, uint64_t limit)
-{
-    uint64_t number = g_key_file_get_uint64(state, VIEW_STATE, key, NULL);
-    return number < limit ? number : 0;
-}
-
-static void restore(struct view *view, G_GNUC_UNUSED struct app *app, GKeyFile *state)
+/* To both, since the trace may not have been read far enough to tell which it needs. */
+static void restore(struct view *view, struct app *app, GKeyFile *state)
 {
     struct memory_view *memory = (struct memory_view *)view;
-    memory->run = (unsigned)saved_number(state, "run", INT_MAX);
-    memory->tab = (enum sheet_kind)saved_number(state, "tab", SHEET_TABS);
-    go_to(memory, (struct sheet_address){
-                      (enum sheet_kind)saved_number(state, "table", SHEET_KINDS),
-                      (enum lifetime_key)saved_number(state, "key", LIFETIMES_BY_SITE + 1),
-                      (uint32_t)saved_number(state, "name", UINT32_MAX),
-                      (unsigned)saved_number(state, "bar", AGE_BARS),
-                      saved_number(state, "object", TS_GREATEST / sizeof(int64_t))});
-    memory->list.row = (int64_t)saved_number(state, "row", INT_MAX);
+    choose_part(view, app);
+    memory->objects->ops->restore(memory->objects, app, state);
+    memory->sampled->ops->restore(memory->sampled, app, state);
+}
+
+static void part_free(struct view *part)
+{
+    part->ops->clear(part);
+    g_free(part);
 }
 
 static void clear(struct view *view)
 {
     struct memory_view *memory = (struct memory_view *)view;
-    slot_clear(&memory->heap);
-    slot_clear(&memory->chart);
-    slot_clear(&memory->sheet);
+    g_clear_pointer(&memory->objects, part_free);
+    g_clear_pointer(&memory->sampled, part_free);
 }
 
 const struct view_ops memory_view = {

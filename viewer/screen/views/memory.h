@@ -1,4 +1,7 @@
-/* Object lifetimes from a GCTrace: the heap over the clock, and tables that lead to objects. */
+/*
+ * The heap over time, above tables of who fills it. Another view opens it with "list" (classes,
+ * sites, threads, old-objects, live, footprint or malloc), "jvm" (an id) and "row".
+ */
 #pragma once
 
 #include "viewer/screen/view.h"

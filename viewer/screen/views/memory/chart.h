@@ -2,13 +2,7 @@
 #pragma once
 
 #include "index/objects/lifetimes.h"
-#include "index/query/axis.h"
-#include "viewer/output/units.h"
-#include "viewer/screen/canvas.h"
-
-enum {
-    CHART_LABEL_WIDTH = 9
-};
+#include "viewer/screen/views/memory/page.h"
 
 struct heap_chart {
     struct axis axis;

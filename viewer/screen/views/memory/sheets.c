@@ -18,15 +18,11 @@ struct maker {
     struct sheet *sheet;
 };
 
-#define SET_COLUMNS(maker, list) \
-    ((maker)->sheet->columns = (list), (maker)->sheet->column_count = G_N_ELEMENTS(list))
-
 static void add_row(const struct maker *maker, const char *const *cells, struct sheet_address link)
 {
     if (maker->sheet->links->len == MOST_ROWS)
         return;
-    for (unsigned i = 0; i < maker->sheet->column_count; i++)
-        g_ptr_array_add(maker->sheet->cells, g_strdup(cells[i]));
+    page_add_row(&maker->sheet->page, cells);
     g_array_append_val(maker->sheet->links, link);
 }
 
@@ -143,8 +139,8 @@ static void make_groups(const struct maker *maker, enum sheet_kind kind)
     g_autoptr(GArray) groups = lifetimes_compute(heap, key, maker->range.from, maker->range.to);
     if (kind == SHEET_LONG_LIVED)
         lifetimes_sort_by_long_lived(groups);
-    SET_COLUMNS(maker, columns);
-    maker->sheet->caption =
+    PAGE_SET_COLUMNS(&maker->sheet->page, columns);
+    maker->sheet->page.caption =
         g_strdup_printf("Long-lived: over %s. Unsure: no known end. Bars double from %s.",
                         spell_size((heap->end - heap->start) / LONG_LIFE_PARTS).text,
                         spell_size(age_bar_start(step_end(heap, 0))).text);
@@ -215,8 +211,9 @@ static void make_survival(const struct maker *maker)
     g_autoptr(GArray) groups =
         lifetimes_compute(maker->heap, address->key, maker->range.from, maker->range.to);
     g_autofree char *name = group_name(maker);
-    SET_COLUMNS(maker, columns);
-    maker->sheet->caption = g_strdup_printf("%s. ░ is a lower bound or an unknown fate.", name);
+    PAGE_SET_COLUMNS(&maker->sheet->page, columns);
+    maker->sheet->page.caption =
+        g_strdup_printf("%s. ░ is a lower bound or an unknown fate.", name);
     for (unsigned i = 0; i < groups->len; i++)
         if (g_array_index(groups, struct lifetimes, i).name == address->name)
             add_ages(maker, &g_array_index(groups, struct lifetimes, i));
@@ -233,7 +230,7 @@ static void make_objects(const struct maker *maker)
     const struct sheet_address *address = &maker->sheet->address;
     unsigned end_bar = next_bar(heap, address->bar);
     int64_t count = 0;
-    SET_COLUMNS(maker, columns);
+    PAGE_SET_COLUMNS(&maker->sheet->page, columns);
     for (uint32_t i = heap_seek(heap, maker->range.from); i < heap->count; i++) {
         const struct object *object = &heap->objects[i];
         unsigned bar = age_bar(object_lifetime(heap, object));
@@ -250,7 +247,7 @@ static void make_objects(const struct maker *maker)
                 link_to(id));
     }
     g_autofree char *name = group_name(maker);
-    maker->sheet->caption = g_strdup_printf(
+    maker->sheet->page.caption = g_strdup_printf(
         "%s: %s lived from %s to %s%s", name, spell_count(count).text,
         spell_size(age_bar_start(address->bar)).text, spell_size(age_bar_start(end_bar)).text,
         count > MOST_ROWS ? "; the first are listed" : "");
@@ -265,8 +262,8 @@ static void make_old_to_young(const struct maker *maker, struct progress *progre
     const struct heap *heap = maker->heap;
     struct store_totals totals = stores_count(heap, maker->range.from, maker->range.to, progress);
     g_autoptr(GArray) pairs = totals.pairs;
-    SET_COLUMNS(maker, columns);
-    maker->sheet->caption =
+    PAGE_SET_COLUMNS(&maker->sheet->page, columns);
+    maker->sheet->page.caption =
         g_strdup_printf("%s of %s stores are old-to-young; %s name unknown objects.",
                         spell_count(totals.old_to_young).text, spell_count(totals.all).text,
                         spell_count(totals.unknown).text);
@@ -314,8 +311,8 @@ static void make_references(const struct maker *maker, int64_t moment, struct pr
     uint32_t index = heap_find(heap, id);
     g_autofree char *own_type = type_of(heap, id);
     g_autoptr(GArray) references = references_at(heap, id, moment, progress);
-    SET_COLUMNS(maker, columns);
-    maker->sheet->caption = g_strdup_printf(
+    PAGE_SET_COLUMNS(&maker->sheet->page, columns);
+    maker->sheet->page.caption = g_strdup_printf(
         "%s %" PRIu64 ", lifetime %s. At the cursor: %s.", own_type, id,
         index == NO_OBJECT ? "unknown" : spell_lifetime(heap, &heap->objects[index]).text,
         state_at(heap, id, moment));
@@ -335,7 +332,6 @@ struct sheet sheet_compute(const struct heap *heap, struct sheet_address address
                            int64_t moment, struct progress *progress)
 {
     struct sheet sheet = {.address = address,
-                          .cells = g_ptr_array_new_with_free_func(g_free),
                           .links = g_array_new(false, false, sizeof(struct sheet_address))};
     const struct maker maker = {heap, range, &sheet};
     if (address.kind == SHEET_SURVIVAL)
@@ -353,7 +349,6 @@ struct sheet sheet_compute(const struct heap *heap, struct sheet_address address
 
 void sheet_clear(struct sheet *sheet)
 {
-    g_free(sheet->caption);
-    g_clear_pointer(&sheet->cells, g_ptr_array_unref);
+    page_clear(&sheet->page);
     g_clear_pointer(&sheet->links, g_array_unref);
 }

@@ -3,7 +3,7 @@
 
 #include "index/objects/lifetimes.h"
 #include "viewer/screen/focus.h"
-#include "viewer/screen/widgets/grid.h"
+#include "viewer/screen/views/memory/page.h"
 
 enum sheet_kind {
     SHEET_TYPES,
@@ -28,11 +28,8 @@ struct sheet_address {
 
 struct sheet {
     struct sheet_address address;
-    char *caption;
-    const struct grid_column *columns;
-    unsigned column_count;
-    GPtrArray *cells; /* row by row */
-    GArray *links;    /* struct sheet_address, one per row */
+    struct page_table page;
+    GArray *links; /* struct sheet_address, one per row */
 };
 
 /* It covers what was born or stored within `range`. References are those at `moment`. */

@@ -1,0 +1,172 @@
+/*
+ * The heap after collections keeps rising. That alone can be garbage which waits in the old
+ * generation, so a problem needs the old generation collected, or paths from live roots.
+ */
+#include "index/findings/memory/rules.h"
+#include "index/memory/old_objects.h"
+
+#define LEAST_GROWTH (8 * MEBIBYTE)
+#define LEAST_UNPROVEN_GROWTH (32 * MEBIBYTE)
+#define LEAST_SHARE_OF_FLOOR 0.1
+#define LEAST_MAJORITY 0.3 /* of the samples that were allocated while it grew */
+#define NEARLY_FULL 0.85
+
+enum {
+    LEAST_SAMPLES = 3,
+    PERIODS = 4
+};
+
+struct suspect {
+    const struct old_group *group; /* NULL if there is none */
+    unsigned count, of;            /* of the samples that were allocated after warm-up */
+};
+
+static bool has_any(const char *text, const char *const *words)
+{
+    for (; text && *words; words++)
+        if (strstr(text, *words))
+            return true;
+    return false;
+}
+
+/*
+ * Since the floor settled. A concurrent cycle frees its garbage only later, so it takes two to
+ * show that the first did not help.
+ */
+static unsigned count_thorough_collections(struct context *context, const struct growth *growth)
+{
+    static const char *const full[] = {"Full", "SerialOld", "ParallelOld", NULL};
+    static const char *const concurrent[] = {
+        "G1Old",      "ConcurrentMarkSweep", "Shenandoah", "Remark",
+        "Final Mark", "ZGC Major",           "Mark End",   NULL};
+    const char *type = context_type(context, "jdk.GarbageCollection") ? "jdk.GarbageCollection"
+                                                                      : "hotspot.GCPause";
+    g_autoptr(Reading) reading =
+        reading_open_during(context, type, growth->settled.ts, context->to);
+    unsigned fulls = 0;
+    unsigned cycles = 0;
+    while (reading_next(reading)) {
+        const char *name = reading_text(reading, "name");
+        fulls += has_any(name, full);
+        cycles += has_any(name, concurrent) || g_strcmp0(name, "Z") == 0;
+    }
+    return fulls > 0 || cycles > 1 ? fulls + cycles : 0;
+}
+
+/* Survivors of warm-up are all early, and those of a cache or a queue all late. */
+static struct suspect find_suspect(const struct old_objects *old, const struct growth *growth)
+{
+    const struct axis axis = {growth->start.ts, growth->end.ts, PERIODS};
+    struct suspect best = {0};
+    for (unsigned i = 0; i < old->groups->len; i++) {
+        const struct old_group *group = &g_array_index(old->groups, struct old_group, i);
+        unsigned counts[PERIODS] = {0};
+        for (unsigned place = 0; place < group->objects->len; place++) {
+            int64_t allocated =
+                ((const struct old_object *)group->objects->pdata[place])->allocated;
+            counts[axis_column(&axis, allocated)] += allocated >= axis.from && allocated <= axis.to;
+        }
+        unsigned count = counts[1] + counts[2] + counts[3];
+        best.of += count;
+        if (counts[0] + counts[1] > 0 && counts[2] + counts[3] > 0 && count >= LEAST_SAMPLES &&
+            count > best.count && (group->is_held || !old->has_paths)) {
+            best.group = group;
+            best.count = count;
+        }
+    }
+    if (best.count < LEAST_MAJORITY * best.of)
+        best.group = NULL;
+    return best;
+}
+
+static const char *sole_thread(const struct old_group *group)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < group->objects->len; i++)
+        count +=
+            ((const struct old_object *)group->objects->pdata[i])->thread == group->typical->thread;
+    return 2 * count > group->objects->len ? group->typical->thread : NULL;
+}
+
+static void blame(struct finding *finding, const struct old_objects *old, struct suspect suspect)
+{
+    const struct old_group *group = suspect.group;
+    if (!group) {
+        finding_next(finding, "Cannot tell what holds it. Record with settings=profile,"
+                              "path-to-gc-roots=true, or compare two heap dumps.");
+        return;
+    }
+    const struct old_object *object = group->typical;
+    const char *class_name = object->class_name ? object->class_name : "objects";
+    enum strength strength = 2 * suspect.count > suspect.of && finding->severity == SEVERITY_PROBLEM
+                                 ? STRENGTH_LIKELY
+                                 : STRENGTH_POSSIBLE;
+    finding_blame(finding, strength, sole_thread(group), location_of_frame(old->book, object->site),
+                  group->is_held ? group->name : object->class_name);
+    finding_evidence(finding, "%u of the %u sampled survivors of that time are %s %s%s%s.",
+                     suspect.count, suspect.of,
+                     group->is_held ? "held by"
+                     : object->site ? "from"
+                                    : "of class",
+                     group->name ? group->name : class_name,
+                     group->is_held || object->site ? ", mostly " : "",
+                     group->is_held || object->site ? class_name : "");
+    if (group->is_held)
+        finding_next(finding, "Find what should remove entries from %s, or bound it.", group->name);
+    else
+        finding_next(finding,
+                     "For the field that holds them%s, record with settings=profile,"
+                     "path-to-gc-roots=true.",
+                     object->site ? "" : " and their site");
+}
+
+static void describe(struct finding *finding, const struct growth *growth, double limit,
+                     unsigned collections, bool is_proven)
+{
+    double rate = growth_per_minute(growth);
+    finding_summary(finding, "The heap after GC grew from %s to %s in %s",
+                    spell_bytes(growth->start.value).text, spell_bytes(growth->end.value).text,
+                    spell_span(finding->dur).text);
+    finding_evidence(finding, "It rose steadily, by %s a minute, over %s collections.",
+                     spell_bytes(rate).text, spell_count((int64_t)growth->readings).text);
+    if (collections > 0)
+        finding_evidence(finding, "%u of the old generation did not bring it down.", collections);
+    else if (!is_proven)
+        finding_evidence(finding, "The old generation was not collected, so it may be garbage.");
+    double minutes_left = (limit - growth->end.value) / rate;
+    if (is_proven && minutes_left > 0 && minutes_left < 60 * 24 * 7)
+        finding_evidence(finding, "At this rate the limit of %s is %s away.",
+                         spell_bytes(limit).text,
+                         spell_span((int64_t)(minutes_left * 60 * (double)SECOND)).text);
+}
+
+static void examine(struct context *context)
+{
+    g_autoptr(GPtrArray) levels = context_levels(context);
+    double limit = context_heap_limit(context, levels);
+    struct growth growth = growth_of(levels_find(levels, LEVEL_FLOOR), limit);
+    double amount = growth.end.value - growth.start.value;
+    if (!growth.is_steady || growth_amount(&growth) < LEAST_GROWTH ||
+        growth_amount(&growth) < LEAST_SHARE_OF_FLOOR * growth.settled.value)
+        return;
+    g_autoptr(OldObjects) old =
+        old_objects_read(context->snapshot, &SELECT_ALL, context->jvm_id, context->progress);
+    struct suspect suspect = find_suspect(old, &growth);
+    unsigned collections = count_thorough_collections(context, &growth);
+    bool is_held = suspect.group && suspect.group->is_held;
+    bool is_proven = is_held || collections > (growth.is_late ? 1U : 0U);
+    bool is_nearly_full = limit > 0 && growth.end.value > NEARLY_FULL * limit;
+    if ((!is_proven && (growth.is_late || amount < LEAST_UNPROVEN_GROWTH || old->has_paths)) ||
+        (!is_held && !is_nearly_full && is_starting_up(context, levels, &growth)))
+        return;
+    struct finding *finding = report_growth(context, is_proven ? SEVERITY_PROBLEM : SEVERITY_NOTE,
+                                            &growth, suspect.group ? "old-objects" : "footprint");
+    finding->cost = cost_of_share(context, amount / MAX(limit, growth.end.value));
+    finding->explains = is_proven ? "gc-pause" : NULL;
+    describe(finding, &growth, limit, collections, is_proven);
+    blame(finding, old, suspect);
+}
+
+const struct rule leak_rule = {
+    "leak", RULE_TYPES(OLD_OBJECT_TYPE, "jdk.GarbageCollection", "hotspot.GCPause"),
+    levels_add_needed_types, examine};

@@ -1,0 +1,267 @@
+#include "index/memory/levels.h"
+
+#include "index/model/attribute.h"
+#include "index/model/column.h"
+#include "index/model/describe.h"
+
+enum {
+    MARGIN_ROWS = 64, /* read on each side of the axis, to find each level's neighbouring reading */
+    MOST_LEVELS = 128
+};
+
+struct level_source {
+    enum level_kind kind;
+    const char *type, *attribute;
+    const char *selector, *selected; /* with a selector alone, each of its texts is a level */
+    const char *subtracted;
+};
+
+static const struct level_source sources[] = {
+    {LEVEL_FLOOR, "jdk.GCHeapSummary", "heapUsed", "when", .selected = "After GC"},
+    {LEVEL_FLOOR, "hotspot.HeapUsage", "heapUsed", "when", .selected = "After GC"},
+    {LEVEL_HEAP, "jdk.GCHeapSummary", .attribute = "heapUsed"},
+    {LEVEL_HEAP, "hotspot.HeapUsage", .attribute = "heapUsed"},
+    {LEVEL_COMMITTED, "jdk.GCHeapSummary", .attribute = "heapSpace.committedSize"},
+    {LEVEL_COMMITTED, "hotspot.GCPause", .attribute = "heapCapacity"},
+    {LEVEL_HEAP_LIMIT, "jdk.GCHeapConfiguration", .attribute = "maxSize"},
+    {LEVEL_RESIDENT, "jdk.ResidentSetSize", .attribute = "size"},
+    {LEVEL_CONTAINER, "jdk.ContainerMemoryUsage", .attribute = "memoryUsage"},
+    {LEVEL_TRACKED, "jdk.NativeMemoryUsageTotal", .attribute = "committed"},
+    {LEVEL_METASPACE, "jdk.MetaspaceSummary", "metaspace.used", "when", .selected = "After GC"},
+    {LEVEL_DIRECT, "jdk.DirectBufferStatistics", .attribute = "memoryUsed"},
+    {LEVEL_CLASSES, "jdk.ClassLoadingStatistics", "loadedClassCount",
+     .subtracted = "unloadedClassCount"},
+    {LEVEL_THREADS, "jdk.JavaThreadStatistics", .attribute = "activeCount"},
+    {LEVEL_CATEGORY, "jdk.NativeMemoryUsage", "committed", .selector = "type"},
+};
+
+static const char *const names[LEVEL_KINDS] = {
+    [LEVEL_FLOOR] = "Heap after GC",      [LEVEL_HEAP] = "Heap used",
+    [LEVEL_COMMITTED] = "Heap committed", [LEVEL_HEAP_LIMIT] = "Heap limit",
+    [LEVEL_RESIDENT] = "Resident set",    [LEVEL_CONTAINER] = "Container",
+    [LEVEL_TRACKED] = "NMT total",        [LEVEL_METASPACE] = "Metaspace",
+    [LEVEL_DIRECT] = "Direct buffers",    [LEVEL_CLASSES] = "Classes",
+    [LEVEL_THREADS] = "Threads",          [LEVEL_CATEGORY] = "NMT: "};
+
+void levels_add_needed_types(struct type_mask *mask)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(sources); i++)
+        meanings_add_type(sources[i].type, mask);
+}
+
+static bool is_source_of(const struct level_source *source, const struct block_ref *ref,
+                         uint32_t jvm_id)
+{
+    return ref->jvm_id == jvm_id && strcmp(current_type_name(ref->type->name), source->type) == 0;
+}
+
+bool levels_exist(const struct snapshot *snapshot, uint32_t jvm_id)
+{
+    for (unsigned i = 0; i < snapshot->block_count; i++)
+        for (size_t source = 0; source < G_N_ELEMENTS(sources); source++)
+            if (is_source_of(&sources[source], &snapshot->blocks[i], jvm_id))
+                return true;
+    return false;
+}
+
+/* Shares the rise among the columns between two readings, and draws the line through them. */
+static void join(struct level *level, struct level_point before, struct level_point after)
+{
+    const struct axis *axis = &level->axis;
+    if (after.ts < axis->from || before.ts >= axis->to)
+        return;
+    double length = (double)(after.ts - before.ts);
+    double change = after.value - before.value;
+    unsigned last = axis_column(axis, after.ts);
+    for (unsigned column = axis_column(axis, before.ts); column <= last; column++) {
+        struct level_cell *cell = &level->cells[column];
+        int64_t from = MAX(axis_time(axis, column), before.ts);
+        int64_t to = MAX(MIN(axis_time(axis, column + 1), after.ts), from);
+        double rise = MAX(change, 0) * (length > 0 ? (double)(to - from) / length : 1);
+        cell->rise += rise;
+        level->rise += rise;
+        if (cell->readings == 0 && length > 0)
+            cell->greatest = cell->least.value =
+                before.value + change * (double)(from - before.ts) / length;
+    }
+}
+
+/* A reading that goes back in time is from a second source that covers the same stretch. */
+static void add_reading(struct level *level, struct level_point point)
+{
+    if (point.ts < level->latest.ts)
+        return;
+    if (!isnan(level->latest.value))
+        join(level, level->latest, point);
+    level->latest = point;
+    if (point.ts < level->axis.from || point.ts >= level->axis.to)
+        return;
+    struct level_cell *cell = &level->cells[axis_column(&level->axis, point.ts)];
+    if (cell->readings == 0 || point.value < cell->least.value)
+        cell->least = point;
+    cell->greatest = cell->readings++ == 0 ? point.value : MAX(cell->greatest, point.value);
+    if (level->readings++ == 0)
+        level->first = point;
+    level->last = point;
+    level->greatest = fmax(level->greatest, point.value);
+}
+
+struct reader {
+    const struct snapshot *snapshot;
+    const struct axis *axis;
+    struct constants *constants;
+    GPtrArray *levels;
+    const struct level_source *source;
+    const struct block_ref *ref;
+};
+
+static struct level *level_new(const struct reader *reader, const char *selected)
+{
+    const struct level_source *source = reader->source;
+    const struct level_point none = {INT64_MIN, NAN};
+    struct level *level = g_new(struct level, 1);
+    *level = (struct level){
+        .kind = source->kind,
+        .name = g_strconcat(names[source->kind], source->selected ? NULL : selected, NULL),
+        .type = reader->ref->type->name,
+        .selector = source->selector,
+        .selected = g_strdup(selected),
+        .is_count = source->kind == LEVEL_CLASSES || source->kind == LEVEL_THREADS,
+        .axis = *reader->axis,
+        .cells = g_new(struct level_cell, reader->axis->columns),
+        .first = none,
+        .last = none,
+        .greatest = NAN,
+        .latest = none};
+    for (unsigned column = 0; column < level->axis.columns; column++)
+        level->cells[column] = (struct level_cell){.least = none, .greatest = NAN};
+    g_ptr_array_add(reader->levels, level);
+    return level;
+}
+
+/* NULL if events with this selector are not wanted. */
+static struct level *level_for(const struct reader *reader, struct value selector)
+{
+    const struct level_source *source = reader->source;
+    g_autoptr(GString) text = g_string_new(NULL);
+    describe_value(reader->constants, selector, text);
+    const char *selected = source->selector ? text->str : NULL;
+    if (source->selected && g_strcmp0(source->selected, selected) != 0)
+        return NULL;
+    for (unsigned i = 0; i < reader->levels->len; i++) {
+        struct level *level = reader->levels->pdata[i];
+        if (level->kind == source->kind && g_strcmp0(level->selected, selected) == 0)
+            return level;
+    }
+    return reader->levels->len < MOST_LEVELS ? level_new(reader, selected) : NULL;
+}
+
+struct input {
+    bool exists;
+    struct attribute attribute;
+    struct column_view view;
+};
+
+static struct input input_open(const struct reader *reader, const char *name)
+{
+    struct input input = {0};
+    input.exists =
+        name && attribute_resolve(reader->snapshot, reader->ref->layout, name, &input.attribute);
+    if (input.exists)
+        input.view = column_open(reader->ref, reader->ref->block, input.attribute.field->column);
+    return input;
+}
+
+static struct value input_get(const struct reader *reader, const struct input *input, uint32_t row)
+{
+    if (!input->exists)
+        return (struct value){0};
+    return attribute_read(reader->constants, &input->attribute, column_get(&input->view, row));
+}
+
+/* Negative if it is none. */
+static double amount_of(struct value value)
+{
+    return value_is_null(value) || field_is_textual(value.field) ? -1
+                                                                 : (double)value_integer(value);
+}
+
+static void read_block(const struct reader *reader)
+{
+    const struct block *block = reader->ref->block;
+    struct input amounts = input_open(reader, reader->source->attribute);
+    struct input selectors = input_open(reader, reader->source->selector);
+    struct input subtracted = input_open(reader, reader->source->subtracted);
+    g_auto(ColumnView) times = column_open(reader->ref, block, COLUMN_TS);
+    g_autoptr(GHashTable) by_selector = g_hash_table_new(NULL, NULL);
+    uint32_t end =
+        MIN(column_seek(&times, block->rows, reader->axis->to) + MARGIN_ROWS, block->rows);
+    uint32_t first = column_seek(&times, end, reader->axis->from);
+    for (uint32_t row = first - MIN(first, MARGIN_ROWS); amounts.exists && row < end; row++) {
+        struct value selector = input_get(reader, &selectors, row);
+        double amount = amount_of(input_get(reader, &amounts, row));
+        double less = amount_of(input_get(reader, &subtracted, row));
+        void *key = GUINT_TO_POINTER((uint32_t)selector.bits);
+        struct level *level = NULL;
+        if (amount >= 0 && !g_hash_table_lookup_extended(by_selector, key, NULL, (void **)&level))
+            g_hash_table_insert(by_selector, key, level = level_for(reader, selector));
+        if (level)
+            add_reading(level, (struct level_point){(int64_t)column_get(&times, row),
+                                                    MAX(amount - MAX(less, 0), 0)});
+    }
+    column_close(&amounts.view);
+    column_close(&selectors.view);
+    column_close(&subtracted.view);
+}
+
+static void level_free(struct level *level)
+{
+    g_free(level->name);
+    g_free(level->selected);
+    g_free(level->cells);
+    g_free(level);
+}
+
+static int by_start(const void *left, const void *right)
+{
+    int64_t first = block_first_ts((*(const struct block_ref *const *)left)->block);
+    int64_t second = block_first_ts((*(const struct block_ref *const *)right)->block);
+    return (first > second) - (first < second);
+}
+
+/* Rotated files can be given in any order. */
+static GPtrArray *blocks_in_order(const struct reader *reader, uint32_t jvm_id)
+{
+    GPtrArray *blocks = g_ptr_array_new();
+    for (unsigned i = 0; i < reader->snapshot->block_count; i++)
+        if (is_source_of(reader->source, &reader->snapshot->blocks[i], jvm_id))
+            g_ptr_array_add(blocks, &reader->snapshot->blocks[i]);
+    g_ptr_array_sort(blocks, by_start);
+    return blocks;
+}
+
+GPtrArray *levels_read(const struct snapshot *snapshot, uint32_t jvm_id, const struct axis *axis,
+                       struct progress *progress)
+{
+    g_autoptr(Constants) constants = constants_new(snapshot);
+    struct reader reader = {snapshot, axis, constants,
+                            .levels = g_ptr_array_new_with_free_func((GDestroyNotify)level_free)};
+    for (size_t source = 0; source < G_N_ELEMENTS(sources); source++) {
+        reader.source = &sources[source];
+        g_autoptr(GPtrArray) blocks = blocks_in_order(&reader, jvm_id);
+        for (unsigned i = 0; i < blocks->len && !progress_is_cancelled(progress); i++) {
+            reader.ref = blocks->pdata[i];
+            constants_trim(constants);
+            read_block(&reader);
+        }
+    }
+    return reader.levels;
+}
+
+const struct level *levels_find(const GPtrArray *levels, enum level_kind kind)
+{
+    for (unsigned i = 0; i < levels->len; i++)
+        if (((const struct level *)levels->pdata[i])->kind == kind)
+            return levels->pdata[i];
+    return NULL;
+}
