@@ -13,6 +13,7 @@ noinst_LIBRARIES = libtine.a
 libtine_a_SOURCES =
 nodist_libtine_a_SOURCES =
 tine_LDADD = libtine.a $(LIBRARIES_LIBS)
+tine_LDFLAGS = $(STATIC)
 
 LDADD = tests/libsupport.a libtine.a $(LIBRARIES_LIBS)
 check_PROGRAMS =
@@ -25,6 +26,7 @@ include parser/local.mk
 include parser/local/local.mk
 include index/local.mk
 include viewer/local.mk
+include viewer/manual/local.mk
 include tests/local.mk
 
 # The tests folder is packed whole, so what was built in it is taken out again.

@@ -10,6 +10,15 @@ AM_PROG_AR
 AC_PROG_RANLIB
 AC_SEARCH_LIBS([log2], [m])
 
+AC_ARG_ENABLE([static], [AS_HELP_STRING([--enable-static],
+                                        [build one file that needs no shared library])])
+PKG_PROG_PKG_CONFIG
+AS_IF([test "$enable_static" = yes], [PKG_CONFIG="$PKG_CONFIG --static"
+                                      AC_SUBST([STATIC], [-static])])
+
+AC_CHECK_PROG([INFOCMP], [infocmp], [infocmp])
+AS_IF([test -z "$INFOCMP"], [AC_MSG_ERROR([infocmp, which comes with ncurses, is missing])])
+
 PKG_CHECK_MODULES([LIBRARIES], [glib-2.0 >= 2.74 sqlite3 >= 3.40 libpcre2-8 libarchive
                                 libxxhash >= 0.8 ncursesw])
 

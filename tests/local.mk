@@ -45,6 +45,7 @@ python_tests += tests/commands/test_print.py
 python_tests += tests/commands/test_summary.py
 python_tests += tests/commands/test_usage.py
 python_tests += tests/commands/test_terminal.py
+python_tests += tests/commands/test_manual_files.py
 python_tests += tests/commands/test_nearby.py
 python_tests += tests/commands/test_samples.py
 

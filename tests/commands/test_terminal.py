@@ -46,6 +46,11 @@ class TerminalTest(TineTest):
         self.tmux("send-keys", "q")
         self.assertNotIn("Blocked", self.wait_for("restored after 0"))
 
+    def test_a_terminal_and_a_locale_that_the_system_lacks(self):
+        self.start(f"TERM=newer LC_ALL=xx_YY.UTF-8 {PROGRAM} {shlex.quote(str(SAMPLE))}")
+        self.tmux("send-keys", "2")
+        self.wait_for("█ running")
+
     def test_a_pasted_query_waits_for_enter(self):
         self.start(f"{PROGRAM} {shlex.quote(str(SAMPLE))}")
         self.wait_for("6,189 events")

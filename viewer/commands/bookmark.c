@@ -187,6 +187,7 @@ static bool run(struct invocation *invocation, GError **error)
 const struct command bookmark_command = {
     .name = "bookmark",
     .operands = "add|list|remove|run ...",
+    .verbs = "add list remove run",
     .purpose = "save a filter or a query, and run it on any trace",
     .details = "  add NAME --sql QUERY     saves a query, or with --filter EXPR a filter; both\n"
                "                           keep any --filter, --events, --from and --to\n"

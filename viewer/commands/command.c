@@ -12,7 +12,7 @@ enum status {
     STATUS_PAST_LIMIT
 };
 
-static const struct command *const commands[] = {
+const struct command *const commands[] = {
     &summary_command, &print_command,  &sql_command,   &report_command,   &findings_command,
     &diff_command,    &export_command, &index_command, &bookmark_command, NULL,
 };
@@ -84,7 +84,7 @@ static bool answer(struct invocation *invocation, char *const *words, GPtrArray 
     if (arguments->values[OPTION_HELP] && command->name)
         help_on_command(invocation->output.text, command);
     else if (arguments->values[OPTION_HELP])
-        help_on_program(invocation->output.text, commands);
+        help_on_program(invocation->output.text);
     else if (arguments->values[OPTION_VERSION])
         append_string(invocation->output.text, PACKAGE_STRING "\n");
     else

@@ -7,6 +7,7 @@
 struct command {
     const char *name;
     const char *operands; /* for the usage line */
+    const char *verbs;    /* optional: the words that its first operand can be */
     const char *purpose;  /* one line */
     const char *details;  /* for its own --help: lines of up to 80 columns, each ended */
     /*
@@ -29,6 +30,9 @@ extern const struct command diff_command;
 extern const struct command export_command;
 extern const struct command index_command;
 extern const struct command bookmark_command;
+
+/* Those that have a name; ends with NULL. */
+extern const struct command *const commands[];
 
 /* Does all that the words after the program's name ask for, and returns the exit status. */
 int command_line_run(char *const *words);

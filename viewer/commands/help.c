@@ -4,7 +4,7 @@ enum {
     TERM_WIDTH = 20
 };
 
-static const char closing_notes[] =
+const char help_closing_notes[] =
     "\nA TRACE is a file, a folder, an archive, or - for standard input.\n"
     "A TIME is 90s or 1m30s from the start, -10s from the end, 14:03:07, or ISO 8601.\n"
     "Exit status: 0 done, 1 error, 2 wrong usage, 3 damaged input (partial results).\n";
@@ -44,15 +44,15 @@ static void append_closing(GString *out, const struct command *command)
     if (command->name)
         append_options(out, command->name);
     append_options(out, NULL);
-    g_string_append(out, closing_notes);
+    g_string_append(out, help_closing_notes);
 }
 
-void help_on_program(GString *out, const struct command *const *commands)
+void help_on_program(GString *out)
 {
     append_opening(out, &view_command);
     g_string_append(out, "\nCommands (tine COMMAND --help tells more):\n");
-    for (; *commands; commands++)
-        append_entry(out, (*commands)->name, (*commands)->operands, (*commands)->purpose);
+    for (const struct command *const *command = commands; *command; command++)
+        append_entry(out, (*command)->name, (*command)->operands, (*command)->purpose);
     append_closing(out, &view_command);
 }
 

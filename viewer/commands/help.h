@@ -3,8 +3,10 @@
 
 #include "viewer/commands/command.h"
 
-/* `commands` ends with NULL. */
-void help_on_program(GString *out, const struct command *const *commands);
+/* What operands and exit statuses mean. */
+extern const char help_closing_notes[];
+
+void help_on_program(GString *out);
 void help_on_command(GString *out, const struct command *command);
 
 /* "tine sql [OPTIONS] QUERY TRACE..." */

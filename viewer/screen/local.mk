@@ -45,6 +45,13 @@ libtine_a_SOURCES += \
 
 embedded_files += themes/default.ini
 
+libtine_a_SOURCES += viewer/screen/fallback_terminal.h
+nodist_libtine_a_SOURCES += fallback_terminal.c
+CLEANFILES += fallback_terminal.c
+fallback_terminal.c:
+	$(AM_V_GEN)entry=$$($(INFOCMP) -0 -q -Q2 xterm-256color) && \
+		echo "const char fallback_terminfo[] = \"$${entry##*[[:space:]]}\";" >$@
+
 include viewer/screen/views/events/local.mk
 include viewer/screen/views/safepoints/local.mk
 include viewer/screen/comparison/local.mk

@@ -1,6 +1,7 @@
 #include "viewer/screen/terminal.h"
 
 #include "viewer/output/safe_text.h"
+#include "viewer/screen/fallback_terminal.h"
 
 #include <curses.h>
 #include <signal.h>
@@ -75,6 +76,8 @@ bool terminal_open(const char *type, FILE *output, FILE *input, const struct the
     terminal.descriptor = fileno(output);
     tcgetattr(terminal.descriptor, &terminal.shell_modes);
     terminal.screen = newterm(type, output, input);
+    if (!terminal.screen && g_setenv("TERMINFO", fallback_terminfo, true))
+        terminal.screen = newterm(FALLBACK_TERMINAL, output, input);
     if (terminal.screen && !tigetstr("cup"))
         terminal_close();
     if (!terminal.screen)
