@@ -186,10 +186,16 @@ static uint32_t find_line(struct frame_book *book, uint32_t method, int32_t line
     return id;
 }
 
-uint32_t frame_book_label(struct frame_book *book, enum frame_origin origin, const char *name)
+uint32_t frame_book_method(struct frame_book *book, enum frame_origin origin, const char *name,
+                           size_t class_length)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&book->index->naming);
-    return find_named(book, origin, name, 0);
+    return find_named(book, origin, name, class_length);
+}
+
+uint32_t frame_book_label(struct frame_book *book, enum frame_origin origin, const char *name)
+{
+    return frame_book_method(book, origin, name, 0);
 }
 
 static struct site name_site(struct unpacking *work, struct value item)

@@ -88,6 +88,10 @@ uint32_t frame_book_size(struct frame_book *book);
 /* The id of a frame that is not code, such as a thread's root. */
 uint32_t frame_book_label(struct frame_book *book, enum frame_origin origin, const char *name);
 
+/* The id of a method without a line, given by name rather than found in a stack. */
+uint32_t frame_book_method(struct frame_book *book, enum frame_origin origin, const char *name,
+                           size_t class_length);
+
 /* Fills `stacks` for the `count` stack ids, quickest if those rise. False if it was cancelled. */
 bool frame_book_unpack(struct frame_book *book, const struct snapshot *snapshot,
                        const uint64_t *ids, size_t count, struct named_stack *stacks,
