@@ -244,6 +244,16 @@ static void draw_footer(const struct app *app, struct canvas canvas)
         column = draw_hint(canvas, column, hint);
 }
 
+void chrome_draw_hints(const struct app *app, struct canvas screen, const struct hint *hints)
+{
+    struct canvas canvas = canvas_take_bottom(&screen, FOOTER_ROWS);
+    if (app->message)
+        return;
+    canvas_clear(canvas);
+    for (int column = 1; hints->text; hints++)
+        column = draw_hint(canvas, column, hints);
+}
+
 bool chrome_draw(const struct app *app, struct canvas screen)
 {
     if (app->body.width == 0) {

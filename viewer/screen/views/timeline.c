@@ -240,13 +240,14 @@ static void end_selection(struct timeline_view *timeline, struct app *app, const
 static bool act_on_selection(struct timeline_view *timeline, struct app *app,
                              const struct axis *axis, enum action action)
 {
-    if (action == ACTION_SELECT_RANGE || action == ACTION_OPEN || action == ACTION_FIT)
+    if (action == ACTION_SELECT_RANGE || action == ACTION_OPEN || action == ACTION_FIT ||
+        action == ACTION_COMPARE)
         end_selection(timeline, app, axis);
     else if (action == ACTION_BACK)
         timeline->is_selecting = false;
     else
         return false;
-    return true;
+    return action != ACTION_COMPARE; /* which the program then does */
 }
 
 static void fit_item(struct timeline_view *timeline, struct app *app, const struct found *item)
@@ -352,6 +353,7 @@ static const struct hint *hints(const struct view *view)
                                         {0}};
     static const struct hint selecting[] = {{ACTION_LEFT, "extend", "h/l H/L"},
                                             {ACTION_OPEN, "zoom to the range", NULL},
+                                            {ACTION_COMPARE, "compare", NULL},
                                             {ACTION_BACK, "cancel", NULL},
                                             {0}};
     const struct timeline_view *timeline = (const struct timeline_view *)view;
