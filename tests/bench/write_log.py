@@ -1,7 +1,7 @@
-"""usage: write_log.py BYTES
+"""usage: write_log.py BYTES [MILLISECONDS]
 
 Writes a log of about that size, as JDK 25 would with -Xlog:safepoint,gc::time,uptime,level,tags.
-It is the same in every run.
+Safepoints are about MILLISECONDS apart, 80 by default. It is the same in every run.
 """
 
 import random
@@ -21,14 +21,14 @@ def decorators(uptime: int, tags: str) -> str:
     return f"[{date}.{milliseconds:03}+0000][{seconds}.{milliseconds:03}s][info][{tags}]"
 
 
-def lines(chance: random.Random) -> Iterator[str]:
+def lines(chance: random.Random, gap: float) -> Iterator[str]:
     uptime = 4_000_000
     collection = 0
     yield f"{decorators(uptime, 'gc')} Using G1\n"
     while True:
         [operation] = chance.choices(OPERATIONS, WEIGHTS)
         is_young = operation == OPERATIONS[0]
-        since_last = int(chance.expovariate(1 / 80e6))
+        since_last = int(chance.expovariate(1 / gap))
         reaching = int(chance.lognormvariate(10, 2))
         inside = int(chance.lognormvariate(15.5 if is_young else 11.5, 0.7))
         leaving = int(chance.lognormvariate(8.5, 1))
@@ -47,7 +47,8 @@ def lines(chance: random.Random) -> Iterator[str]:
 
 def main() -> None:
     bytes_left = int(sys.argv[1])
-    for line in lines(random.Random(1)):
+    gap = 1e6 * int(sys.argv[2] if len(sys.argv) > 2 else 80)
+    for line in lines(random.Random(1), gap):
         bytes_left -= sys.stdout.write(line)
         if bytes_left <= 0:
             return
