@@ -143,7 +143,7 @@ static void describe(struct finding *finding, const struct growth *growth, doubl
 static void examine(struct context *context)
 {
     g_autoptr(GPtrArray) levels = context_levels(context);
-    double limit = context_heap_limit(context, levels);
+    double limit = (double)context_heap_limit(context);
     struct growth growth = growth_of(levels_find(levels, LEVEL_FLOOR), limit);
     double amount = growth.end.value - growth.start.value;
     if (!growth.is_steady || growth_amount(&growth) < LEAST_GROWTH ||

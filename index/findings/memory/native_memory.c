@@ -110,7 +110,7 @@ static void examine_resident(struct context *context, const GPtrArray *levels)
     const struct level *heap = levels_find(levels, LEVEL_HEAP);
     struct growth growth = growth_of(levels_find(levels, LEVEL_RESIDENT), 0);
     double heap_size = committed && committed->readings > 0 ? committed->greatest
-                                                            : context_heap_limit(context, levels);
+                                                            : (double)context_heap_limit(context);
     bool was_touched = heap && heap->readings > 0 && heap->first.ts <= growth.start.ts;
     double beyond =
         growth.end.value - growth.start.value - heap_size + (was_touched ? heap->first.value : 0);

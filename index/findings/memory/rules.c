@@ -13,15 +13,6 @@ GPtrArray *context_levels(const struct context *context)
                        context->progress);
 }
 
-double context_heap_limit(struct context *context, const GPtrArray *levels)
-{
-    const struct level *limit = levels_find(levels, LEVEL_HEAP_LIMIT);
-    if (limit && limit->latest.value > 0)
-        return limit->latest.value;
-    const char *flag = context_flag(context, "MaxHeapSize");
-    return flag ? (double)g_ascii_strtoull(flag, NULL, 10) : 0;
-}
-
 struct location location_of_frame(const struct frame_book *book, const struct named_frame *site)
 {
     if (!site)

@@ -13,9 +13,6 @@ extern const struct rule allocation_rule, leak_rule, class_leak_rule, thread_lea
 /* Over the context's span, in GROWTH_COLUMNS. */
 GPtrArray *context_levels(const struct context *context);
 
-/* The most that the heap may take; 0 if it is unknown. */
-double context_heap_limit(struct context *context, const GPtrArray *levels);
-
 /* `site` may be NULL. The result lasts as the book does. */
 struct location location_of_frame(const struct frame_book *book, const struct named_frame *site);
 
