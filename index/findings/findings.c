@@ -154,5 +154,9 @@ void findings_mask_secrets(GPtrArray *findings)
         mask(&finding->object);
         mask(&finding->summary);
         mask(&finding->next);
+        /* The screen shows the filter, and a masked one would match nothing. */
+        g_autofree char *filter = secrets_mask(finding->jump.filter);
+        if (g_strcmp0(filter, finding->jump.filter) != 0)
+            g_clear_pointer(&finding->jump.filter, g_free);
     }
 }

@@ -2,8 +2,6 @@
 
 #include "index/pauses/pauses.h"
 
-#include <inttypes.h>
-
 struct spelling spell_amount(int64_t count, const char *noun)
 {
     return spell("%s %s%s", spell_count(count).text, noun, count == 1 ? "" : "s");
@@ -43,37 +41,4 @@ char *findings_verdict(const GPtrArray *findings, const struct snapshot *snapsho
         g_string_append_printf(text, "%s %s", problems ? "," : ";",
                                spell_amount(notes, "note").text);
     return g_string_free(text, false);
-}
-
-char *finding_place(const struct finding *finding)
-{
-    return finding->line > 0 ? g_strdup_printf("%s:%" PRId64, finding->method, finding->line)
-                             : g_strdup(finding->method);
-}
-
-const char *finding_confidence(const struct finding *finding)
-{
-    bool is_problem = finding->severity == SEVERITY_PROBLEM;
-    switch (finding->strength) {
-    case STRENGTH_NONE:
-        return is_problem ? "the trace does not show the culprit" : NULL;
-    case STRENGTH_POSSIBLE:
-        return "possible culprit";
-    case STRENGTH_LIKELY:
-        return "likely culprit";
-    case STRENGTH_CERTAIN:
-        break;
-    }
-    return is_problem ? "recorded by the JVM" : NULL;
-}
-
-char *finding_jvm_label(const struct finding *finding, const struct snapshot *snapshot)
-{
-    if (snapshot->jvms->len < 2 || !finding->jvm_id)
-        return NULL;
-    const struct jvm *jvm = &g_array_index(snapshot->jvms, struct jvm, finding->jvm_id - 1);
-    if (jvm->name)
-        return g_strdup_printf("JVM %u (%s)", finding->jvm_id, jvm->name);
-    return jvm->pid ? g_strdup_printf("JVM %u (pid %" PRId64 ")", finding->jvm_id, jvm->pid)
-                    : g_strdup_printf("JVM %u", finding->jvm_id);
 }

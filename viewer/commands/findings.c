@@ -2,6 +2,7 @@
 
 #include "index/findings/findings.h"
 #include "index/findings/wording.h"
+#include "viewer/output/finding_text.h"
 #include "viewer/output/safe_text.h"
 
 enum {
@@ -10,11 +11,9 @@ enum {
     LEAST_WIDTH = 40
 };
 
-/* Wraps at spaces only, so that a long name can still be copied whole. NULL appends nothing. */
+/* Wraps at spaces only, so that a long name can still be copied whole.  */
 static void append_wrapped(struct output *output, const char *label, const char *text)
 {
-    if (!text || !*text)
-        return;
     int width = output->width ? CLAMP(output->width, LEAST_WIDTH, PIPE_WIDTH) : PIPE_WIDTH;
     g_autofree char *safe = safe_text(text);
     for (const char *rest = safe; *rest; label = "") {
@@ -26,37 +25,18 @@ static void append_wrapped(struct output *output, const char *label, const char 
     }
 }
 
-static char *spell_when(const struct invocation *invocation, const struct finding *finding)
-{
-    if (finding->ts == FINDING_TIMELESS)
-        return NULL;
-    struct time_style style = invocation->time_style;
-    if (finding->jvm_id)
-        style.clock =
-            g_array_index(invocation->snapshot->jvms, struct jvm, finding->jvm_id - 1).clock;
-    struct spelling start = spell_date_time(&style, finding->ts, 3);
-    return finding->dur > 0
-               ? g_strdup_printf("%s, for %s", start.text, spell_length(&style, finding->dur).text)
-               : g_strdup(start.text);
-}
-
 static void append_finding(struct invocation *invocation, const struct finding *finding)
 {
     struct output *output = &invocation->output;
     g_autofree char *title = g_strdup_printf("%s: %s", finding->kind, finding->summary);
-    g_autofree char *place = finding_place(finding);
-    g_autofree char *when = spell_when(invocation, finding);
-    g_autofree char *jvm = finding_jvm_label(finding, invocation->snapshot);
+    g_autoptr(GArray) details =
+        finding_details(finding, invocation->snapshot, invocation->time_style);
     append_string(output->text, "\n");
-    append_wrapped(output, finding->severity == SEVERITY_PROBLEM ? "PROBLEM" : "note", title);
-    append_wrapped(output, "  In", jvm);
-    append_wrapped(output, "  Thread", finding->thread);
-    append_wrapped(output, "  Method", place);
-    append_wrapped(output, "  Object", finding->object);
-    append_wrapped(output, "  Basis", finding_confidence(finding));
-    append_wrapped(output, "  When", when);
-    append_wrapped(output, "  Evidence", finding->evidence->str);
-    append_wrapped(output, "  Next", finding->next);
+    append_wrapped(output, severity_label(finding->severity), title);
+    for (unsigned i = 0; i < details->len; i++) {
+        const struct detail *detail = &g_array_index(details, struct detail, i);
+        append_wrapped(output, spell("  %s", detail->label).text, detail->text);
+    }
 }
 
 static void write_for_people(struct invocation *invocation, const GPtrArray *findings)

@@ -39,12 +39,12 @@ static struct verdict judge(const char *name, const char *cause)
 
 static void note_heap(struct collections *collections, const struct pause *pause, bool is_full)
 {
-    int64_t left = pause->figures[FIGURE_HEAP_AFTER];
-    bool is_first_full = is_full && collections->full == 1;
+    struct mean *left = is_full ? &collections->left_by_full : &collections->left_by_others;
     collections->capacity = MAX(collections->capacity, pause->figures[FIGURE_HEAP_CAPACITY]);
-    if (left > 0 && (is_full || collections->full == 0) &&
-        (is_first_full || !collections->least_left || left < collections->least_left))
-        collections->least_left = left;
+    if (pause->figures[FIGURE_HEAP_AFTER] > 0) {
+        left->sum += (double)pause->figures[FIGURE_HEAP_AFTER];
+        left->count++;
+    }
 }
 
 static void sort_pause(struct sorter *sorter, const struct pause *pause, int64_t length)

@@ -17,13 +17,18 @@ enum {
     MOST_EXAMPLES = 32
 };
 
+struct mean {
+    double sum;
+    int64_t count;
+};
+
 struct collections {
     struct stops stops;
     const char *cause; /* as the JVM put it */
     int64_t full, failed;
-    int64_t least_left,
-        capacity; /* bytes after a full collection, or else after any; 0 if unknown */
-    struct pause examples[MOST_EXAMPLES]; /* the first few that had the cause itself */
+    struct mean left_by_full, left_by_others; /* bytes in use afterwards */
+    int64_t capacity;                         /* of the heap, from a log; 0 if unknown */
+    struct pause examples[MOST_EXAMPLES];     /* the first few */
     unsigned example_count;
 };
 

@@ -80,9 +80,9 @@ void blame_class_loader(struct context *context, const struct collections *colle
     blame_site(context, entry, entry && entry->count > 1 ? STRENGTH_LIKELY : STRENGTH_POSSIBLE,
                collections, finding);
     if (entry)
-        finding_evidence(finding,
-                         "That line was loading a class at %s of %s that metaspace ran out.",
-                         spell_count(entry->count).text, spell_amount(sites->count, "time").text);
+        finding_evidence(finding, "That line was loading a class in %s of %s to find room.",
+                         spell_count(entry->count).text,
+                         spell_amount(sites->count, "failure").text);
 }
 
 /* A sample's weight is all since the thread's previous one, so it only bounds the object's size. */

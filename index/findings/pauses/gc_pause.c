@@ -1,7 +1,8 @@
 /* Collections that stopped the application for long or often: one finding for each reason. */
 #include "index/findings/pauses/collections.h"
 
-/* With less than this free after a full collection, the old generation is as good as full. */
+/* With this much of the heap in use after a full collection, the old generation is as good as full.
+ */
 #define TIGHT_SHARE 0.6
 
 struct limit {
@@ -35,7 +36,7 @@ static void tell_ordinary(G_GNUC_UNUSED struct context *context,
     const struct stops *stops = &collections->stops;
     const struct pause *worst = &stops->worst;
     finding_summary(finding, "Collections stopped the application for %s", spell_stops(stops).text);
-    blame_cause(finding, STRENGTH_CERTAIN, worst->cause ? worst->cause : worst->name);
+    blame_cause(finding, STRENGTH_CERTAIN, worst->cause);
     if (worst->name)
         finding_evidence(finding, "The worst was \"%s\".", worst->name);
     if (worst->figures[FIGURE_HEAP_BEFORE] > 0 && worst->figures[FIGURE_HEAP_AFTER] >= 0)
@@ -122,21 +123,24 @@ static void tell_no_room(struct context *context, const struct collections *coll
 {
     int64_t limit = context_heap_limit(context);
     int64_t size = limit ? limit : collections->capacity;
-    double share = size > 0 ? (double)collections->least_left / (double)size : 0;
+    struct mean mean =
+        collections->full > 0 ? collections->left_by_full : collections->left_by_others;
+    double left = mean.sum / (double)MAX(mean.count, 1);
+    double share = size > 0 ? left / (double)size : 0;
     struct spelling stops = spell_stops(&collections->stops);
     finding_evidence(finding, "Full collections: %s.", spell_count(collections->full).text);
     if (collections->failed > 0)
-        finding_evidence(finding, "Evacuation failures: %s.",
+        finding_evidence(finding, "Others that found no room for survivors: %s.",
                          spell_count(collections->failed).text);
     if (share > 0)
-        finding_evidence(finding, "At best they left %s in use, %s of %s.",
-                         spell_bytes((double)collections->least_left).text,
-                         spell_percent(share).text, spell_bytes((double)size).text);
+        finding_evidence(finding, "On average they left %s in use, %s of %s.",
+                         spell_bytes(left).text, spell_percent(share).text,
+                         spell_bytes((double)size).text);
     if (share >= TIGHT_SHARE) {
         finding_summary(finding, "The heap is too small: collections took %s", stops.text);
         blame_cause(finding, STRENGTH_LIKELY, "heap too small");
         finding_next(finding, "Raise -Xmx to about %s, unless what is kept is a leak.",
-                     spell_bytes(3.0 * (double)collections->least_left).text);
+                     spell_bytes(3 * left).text);
     } else if (collections->failed > collections->full) {
         finding_summary(finding, "Evacuation failures: survivors found no room, for %s",
                         stops.text);

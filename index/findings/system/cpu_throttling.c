@@ -21,9 +21,8 @@ static void add_quota(struct context *context, struct finding *finding)
     int64_t quota = context_last_integer(context, "jdk.ContainerConfiguration", "cpuQuota");
     int64_t period = context_last_integer(context, "jdk.ContainerConfiguration", "cpuSlicePeriod");
     if (quota > 0 && period > 0)
-        finding_evidence(finding, "Its quota is %.3g processors: %s in each %s.",
-                         (double)quota / (double)period, spell_span(quota).text,
-                         spell_span(period).text);
+        finding_evidence(finding, "Its quota is %s of processor time in each %s.",
+                         spell_span(quota).text, spell_span(period).text);
 }
 
 static void report(struct context *context, struct throttling first, struct throttling last)

@@ -85,21 +85,21 @@ static void examine_command_line(struct context *context, const char *line)
     g_auto(GStrv) words = g_strsplit(line, " ", -1);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) settings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    struct finding *overridden = NULL;
     for (char **word = words; *word; word++) {
-        if (!g_hash_table_add(seen, *word))
-            continue;
-        examine_word(context, *word, line);
+        if (g_hash_table_add(seen, *word))
+            examine_word(context, *word, line);
         char *setting = setting_of(*word);
         const char *earlier = setting ? g_hash_table_lookup(settings, setting) : NULL;
         if (setting)
             g_hash_table_insert(settings, setting, *word);
-        if (!earlier)
+        if (!earlier || strcmp(earlier, *word) == 0)
             continue;
-        struct finding *finding = report(context, *word);
-        finding_summary(finding, "An option is given twice, and only the last counts");
-        finding_evidence(finding, "%s comes before it.", earlier);
+        overridden = overridden ? overridden : report(context, *word);
+        finding_summary(overridden, "Options contradict each other, and only the last counts");
+        finding_evidence(overridden, "%s overrides %s.", *word, earlier);
         finding_next(
-            finding,
+            overridden,
             "Keep the one that is meant. JAVA_TOOL_OPTIONS and start scripts both add options.");
     }
 }
