@@ -1,7 +1,10 @@
 #include "index/profile/edges.h"
 
 #include "index/mistake.h"
+#include "index/model/describe.h"
 #include "index/sql/sql.h"
+
+#include <string.h>
 
 /* Overloads are one method, as in a profile. A .dc file is preferred to a printed graph. */
 #define EDGES                                                                            \
@@ -40,12 +43,20 @@ static bool edge_query_next(const struct edge_query *query)
     return query->statement && sql_step(query->statement, NULL) == SQL_ROW;
 }
 
+static uint32_t method_called(struct frame_book *book, const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    bool is_application = name_is_application((struct text){name, strlen(name)});
+    return frame_book_method(book, is_application ? FRAME_OF_APPLICATION : FRAME_OF_PLATFORM, name,
+                             dot ? (size_t)(dot - name) : 0);
+}
+
 static uint32_t method_in(const struct edge_query *query, unsigned column)
 {
     struct sql_cell cell = sql_cell(query->statement, column);
     g_autofree char *name =
         cell.type == SQL_TEXT ? g_strndup(cell.text.bytes, cell.text.length) : g_strdup("?");
-    return frame_book_label(query->book, FRAME_OF_APPLICATION, name);
+    return method_called(query->book, name);
 }
 
 bool edges_exist(const struct snapshot *snapshot)
@@ -80,7 +91,7 @@ struct calls *edges_calls(const struct snapshot *snapshot, struct frame_book *bo
         edge_query_open(EDGES "SELECT caller, callee, coalesce(bci, -1), total(weight) FROM edges "
                               "GROUP BY 1, 2, 3 ORDER BY 4 DESC, 1, 2, 3",
                         snapshot, book, progress);
-    uint32_t subject = frame_book_label(book, FRAME_OF_APPLICATION, method);
+    uint32_t subject = method_called(book, method);
     struct calls *calls = calls_new();
     calls->is_recorded = true;
     while (edge_query_next(&query)) {

@@ -15,11 +15,25 @@ const struct flame_pane_ops *const flame_panes[FLAME_PANE_COUNT] = {
     [FLAME_HEAT] = &flame_heat_pane,
 };
 
+/* Whether it has methods but no stacks, which makes a poor graph. */
+static bool is_flat(const struct flame *flame)
+{
+    const GArray *paths = flame_profile(flame)->paths;
+    for (unsigned i = 0; i < paths->len; i++)
+        if (path_length(&g_array_index(paths, struct path, i)) > 1)
+            return false;
+    return paths->len > 0 || flame_survey(flame)->has_edges;
+}
+
 static void request(struct view *view, struct app *app)
 {
     struct flame *flame = (struct flame *)view;
-    if (flame_request_profile(flame, app))
-        flame_panes[flame->pane]->request(flame, app, flame_pane_canvas(flame, app->body));
+    if (!flame_request_profile(flame, app))
+        return;
+    if (!flame->has_pane && is_flat(flame))
+        flame->pane = FLAME_METHODS;
+    flame->has_pane |= !app->indexer;
+    flame_panes[flame->pane]->request(flame, app, flame_pane_canvas(flame, app->body));
 }
 
 static char *describe_options(const struct flame *flame)
@@ -79,6 +93,7 @@ static void draw(struct view *view, const struct app *app, struct canvas canvas)
 static void switch_pane(struct flame *flame, unsigned step)
 {
     const struct named_frame *frame = flame_panes[flame->pane]->subject(flame);
+    flame->has_pane = true;
     flame->pane = (flame->pane + step) % FLAME_PANE_COUNT;
     if (flame->pane == FLAME_CALLS && frame_is_code(frame))
         calls_show(flame, frame->name);

@@ -10,6 +10,9 @@ enum {
 /* A run ends where it has lost a column of its width, or this share of its weight. */
 #define MOST_LOSS 0.25
 
+/* What nearly all paths have in common says least, so it is the first to be folded. */
+#define COMMON_SHARE 0.95
+
 struct placing {
     const struct graph *graph;
     double column_weight;
@@ -79,7 +82,9 @@ static uint32_t fold(const struct placing *placing, uint32_t first)
     if (graph->shows_every_frame || (placing->least_fold == NEVER && !is_trunk))
         return first;
     uint32_t last = end_of_run(placing, first);
-    return is_trunk || graph_node(graph, last)->depth - depth >= placing->least_fold ? last : first;
+    bool is_common = graph_node(graph, first)->total >= COMMON_SHARE * graph_node(graph, 0)->total;
+    uint32_t least = is_trunk || is_common ? 1 : placing->least_fold;
+    return graph_node(graph, last)->depth - depth >= least ? last : first;
 }
 
 static void add_box(struct placing *placing, struct box box, double start, double end)

@@ -124,11 +124,11 @@ static void draw_summary(const struct calls_job *job, struct canvas canvas)
     const struct profile *profile = job_profile(&job->base);
     const struct calls *calls = job->calls;
     g_autofree char *figures =
-        calls->is_recorded ? g_strdup_printf(" %s sampled calls in the whole run ",
-                                             spell_weight(SAMPLE_CPU, calls->total).text)
-                           : g_strdup_printf(" total %s  self %s ",
-                                             spell_share(calls->total, profile->weight).text,
-                                             spell_share(calls->self, profile->weight).text);
+        calls->is_recorded
+            ? g_strdup_printf(" sampled calls: %s ", spell_weight(SAMPLE_CPU, calls->total).text)
+            : g_strdup_printf(" total %s  self %s ",
+                              spell_share(calls->total, profile->weight).text,
+                              spell_share(calls->self, profile->weight).text);
     canvas_text(canvas_take_right(&canvas, (int)strlen(figures)), 0, 0, ROLE_NUMBER, figures);
     flame_draw_title(canvas, job->method);
 }

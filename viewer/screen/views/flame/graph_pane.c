@@ -10,7 +10,7 @@
 enum {
     DETAIL_ROWS = 2,
     TABLE_ROWS = 9,
-    FIGURES_WIDTH = 56, /* the rest of that line shows when the method ran */
+    FIGURES_WIDTH = 57, /* the rest of that line shows when the method ran */
     LEAST_HIT_WIDTH = 8 /* a narrower match is zoomed into */
 };
 
@@ -238,6 +238,9 @@ static void draw(struct flame *flame, const struct app *app, struct canvas canva
         draw_legend(&layout.title);
     flame_draw_title(layout.title, frame ? frame->name : "all");
     draw_figures(flame, layout.figures);
+    if (flame->graph.strip.answer)
+        canvas_text(layout.figures, 0, layout.figures.width - (int)strlen("when "), ROLE_DIM,
+                    "when");
     heat_draw_strip(flame, layout.strip);
     canvas_rule(canvas_take_top(&layout.methods, 1), 0, "Top methods");
     methods_draw(flame, layout.methods, false);

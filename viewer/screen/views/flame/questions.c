@@ -91,6 +91,18 @@ const struct profile *flame_profile(const struct flame *flame)
     return job ? job_profile(job) : NULL;
 }
 
+/* Spares those that are at work or are about `kept`, unless that is NULL. */
+static void clear_pane_slots(struct flame *flame, const struct profile *kept)
+{
+    struct slot *slots[] = {&flame->graph.tree, &flame->graph.strip, &flame->methods.rows,
+                            &flame->calls.calls, &flame->heat.cells};
+    for (size_t i = 0; i < G_N_ELEMENTS(slots); i++) {
+        const struct profile_job *answer = (const struct profile_job *)slots[i]->answer;
+        if (!kept || (!slots[i]->pending && answer && job_profile(answer) != kept))
+            slot_clear(slots[i]);
+    }
+}
+
 static void request_compute(struct flame *flame, struct app *app)
 {
     static const struct job_ops ops = {.run = compute_run, .clear = compute_clear};
@@ -101,6 +113,8 @@ static void request_compute(struct flame *flame, struct app *app)
     if (!slot_is_stale(&flame->profile, app, "%u %u %d %d %" PRId64, options.kind, options.roots,
                        options.has_lines, options.folds_platform, options.half_life))
         return;
+    /* A pane that is out of sight must not keep an old profile and its book in memory. */
+    clear_pane_slots(flame, flame_profile(flame));
     frame_book_renew(&flame->book);
     struct compute_job *job = g_new0(struct compute_job, 1);
     job->base.shared = g_rc_box_new0(struct shared_profile);
@@ -166,11 +180,10 @@ bool flame_request_profile(struct flame *flame, struct app *app)
 
 void flame_clear_questions(struct flame *flame)
 {
-    struct slot *slots[] = {&flame->survey,      &flame->profile,     &flame->search,
-                            &flame->graph.tree,  &flame->graph.strip, &flame->methods.rows,
-                            &flame->calls.calls, &flame->heat.cells};
-    for (size_t i = 0; i < G_N_ELEMENTS(slots); i++)
-        slot_clear(slots[i]);
+    clear_pane_slots(flame, NULL);
+    slot_clear(&flame->survey);
+    slot_clear(&flame->profile);
+    slot_clear(&flame->search);
     g_clear_pointer(&flame->book, frame_book_unref);
 }
 

@@ -70,6 +70,7 @@ static void restore_pane(struct flame *flame, GKeyFile *state)
     struct list list = {
         .row = CLAMP(g_key_file_get_int64(state, VIEW_STATE, "row", NULL), 0, INT_MAX)};
     flame->pane = FLAME_GRAPH;
+    flame->has_pane = true;
     for (enum flame_pane pane = 0; name && pane < FLAME_PANE_COUNT; pane++)
         if (g_ascii_strcasecmp(name, flame_panes[pane]->name) == 0)
             flame->pane = pane;

@@ -49,6 +49,7 @@ struct heat_pane {
 struct flame {
     struct view view;
     enum flame_pane pane;
+    bool has_pane;                  /* until then, the first profile chooses it */
     struct profile_options options; /* its kind counts only if `has_kind` */
     bool has_kind, is_inverted;
     char *search_text; /* NULL for none */
