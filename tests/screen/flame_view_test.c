@@ -240,7 +240,7 @@ static void a_large_window_has_the_tables_too(void)
                "java.util.HashMap.put");
 }
 
-#define REFERENCE(method) "< BootstrapCL, LShop; >." method " ()V 10"
+#define REFERENCE(method) "< BootstrapCL, LShop;, " method ", ()V > 10"
 
 static void a_recorded_call_graph_opens_on_its_methods(void)
 {

@@ -111,7 +111,7 @@ static void check_methods(const struct world *world)
     for (unsigned i = 0; i < METHODS; i++)
         present += count(world, "*%s:*", method_names[i]) > 0;
     g_assert_cmpuint(methods->len, ==, present);
-    double last_self = INFINITY;
+    double last_self = G_MAXDOUBLE;
     for (unsigned i = 0; i < methods->len; i++) {
         const struct method_weight *method = &g_array_index(methods, struct method_weight, i);
         const char *name = profile_frame(world->profile, method->frame)->name;
