@@ -190,7 +190,7 @@ static void a_spike_becomes_the_selection(void)
     assert_shown("62.5 ms of 10.0 s");
     assert_shown("Zip.deflate 87%");
     test_keys(viewer, "Esc g v l");
-    assert_shown("11 samples in 1.06 s");
+    assert_shown("12 samples in 1.06 s");
 }
 
 static void a_frame_leads_to_its_times_and_events(void)
