@@ -50,7 +50,8 @@ static void fill_kind(const struct sql_subject *subject, enum sample_kind kind,
 static void fill_all(const struct sql_subject *subject, struct computed_rows *rows)
 {
     for (enum sample_kind kind = 0; kind < SAMPLE_KIND_COUNT; kind++)
-        fill_kind(subject, kind, rows);
+        if (computed_rows_want_kind(rows, sample_kinds[kind].name))
+            fill_kind(subject, kind, rows);
 }
 
 static void add_all_types(struct type_mask *mask)

@@ -8,7 +8,8 @@ struct computed_rows {
     struct relation *relation;
     const struct computed_table *table;
     uint64_t wanted;
-    uint64_t *words; /* BLOCK_ROWS per column */
+    GHashTable *kinds; /* NULL for all */
+    uint64_t *words;   /* BLOCK_ROWS per column */
     uint32_t count;
     unsigned time_column; /* NO_COLUMN once it is known not to rise */
     int64_t latest_ts;
@@ -35,6 +36,11 @@ void computed_rows_free(struct computed_rows *rows)
 bool computed_rows_want(const struct computed_rows *rows, unsigned column)
 {
     return rows->wanted >> column & 1;
+}
+
+bool computed_rows_want_kind(const struct computed_rows *rows, const char *kind)
+{
+    return !rows->kinds || g_hash_table_contains(rows->kinds, kind);
 }
 
 static uint64_t *column_words(const struct computed_rows *rows, unsigned column)
@@ -126,12 +132,13 @@ static struct computed_rows *rows_new(struct relation *relation, uint64_t wanted
     return rows;
 }
 
-bool relation_compute(struct relation *relation, uint64_t wanted, GError **error)
+bool relation_compute(struct relation *relation, uint64_t wanted, GHashTable *kinds, GError **error)
 {
     struct store *store = store_create(NULL, 0, error);
     if (!store)
         return false;
     struct computed_rows *rows = relation->computed = rows_new(relation, wanted, store);
+    rows->kinds = kinds;
     rows->words = g_new(uint64_t, (size_t)BLOCK_ROWS * rows->table->column_count);
     rows->table->fill(&relation->session->subject, rows);
     if (rows->count > 0)

@@ -30,6 +30,9 @@ struct computed_table {
 /* Whether the statement uses the column. The cells of the others are ignored. */
 bool computed_rows_want(const struct computed_rows *rows, unsigned column);
 
+/* Whether the statement can see rows that have this in a column named `kind`. */
+bool computed_rows_want_kind(const struct computed_rows *rows, const char *kind);
+
 /* Copies one cell per column, each NULL or of the column's type. INT64_MIN reads as NULL. */
 void computed_rows_add(struct computed_rows *rows, const struct sql_cell *cells);
 

@@ -69,8 +69,9 @@ static inline bool relation_is_computed(const struct relation *relation)
     return relation->binding->fixed->fill != NULL;
 }
 
-/* `wanted` has a bit for each column to keep. */
-bool relation_compute(struct relation *relation, uint64_t wanted, GError **error);
+/* `wanted` has a bit for each column to keep. `kinds` is as computed_rows_want_kind(), or NULL. */
+bool relation_compute(struct relation *relation, uint64_t wanted, GHashTable *kinds,
+                      GError **error);
 void computed_rows_free(struct computed_rows *rows);
 
 /* Parts are added in order of their first ts, after `time_column` is set. */

@@ -7,6 +7,7 @@ struct table {
     struct relation *relation;
     GPtrArray *plans; /* here and not in a cursor, which a subquery opens anew for each row */
     uint64_t used_columns;
+    GHashTable *used_kinds; /* NULL once a plan needs all */
 };
 
 struct table_cursor {
@@ -31,6 +32,7 @@ static int table_connect(sqlite3 *database, void *binding, G_GNUC_UNUSED int cou
     struct table *table = g_new0(struct table, 1);
     table->relation = relation_new(binding);
     table->plans = g_ptr_array_new_with_free_func((GDestroyNotify)plan_free);
+    table->used_kinds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     *base = &table->base;
     return SQLITE_OK;
 }
@@ -39,9 +41,27 @@ static int table_disconnect(sqlite3_vtab *base)
 {
     struct table *table = (struct table *)base;
     g_ptr_array_unref(table->plans);
+    g_clear_pointer(&table->used_kinds, g_hash_table_unref);
     relation_free(table->relation);
     g_free(table);
     return SQLITE_OK;
+}
+
+/* The X of a condition `kind = 'X'` on a computed table, or NULL. */
+static const char *literal_kind(const struct relation *relation, sqlite3_index_info *request)
+{
+    for (int i = 0; relation_is_computed(relation) && i < request->nConstraint; i++) {
+        const struct sqlite3_index_constraint *condition = &request->aConstraint[i];
+        sqlite3_value *value;
+        if (condition->op == SQLITE_INDEX_CONSTRAINT_EQ && condition->usable &&
+            condition->iColumn >= 0 &&
+            strcmp(relation->binding->fixed->columns[condition->iColumn].name, "kind") == 0 &&
+            g_ascii_strcasecmp(sqlite3_vtab_collation(request, i), "BINARY") == 0 &&
+            sqlite3_vtab_rhs_value(request, i, &value) == SQLITE_OK &&
+            sqlite3_value_type(value) == SQLITE_TEXT)
+            return (const char *)sqlite3_value_text(value);
+    }
+    return NULL;
 }
 
 static int table_plan(sqlite3_vtab *base, sqlite3_index_info *request)
@@ -49,6 +69,11 @@ static int table_plan(sqlite3_vtab *base, sqlite3_index_info *request)
     struct table *table = (struct table *)base;
     request->idxNum = (int)table->plans->len;
     table->used_columns |= request->colUsed;
+    const char *kind = literal_kind(table->relation, request);
+    if (!kind)
+        g_clear_pointer(&table->used_kinds, g_hash_table_unref);
+    else if (table->used_kinds)
+        g_hash_table_add(table->used_kinds, g_strdup(kind));
     g_ptr_array_add(table->plans, plan_new(table->relation, request));
     return SQLITE_OK;
 }
@@ -59,7 +84,7 @@ static int cursor_open(sqlite3_vtab *base, sqlite3_vtab_cursor **cursor_base)
     struct relation *relation = table->relation;
     g_autoptr(GError) error = NULL;
     if (relation_is_computed(relation) && !relation->computed &&
-        !relation_compute(relation, table->used_columns, &error)) {
+        !relation_compute(relation, table->used_columns, table->used_kinds, &error)) {
         base->zErrMsg = sqlite3_mprintf("%s", error->message);
         return SQLITE_ERROR;
     }

@@ -70,6 +70,20 @@ class SamplesTest(TineTest):
         self.assertEqual(self.totals(first, second), {"lock": 305})
         self.assertEqual(self.totals(first, second, first, second), {"lock": 305})
 
+    def test_a_condition_on_the_kind_narrows_only_its_own_use_of_the_table(self):
+        chunk = new_chunk()
+        chunk.add_event("jdk.JavaMonitorEnter", 10, 5)
+        chunk.add_event("jdk.ObjectAllocationSample", 7, 0, 300)
+        path = self.write("two.jfr", bytes(chunk))
+        total = "(SELECT sum(weight) FROM samples WHERE {})".format
+        for query, expected in [(total("kind = 'lock'"), 5),
+                                (total("kind = 'LOCK' COLLATE NOCASE"), 5),
+                                (total("kind = 'lock' OR weight > 100"), 305),
+                                (total("kind IN ('lock', 'alloc')"), 305),
+                                (total("kind = 'lock'") + " + " + total("kind = 'alloc'"), 305),
+                                (total("kind = 'lock'") + " + " + total("1"), 310)]:
+            self.assertEqual(self.sql_value(f"SELECT {query}", path), expected, query)
+
     def test_the_agent_speaks_for_the_time_that_it_covers(self):
         for seed in range(8):
             with self.subTest(seed=seed):
