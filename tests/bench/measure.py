@@ -38,28 +38,31 @@ def run(command: Sequence[str]) -> float:
     return seconds
 
 
-def peak_mebibytes(command: Sequence[str]) -> float:
+def measure_once(command: Sequence[str]) -> Measurement:
     """Runs the command under GNU time: a direct child would inherit Python's peak as its floor."""
     with tempfile.NamedTemporaryFile("r") as report:
-        run(["time", "--format=%M", f"--output={report.name}", *command])
-        return int(report.read()) / 1024
+        seconds = run(["time", "--format=%M", f"--output={report.name}", *command])
+        return Measurement(seconds, int(report.read()) / 1024)
 
 
-def measure(command: Sequence[str], prepare: Callable[[], None] = lambda: None) -> Measurement:
+def measure(command: Sequence[str], prepare: Callable[[], None], is_brief: bool) -> Measurement:
     """Takes the peak from a warm-up run, then the median time of runs without GNU time's overhead.
 
-    `prepare` is called before every run, outside the timing.
+    `prepare` is called before every run, outside the timing. If `is_brief`, a command that is not
+    quick runs only once.
     """
     def timed_run() -> float:
         prepare()
         return run(command)
 
     prepare()
-    peak = peak_mebibytes(command)
+    first = measure_once(command)
+    if is_brief and first.seconds >= QUICK_SECONDS:
+        return first
     times = [timed_run() for _ in range(RUNS)]
-    if statistics.median(times) < QUICK_SECONDS:
+    if statistics.median(times) < QUICK_SECONDS and not is_brief:
         times += [timed_run() for _ in range(QUICK_RUNS - RUNS)]
-    return Measurement(statistics.median(times), peak)
+    return Measurement(statistics.median(times), first.peak_mebibytes)
 
 
 def load_into_page_cache(path: Path) -> None:

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -11,12 +12,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cases import CASES, EVENTS, Cache, Case
+from cases import CASES, EVENTS, HUNDRED, STACKS, Cache, Case, command_cases, report_cases
 from measure import CommandFailed, Measurement, load_into_page_cache, measure, run
+from results import Result, print_families, print_heading, print_results, print_row
 
 LNAV_FOLDER = Path(__file__).parent / "lnav"
-VIEWER_TITLE = "viewer latency"
 VIEWER_PROGRAM = "tests/bench/viewer_latency"
+VIEWER_INPUTS = EVENTS, STACKS, "threads.jfr", "week.log", HUNDRED
 
 
 @dataclass
@@ -25,105 +27,112 @@ class Bench:
 
     programs: dict[str, list[str]]
     inputs: Path
-    index_folder: Path
+    cache: Path
+    indexed: str | None = None
+    index_sizes: dict[str, int] = field(default_factory=dict)
     peer_results: dict[tuple[str, str], Measurement] = field(default_factory=dict)
 
     def command(self, text: str, input_name: str) -> list[str]:
-        program, *arguments = shlex.split(text)
-        return [*self.programs.get(program, [program]), *arguments, str(self.inputs / input_name)]
+        path = str(self.inputs / input_name)
+        places = {"{input}": path, "{output}": str(self.cache / "output")}
+        program, *arguments = (places.get(word, word) for word in shlex.split(text))
+        return [*self.programs.get(program, [program]), *arguments, path]
 
     def empty_cache(self) -> None:
-        if self.index_folder.exists():
-            shutil.rmtree(self.index_folder)
+        self.indexed = None
+        if (self.cache / "tine").exists():
+            shutil.rmtree(self.cache / "tine")
 
     def build_index(self, input_name: str) -> None:
-        self.empty_cache()
-        run(self.command("tine index", input_name))
+        if self.indexed != input_name:
+            self.empty_cache()
+            run(self.command("tine index", input_name))
+            files = (path for path in (self.cache / "tine").rglob("*") if path.is_file())
+            self.index_sizes[input_name] = sum(path.stat().st_size for path in files)
+            self.indexed = input_name
 
-    def measure_ours(self, case: Case) -> Measurement:
-        command = self.command(case.ours, case.input)
-        if case.cache is Cache.COLD:
-            return measure(command, prepare=self.empty_cache)
-        self.build_index(case.input)
-        return measure(command)
-
-    def measure_peer(self, case: Case) -> Measurement:
+    def measure_peer(self, case: Case) -> Measurement | None:
         """A peer gets no index, so the cold and the indexed case share one measurement."""
+        if not case.peer:
+            return None
         key = case.peer, case.peer_input or case.input
         if key not in self.peer_results:
-            self.peer_results[key] = measure(self.command(*key), prepare=self.empty_cache)
+            self.peer_results[key] = measure(self.command(*key), self.empty_cache,
+                                             bool(case.family))
         return self.peer_results[key]
 
-    def index_size(self, input_name: str) -> int:
-        self.build_index(input_name)
-        return sum(path.stat().st_size for path in self.index_folder.rglob("*") if path.is_file())
+    def measure(self, case: Case) -> Result:
+        peer = self.measure_peer(case)
+        is_cold = case.cache is Cache.COLD
+        prepare = self.empty_cache if is_cold else lambda: self.build_index(case.input)
+        ours = measure(self.command(case.ours, case.input), prepare, bool(case.family))
+        return Result(case, ours, peer)
+
+    def words_of(self, program: str, *arguments: str) -> str:
+        return subprocess.run([*self.programs[program], *arguments], capture_output=True,
+                              text=True).stdout
 
 
-def print_row(*cells: str) -> None:
-    print("| " + " | ".join(cells) + " |", flush=True)
+def all_cases(bench: Bench) -> list[Case]:
+    ours = [line.split()[0] for line in bench.words_of("tine", "report", "--list").splitlines()]
+    theirs = re.findall(r"[a-z-]+", bench.words_of("jfr", "help", "view").split("views:", 1)[1])
+    return [*CASES, *command_cases(), *report_cases(ours, theirs)]
 
 
-def print_heading(*cells: str) -> None:
-    print_row(*cells)
-    print_row("---", *["---:"] * (len(cells) - 1))
-
-
-def figures(measurement: Measurement) -> tuple[str, str]:
-    return f"{measurement.seconds:.3f}", f"{measurement.peak_mebibytes:.0f}"
-
-
-def verdict(ratio: float, goal: float | None) -> str:
-    if goal is None:
-        return "-"
-    return f"{goal:g}x {'met' if ratio >= goal else 'MISSED'}"
-
-
-def print_times(bench: Bench, cases: Sequence[Case]) -> None:
-    print_heading("Case", "tine s", "tine MiB", "Peer s", "Peer MiB", "Ratio", "Goal")
-    for case in cases:
-        load_into_page_cache(bench.inputs / case.input)
-        ours, peer = bench.measure_ours(case), bench.measure_peer(case)
-        ratio = peer.seconds / ours.seconds
-        print_row(case.title, *figures(ours), *figures(peer), f"{ratio:.1f}x",
-                  verdict(ratio, case.goal))
-    print()
-
-
-def print_index_sizes(bench: Bench, cases: Sequence[Case]) -> None:
-    print_heading("Input", "Trace MB", "Index MB", "Index / trace")
+def measure_all(bench: Bench, cases: Sequence[Case]) -> list[Result]:
+    """Input by input, so that each is read and indexed as seldom as can be."""
+    results = []
     for name in dict.fromkeys(case.input for case in cases):
-        trace, index = (bench.inputs / name).stat().st_size, bench.index_size(name)
+        load_into_page_cache(bench.inputs / name)
+        for case in sorted((case for case in cases if case.input == name),
+                           key=lambda case: case.cache.value):
+            results.append(bench.measure(case))
+            ours = results[-1].ours
+            print(f"{ours.seconds:.3f} s, {ours.peak_mebibytes:.0f} MiB: {case.title}",
+                  file=sys.stderr)
+    return results
+
+
+def print_index_sizes(bench: Bench) -> None:
+    print_heading("Input", "Trace MB", "Index MB", "Index / trace")
+    for name, index in bench.index_sizes.items():
+        trace = (bench.inputs / name).stat().st_size
         print_row(name, f"{trace / 1e6:.2f}", f"{index / 1e6:.2f}", f"{index / trace:.2f}")
     print(flush=True)
 
 
-def print_viewer_latency(bench: Bench, build: Path) -> None:
+def print_cases(bench: Bench, cases: Sequence[Case]) -> None:
+    """The members of families get rows of their own where they miss a goal."""
+    results = measure_all(bench, cases)
+    members = [result for result in results if result.case.family]
+    print_results([result for result in results if not result.case.family])
+    if members:
+        print_families(members)
+        print_results([member for member in members if member.distance > 1])
+    print_index_sizes(bench)
+
+
+def print_viewer_latency(bench: Bench, build: Path, name: str) -> None:
     run(["make", "-C", str(build), VIEWER_PROGRAM])
     bench.empty_cache()
-    load_into_page_cache(bench.inputs / EVENTS)
-    subprocess.run([build / VIEWER_PROGRAM, build / "tine", bench.inputs / EVENTS], check=True)
+    load_into_page_cache(bench.inputs / name)
+    subprocess.run([build / VIEWER_PROGRAM, build / "tine", bench.inputs / name], check=True)
 
 
 def is_selected(title: str, patterns: Sequence[str]) -> bool:
-    return not patterns or any(pattern in title for pattern in patterns)
+    return not patterns or any(re.search(pattern, title) for pattern in patterns)
 
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     for option in ("--build", "--inputs", "--java-home", "--classes"):
         parser.add_argument(option, type=Path, required=True, metavar="FOLDER")
-    parser.add_argument("patterns", nargs="*", help="run the cases whose title contains any")
-    options = parser.parse_args()
-    titles = [case.title for case in CASES] + [VIEWER_TITLE]
-    for pattern in options.patterns:
-        if not any(pattern in title for title in titles):
-            parser.error(f"no case matches '{pattern}'; the cases are:\n  " + "\n  ".join(titles))
-    return options
+    parser.add_argument("patterns", nargs="*", help="run the cases whose title matches any")
+    return parser.parse_args()
 
 
-def run_selected(options: argparse.Namespace, cache: Path) -> None:
-    os.environ["XDG_CACHE_HOME"] = str(cache)
-    programs = {
+def find_programs(options: argparse.Namespace, cache: Path) -> dict[str, list[str]]:
+    return {
         "tine": [str(options.build / "tine")],
         "lnav": ["env", f"HOME={cache}", f"XDG_CONFIG_HOME={cache}", "lnav",
                  "-I", str(LNAV_FOLDER)],
@@ -132,13 +141,19 @@ def run_selected(options: argparse.Namespace, cache: Path) -> None:
         "plain-sqlite": [sys.executable, str(Path(__file__).with_name("plain_table.py")),
                          str(options.build / "tine")],
     }
-    bench = Bench(programs, options.inputs, cache / "tine")
-    cases = [case for case in CASES if is_selected(case.title, options.patterns)]
+
+
+def run_selected(options: argparse.Namespace, cache: Path) -> None:
+    os.environ["XDG_CACHE_HOME"] = str(cache)
+    bench = Bench(find_programs(options, cache), options.inputs, cache)
+    cases = [case for case in all_cases(bench) if is_selected(case.title, options.patterns)]
+    viewed = [name for name in VIEWER_INPUTS if is_selected(f"viewer, {name}", options.patterns)]
+    if not cases and not viewed:
+        sys.exit("bench: no case matches; docs/performance.md shows their titles")
     if cases:
-        print_times(bench, cases)
-        print_index_sizes(bench, cases)
-    if is_selected(VIEWER_TITLE, options.patterns):
-        print_viewer_latency(bench, options.build)
+        print_cases(bench, cases)
+    for name in viewed:
+        print_viewer_latency(bench, options.build, name)
 
 
 def main() -> None:
