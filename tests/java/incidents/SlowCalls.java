@@ -8,7 +8,7 @@ import java.io.OutputStream;
 
 /** A slow peer or file. The longest reads of all are those of the idle connections in the noise. */
 final class SlowCalls {
-    /** A named pipe, made by record.py, which stands in for a file on a slow disk. */
+    /** A named pipe, made by staging.py, which stands in for a file on a slow disk. */
     private static final String SLOW_FILE = "archive.dat";
 
     private SlowCalls() {}

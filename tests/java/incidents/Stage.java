@@ -15,7 +15,7 @@ import jdk.jfr.Recording;
  * Usage: {@code Stage SCENARIO VARIANT SETTINGS}; leaves incident.jfr and incident.truth.
  *
  * <p>The variant decides thread names and sizes here. Classes and methods are renamed before they
- * are compiled: record.py looks for the arguments of {@link #blame} and {@link #acquit}.
+ * are compiled: staging.py looks for the arguments of {@link #blame} and {@link #acquit}.
  */
 public final class Stage {
     /** Events that describe the machine, and bulky ones that say nothing about an incident. */

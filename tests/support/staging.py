@@ -13,8 +13,8 @@ import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-HERE = Path(__file__).resolve().parent
-ROOT = HERE.parents[2]
+ROOT = Path(__file__).resolve().parents[2]
+SOURCES = ROOT / "tests/java/incidents"
 JDKS = (11, 17, 21, 25)
 COLLECTORS = ("G1", "Parallel", "Serial", "Z", "Shenandoah")
 STOPPING = ("G1", "Parallel", "Serial")
@@ -79,6 +79,10 @@ class Take:
     settings: str
     variant: int
 
+    @property
+    def name(self) -> str:
+        return self.scenario + (f"-{self.variant}" if self.variant else "")
+
 
 def plan(name: str, variant: int) -> Take:
     """Variant 0 is the fixture. Any other draws a JDK, a collector and settings."""
@@ -112,7 +116,7 @@ def new_names(sources: str, variant: int) -> dict[str, str]:
 
 def compile_variant(variant: int, work: Path) -> str:
     """Returns the main class."""
-    sources = {path.name: path.read_text() for path in HERE.glob("*.java")}
+    sources = {path.name: path.read_text() for path in SOURCES.glob("*.java")}
     names = new_names("".join(sources.values()), variant)
     for file, text in sources.items():
         (work / file).write_text(re.sub(r"\w+", lambda word: names.get(word[0], word[0]), text))
@@ -144,12 +148,11 @@ def publish(take: Take, work: Path, folder: Path) -> None:
     for line in (work / "incident.truth").read_text().splitlines():
         key, value = line.split("=", 1)
         truth.setdefault(key, []).append(value)
-    name = take.scenario + (f"-{take.variant}" if take.variant else "")
     for suffix in ("jfr", "log"):
         made = work / f"incident.{suffix}"
         if made.exists():
-            (folder / f"{name}.{suffix}.xz").write_bytes(lzma.compress(made.read_bytes()))
-    path = folder / f"{name}.json"
+            (folder / f"{take.name}.{suffix}.xz").write_bytes(lzma.compress(made.read_bytes()))
+    path = folder / f"{take.name}.json"
     path.write_text(json.dumps({**vars(take), **truth}, indent=1) + "\n")
 
 

@@ -1,0 +1,78 @@
+#include "index/findings/threads/blame.h"
+
+bool loss_matters(const struct context *context, int64_t sum)
+{
+    return sum >= FELT_DELAY && (sum >= context_span(context) / 50 || sum >= 10 * SECOND);
+}
+
+enum severity loss_severity(const struct context *context, int64_t sum, int64_t longest)
+{
+    bool is_large_share = sum >= cost_of_stop(context_span(context) / 50);
+    return sum >= SECOND && (is_large_share || longest >= SECOND) ? SEVERITY_PROBLEM
+                                                                  : SEVERITY_NOTE;
+}
+
+void sums_add_by_thread(struct sums *by_thread, struct sums_item item)
+{
+    sums_add(by_thread, (struct sums_key){.first = item.feedlet}, item);
+}
+
+const struct sums_entry *sums_majority(const struct sums *sums, int64_t total)
+{
+    const struct sums_entry *greatest = sums_greatest(sums);
+    return greatest && greatest->sum > total / 2 ? greatest : NULL;
+}
+
+const char *leading_thread(const struct context *context, const struct sums *by_thread)
+{
+    const struct sums_entry *busiest = sums_greatest(by_thread);
+    if (!busiest || !busiest->heaviest.feedlet)
+        return NULL;
+    const char *pool = snapshot_feedlet(context->snapshot, busiest->heaviest.feedlet)->pool;
+    int64_t sum = busiest->sum;
+    for (unsigned i = 0; pool && i < by_thread->entries->len; i++) {
+        const struct sums_entry *entry = by_thread->entries->pdata[i];
+        uint32_t feedlet = entry->heaviest.feedlet;
+        if (entry != busiest && feedlet &&
+            g_strcmp0(snapshot_feedlet(context->snapshot, feedlet)->pool, pool) == 0)
+            sum = saturating_add(sum, entry->sum);
+    }
+    return sum > by_thread->sum / 2 ? context_thread(context, busiest->heaviest.feedlet) : NULL;
+}
+
+struct spelling spell_counted(int64_t count, const char *word)
+{
+    return spell("%s %s%s", spell_count(count).text, word, count == 1 ? "" : "s");
+}
+
+bool mentions(const char *text, const char *const *words)
+{
+    g_autoptr(GString) letters = g_string_new(NULL);
+    for (; text && *text; text++)
+        if (g_ascii_isalnum(*text))
+            g_string_append_c(letters, g_ascii_tolower(*text));
+    for (; *words; words++)
+        if (strstr(letters->str, *words))
+            return true;
+    return false;
+}
+
+bool stack_mentions(struct context *context, uint64_t stack, unsigned depth,
+                    const char *const *words)
+{
+    g_autoptr(GArray) frames = context_frames(context, stack);
+    for (unsigned i = 0; i < MIN(depth, frames->len); i++)
+        if (mentions(g_array_index(frames, struct location, i).method, words))
+            return true;
+    return false;
+}
+
+bool is_monitoring_thread(const char *name)
+{
+    static const char *const prefixes[] = {"JFR ",         "JMX ",      "Attach Listener", "dd-",
+                                           "elastic-apm-", "New Relic", "Pyroscope"};
+    for (size_t i = 0; name && i < G_N_ELEMENTS(prefixes); i++)
+        if (g_str_has_prefix(name, prefixes[i]))
+            return true;
+    return false;
+}

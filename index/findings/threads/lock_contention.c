@@ -1,0 +1,228 @@
+/* Locks that threads wait long for: monitors, and the locks of java.util.concurrent. */
+#include "index/findings/threads/holder.h"
+#include "index/findings/threads/rules.h"
+
+enum {
+    MOST_WAITS = 50000, /* of one lock, from which its holder is worked out */
+    IDLE_DEPTH = 8
+};
+
+static const struct wait_type {
+    const char *name, *class_field;
+    bool is_park;
+} wait_types[] = {{"jdk.JavaMonitorEnter", "monitorClass", false},
+                  {"jdk.ThreadPark", "parkedClass", true}};
+
+/* Idle threads queue up behind the one that waits for the next connection or event. */
+#define ACCEPTING "socketimplaccept", "socketaccept", "socketchannelimplaccept"
+#define IDLE_WORDS WORDS(ACCEPTING, "selectorimpl", "socketmuxer")
+#define START_UP_WORDS WORDS("classloaderloadclass", "clinit")
+
+/*
+ * Addresses change as objects move and monitors are deflated, and a class such as Object says
+ * little. So waits are for one lock if they agree in the class, and in the address or the method.
+ */
+struct locks {
+    struct context *context;
+    const struct wait_type *type;
+    struct sums *by_address, *by_method; /* each leads to a lock: the number in `heaviest.stack` */
+    struct sums *by_lock;
+    const char *last_class;
+    bool is_last_a_lock;
+};
+
+/* A park on anything else, such as a condition, a future or a semaphore, is no contention. */
+static bool is_lock_class(const char *name)
+{
+    return name && g_str_has_prefix(name, "java.util.concurrent.locks.") &&
+           (strstr(name, "Reentrant") || strstr(name, "StampedLock"));
+}
+
+static const char *lock_class_of(struct locks *locks, struct reading *reading)
+{
+    const char *name = reading_text(reading, locks->type->class_field);
+    if (name != locks->last_class) {
+        locks->last_class = name;
+        locks->is_last_a_lock =
+            name &&
+            (locks->type->is_park ? is_lock_class(name) : !g_str_has_prefix(name, "jdk.jfr."));
+    }
+    return locks->is_last_a_lock ? name : NULL;
+}
+
+/* The number of the lock that the current event waits for, from 1. */
+static uint64_t lock_of(struct locks *locks, struct reading *reading, const char *lock_class)
+{
+    struct sums_key address = {(uintptr_t)lock_class, reading_value(reading, "address").bits};
+    struct sums_key method = {(uintptr_t)lock_class, (uintptr_t)reading_site(reading).method};
+    const struct sums_entry *same_address = sums_find(locks->by_address, address);
+    const struct sums_entry *same_method = sums_find(locks->by_method, method);
+    const struct sums_entry *known = same_method ? same_method : same_address;
+    struct sums_item lock = {.stack = known ? known->heaviest.stack
+                                            : (uint64_t)locks->by_method->count + 1};
+    if (!same_address && address.second)
+        sums_add(locks->by_address, address, lock);
+    if (!same_method)
+        sums_add(locks->by_method, method, lock);
+    return lock.stack;
+}
+
+static void sum_waits(struct locks *locks)
+{
+    g_autoptr(Reading) reading = reading_open(locks->context, locks->type->name, SCOPE_SELECTED);
+    while (reading_next(reading)) {
+        const char *lock_class = lock_class_of(locks, reading);
+        if (!lock_class)
+            continue;
+        struct sums_item item = sums_item_of(reading);
+        item.label = lock_class;
+        sums_add(locks->by_lock, (struct sums_key){.first = lock_of(locks, reading, lock_class)},
+                 item);
+    }
+}
+
+/* Waits that are not selected are links of the chain all the same. */
+static GArray *collect_waits(struct locks *locks, const struct sums_entry *lock)
+{
+    GArray *waits = g_array_new(false, false, sizeof(struct lock_wait));
+    g_autoptr(Reading) reading =
+        reading_open_during(locks->context, locks->type->name, lock->from, lock->to);
+    reading->least_dur = 1;
+    while (waits->len < MOST_WAITS && reading_next(reading)) {
+        const char *lock_class = lock_class_of(locks, reading);
+        if (lock_class != lock->heaviest.label ||
+            lock_of(locks, reading, lock_class) != lock->key.first)
+            continue;
+        struct lock_wait wait = {reading->ts,
+                                 reading->ts + reading->dur,
+                                 reading_value(reading, "address").bits,
+                                 reading_stack(reading),
+                                 reading_feedlet(reading),
+                                 reading_thread_field(reading, "previousOwner")};
+        g_array_append_val(waits, wait);
+        if (lock->count > MOST_WAITS)
+            reading->least_dur = lock->sum / MOST_WAITS;
+    }
+    return waits;
+}
+
+static unsigned count_threads(const GArray *waits)
+{
+    g_autoptr(GHashTable) threads = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < waits->len; i++)
+        g_hash_table_add(threads,
+                         GUINT_TO_POINTER(g_array_index(waits, struct lock_wait, i).feedlet));
+    return g_hash_table_size(threads);
+}
+
+static void describe_holder(struct context *context, struct finding *finding,
+                            const struct holder *holder)
+{
+    const char *thread = context_thread(context, holder->feedlet);
+    if (thread)
+        finding_evidence(finding, "%s held it during %.0f%% of that time, for %s or more at once.",
+                         thread, holder->thread_share * 100,
+                         spell_span(holder->to - holder->from).text);
+    else if (holder->takes_turns)
+        finding_evidence(finding, "They hold it in turn, so no one thread is to blame.");
+    else
+        finding_evidence(finding, "No one thread can be shown to have held it.");
+    const char *inner = context_site(context, holder->stack).method;
+    if (inner)
+        finding_evidence(finding, "The holder was %s in %s.", holder->activity, inner);
+}
+
+static void advise(struct finding *finding, const struct holder *holder)
+{
+    if (!finding->method)
+        finding_next(finding, "To see where it is held, record with settings=profile and "
+                              "jdk.ThreadDump#period=1s, or run jcmd PID Thread.print -l "
+                              "during a stall.");
+    else if (holder->takes_turns)
+        finding_next(finding, "Shorten what %s does under the lock, or split the lock.",
+                     finding->method);
+    else
+        finding_next(finding, "Move the slow part of %s out of the lock.", finding->method);
+}
+
+/* "ReentrantLock" for "java.util.concurrent.locks.ReentrantLock$NonfairSync". */
+static char *lock_name(const struct wait_type *type, const char *lock_class)
+{
+    return g_strndup(lock_class, type->is_park ? strcspn(lock_class, "$") : strlen(lock_class));
+}
+
+static void lead_to_hold(struct locks *locks, struct finding *finding, const struct holder *holder,
+                         const char *lock_class)
+{
+    if (holder->feedlet) {
+        finding_jump(finding, "Timeline");
+        finding_jump_key(finding, "feedlet", "%u", holder->feedlet);
+    } else {
+        finding_jump_to_events(finding, context_type(locks->context, locks->type->name)->name);
+        finding_jump_where(finding, locks->type->class_field, lock_class);
+    }
+}
+
+static void report(struct locks *locks, const struct sums_entry *lock, const GArray *waits,
+                   const struct holder *holder)
+{
+    struct context *context = locks->context;
+    const struct sums_item *longest = &lock->heaviest;
+    struct finding *finding =
+        context_report(context, loss_severity(context, lock->sum, longest->dur));
+    if (stack_mentions(context, longest->stack, IDLE_DEPTH, START_UP_WORDS))
+        finding->severity = SEVERITY_NOTE;
+    g_autofree char *name = lock_name(locks->type, longest->label);
+    const char *dot = strrchr(name, '.');
+    const char *waiter = context_site(context, longest->stack).method;
+    finding->cost = lock->sum;
+    finding->ts = holder->feedlet ? holder->from : longest->ts;
+    finding->dur = holder->feedlet ? holder->to - holder->from : longest->dur;
+    finding_blame(finding, holder->strength, context_thread(context, holder->feedlet), holder->site,
+                  name);
+    finding_summary(finding, "%s waited %s for the lock %s",
+                    spell_counted(count_threads(waits), "thread").text, spell_span(lock->sum).text,
+                    dot ? dot + 1 : name);
+    finding_evidence(finding, "%s, the longest %s%s%s.", spell_counted(lock->count, "wait").text,
+                     spell_span(longest->dur).text, waiter ? " in " : "", waiter ? waiter : "");
+    describe_holder(context, finding, holder);
+    advise(finding, holder);
+    lead_to_hold(locks, finding, holder, longest->label);
+}
+
+static void examine_lock(struct locks *locks, const struct sums_entry *lock)
+{
+    struct context *context = locks->context;
+    if (!loss_matters(context, lock->sum) ||
+        stack_mentions(context, lock->heaviest.stack, 2 * IDLE_DEPTH, IDLE_WORDS) ||
+        (!lock->has_many_threads &&
+         is_monitoring_thread(context_thread(context, lock->heaviest.feedlet))))
+        return;
+    g_autoptr(GArray) waits = collect_waits(locks, lock);
+    if (waits->len == 0)
+        return;
+    struct holder holder = holder_find(context, lock->heaviest.label, waits);
+    if (!stack_mentions(context, holder.stack, IDLE_DEPTH, WORDS(ACCEPTING)))
+        report(locks, lock, waits, &holder);
+}
+
+static void examine(struct context *context)
+{
+    for (size_t type = 0; type < G_N_ELEMENTS(wait_types); type++) {
+        g_autoptr(Sums) by_address = sums_new();
+        g_autoptr(Sums) by_method = sums_new();
+        g_autoptr(Sums) by_lock = sums_new();
+        struct locks locks = {context, &wait_types[type], by_address, by_method, by_lock, NULL,
+                              false};
+        sum_waits(&locks);
+        sums_sort(by_lock);
+        for (unsigned i = 0; i < MIN(by_lock->entries->len, MOST_OF_A_KIND); i++)
+            examine_lock(&locks, by_lock->entries->pdata[i]);
+    }
+}
+
+const struct rule lock_contention_rule = {.kind = "lock-contention",
+                                          .types =
+                                              RULE_TYPES("jdk.JavaMonitorEnter", "jdk.ThreadPark"),
+                                          .add_types = meanings_add_state_types,
+                                          .examine = examine};
