@@ -41,6 +41,7 @@ SCENARIOS = {
     "healthy-concurrent": Scenario(
         (17, 11, 21, 25), "default",
         "-Xmn12m -XX:InitiatingHeapOccupancyPercent=1 -XX:-G1UseAdaptiveIHOP", ("G1",)),
+    "healthy-acceptors": Scenario((21, 11, 17, 25), "default"),
     "safepoint-loop": Scenario((21, 11, 17, 25), options=NO_POLLS),
     "safepoint-latency": Scenario((25,), options=NO_POLLS),
     "safepoint-timeout": Scenario((17, 11, 21, 25), "default", f"{NO_POLLS} {TIMEOUT}"),
@@ -55,6 +56,8 @@ SCENARIOS = {
     "lock-monitor": Scenario((21, 11, 17, 25), "default"),
     "lock-computing": Scenario((11, 17, 21, 25)),
     "lock-reentrant": Scenario((25, 11, 17, 21)),
+    "lock-convoy": Scenario((17, 11, 21, 25)),
+    "lock-stuck": Scenario((21, 11, 17, 25), "default"),
     "lock-deadlock": Scenario((17, 11, 21, 25), "default"),
     "allocation-site": Scenario((21, 11, 17, 25), options="-Xmn200m"),
     "leak-roots": Scenario((21, 11, 17, 25), options="-Xmn24m", collectors=STOPPING),
@@ -65,6 +68,7 @@ SCENARIOS = {
     "io-socket": Scenario((25, 11, 17, 21), "default"),
     "io-file": Scenario((11, 17, 21, 25)),
     "exceptions-throttled": Scenario((25,), "default"),
+    "exceptions-own": Scenario((25,)),
     "exceptions-counted": Scenario((21, 11, 17)),
 }
 

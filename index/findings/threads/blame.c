@@ -45,7 +45,7 @@ struct spelling spell_counted(int64_t count, const char *word)
     return spell("%s %s%s", spell_count(count).text, word, count == 1 ? "" : "s");
 }
 
-bool mentions(const char *text, const char *const *words)
+bool text_mentions(const char *text, const char *const *words)
 {
     g_autoptr(GString) letters = g_string_new(NULL);
     for (; text && *text; text++)
@@ -62,7 +62,7 @@ bool stack_mentions(struct context *context, uint64_t stack, unsigned depth,
 {
     g_autoptr(GArray) frames = context_frames(context, stack);
     for (unsigned i = 0; i < MIN(depth, frames->len); i++)
-        if (mentions(g_array_index(frames, struct location, i).method, words))
+        if (text_mentions(g_array_index(frames, struct location, i).method, words))
             return true;
     return false;
 }

@@ -29,7 +29,7 @@ const char *leading_thread(const struct context *context, const struct sums *by_
 struct spelling spell_counted(int64_t count, const char *word);
 
 /* Whether the text has any of these lower-case words, ignoring its case and punctuation. */
-bool mentions(const char *text, const char *const *words);
+bool text_mentions(const char *text, const char *const *words);
 
 /* The same for the methods of the `depth` frames nearest to a stack's leaf. */
 bool stack_mentions(struct context *context, uint64_t stack, unsigned depth,

@@ -96,7 +96,7 @@ static const struct dump_thread *find_long_waiter(const struct thread_dump *dump
             continue;
         const char *top =
             holder->frames->len ? g_array_index(holder->frames, struct dump_frame, 0).method : NULL;
-        if (!mentions(top, WORDS("accept", "poll", "select")) && has_not_run(thread, earlier))
+        if (!text_mentions(top, WORDS("accept", "poll", "select")) && has_not_run(thread, earlier))
             worst = thread;
     }
     return worst;

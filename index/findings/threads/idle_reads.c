@@ -52,8 +52,8 @@ bool reads_are_idle(struct context *context, const struct calls *reads)
         return false;
     if (longest->stack && !context_site(context, longest->stack).is_application)
         return true;
-    if (mentions(context_thread(context, longest->feedlet),
-                 WORDS("keepalive", "idle", "heartbeat")))
+    if (text_mentions(context_thread(context, longest->feedlet),
+                      WORDS("keepalive", "idle", "heartbeat")))
         return true;
     /* Each of a few threads waiting once, from start to end, is a pool of quiet connections. */
     bool are_few = reads->all->count < FEWEST_CALLS ||

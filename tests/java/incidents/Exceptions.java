@@ -6,30 +6,47 @@ import java.util.UUID;
 final class Exceptions {
     private Exceptions() {}
 
-    static void prepare(Stage stage) {
+    static void prepare(Stage stage, String form) {
         String thread = stage.name("feed-parser");
         int rate = stage.size(20_000);
-        stage.blame("exceptions", thread, Feed.class, "isIdentifier");
-        stage.tell("object", IllegalArgumentException.class.getName());
+        boolean isOwn = form.equals("own");
+        if (isOwn) {
+            stage.blame("exceptions", thread, Limits.class, "demand");
+        } else {
+            stage.blame("exceptions", thread, Feed.class, "identify");
+        }
+        stage.tell("object", (isOwn ? Refusal.class : IllegalArgumentException.class).getName());
         stage.tell("rate", rate);
-        stage.once(thread, () -> {
-            long start = System.nanoTime();
-            for (long thrown = 0;; Thread.sleep(5)) {
-                for (long due = (System.nanoTime() - start) * rate / 1_000_000_000; thrown < due;) {
-                    thrown += Feed.isIdentifier("unknown") ? 0 : 1;
+        stage.once(thread, () -> throwSteadily(rate, isOwn ? Limits::demand : Feed::identify));
+    }
+
+    private static void throwSteadily(int rate, Runnable failing) throws InterruptedException {
+        long start = System.nanoTime();
+        for (long thrown = 0;; Thread.sleep(5)) {
+            for (long due = (System.nanoTime() - start) * rate / 1_000_000_000; thrown < due;) {
+                try {
+                    failing.run();
+                } catch (IllegalArgumentException expected) {
+                    thrown++;
                 }
             }
-        });
+        }
     }
 
     static final class Feed {
-        static boolean isIdentifier(String text) {
-            try {
-                Stage.sink = UUID.fromString(text);
-                return true;
-            } catch (IllegalArgumentException expected) {
-                return false;
-            }
+        static void identify() {
+            Stage.sink = UUID.fromString("unknown");
         }
+    }
+
+    static final class Limits {
+        static void demand() {
+            throw new Refusal();
+        }
+    }
+
+    /** Its constructor is the first application frame, and is not the site. */
+    static final class Refusal extends IllegalArgumentException {
+        private static final long serialVersionUID = 1;
     }
 }

@@ -1,5 +1,9 @@
 package incidents;
 
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -7,7 +11,7 @@ import java.util.List;
 final class Healthy {
     private Healthy() {}
 
-    static void prepare(Stage stage, String form) {
+    static void prepare(Stage stage, String form) throws IOException {
         switch (form) {
             case "idle":
                 break;
@@ -19,6 +23,9 @@ final class Healthy {
                 break;
             case "concurrent":
                 markConcurrently(stage);
+                break;
+            case "acceptors":
+                takeTurnsToAccept(stage);
                 break;
             default:
                 throw new IllegalArgumentException(form);
@@ -37,10 +44,30 @@ final class Healthy {
         Allocations.makeGarbage(stage, 40);
     }
 
-    /** Long collections that stop nobody. */
-    private static void markConcurrently(Stage stage) {
-        Pauses.retain(stage.size(1_500_000));
-        System.gc();
-        Allocations.makeGarbage(stage, 10);
-    }
+    /** Idle threads queue on a lock, behind the one that waits for the next connection. */
+    private static void takeTurnsToAccept(Stage stage) throws IOException {
+        InetAddress address = InetAddress.getLoopbackAddress();
+        ServerSocket shared = new ServerSocket(0, 50, address);
+        ServerSocket guarded = new ServerSocket(0, 50, address);
+        String pool = stage.name("listener");
+        for (int i = 0; i < 3; i++) {
+            stage.repeat(pool + "-" + 2 * i, 1, () -> shared.accept().close());
+            stage.repeat(pool + "-" + (2 * i + 1), 1, () -> {
+                synchronized (guarded) {
+                    guarded.accept().close();
+        }
+    });
+}
+stage.repeat(stage.name("visitor"), stage.size(500), () -> {
+    new Socket(address, shared.getLocalPort()).close();
+    new Socket(address, guarded.getLocalPort()).close();
+});
+}
+
+/** Long collections that stop nobody. */
+private static void markConcurrently(Stage stage) {
+    Pauses.retain(stage.size(1_500_000));
+    System.gc();
+    Allocations.makeGarbage(stage, 10);
+}
 }

@@ -7,11 +7,23 @@ import java.util.concurrent.locks.ReentrantLock;
 final class Locks {
     private Locks() {}
 
-    static void prepare(Stage stage, String form) {
-        if (form.equals("deadlock")) {
-            deadlock(stage);
-            return;
+    static void prepare(Stage stage, String form) throws InterruptedException {
+        switch (form) {
+            case "deadlock":
+                deadlock(stage);
+                break;
+            case "convoy":
+                convoy(stage);
+                break;
+            case "stuck":
+                neverRelease(stage);
+                break;
+            default:
+                holdForLong(stage, form);
         }
+    }
+
+    private static void holdForLong(Stage stage, String form) {
         String holder = stage.name("refresher");
         int hold = stage.size(450);
         Stage.Work victim;
@@ -35,6 +47,37 @@ final class Locks {
         stage.acquit(pool, Ledger.class, "post");
         for (int i = stage.size(7); i > 0; i--) {
             stage.repeat(pool + "-" + i, 30 + i, victim);
+        }
+    }
+
+    /** All hold it alike, so the method is to blame and no thread is. */
+    private static void convoy(Stage stage) {
+        AuditLog log = new AuditLog();
+        String pool = stage.name("checkout");
+        int hold = stage.size(30);
+        stage.blame("lock-contention", null, AuditLog.class, "append");
+        stage.tell("object", Object.class.getName());
+        stage.tell("innocent_thread", pool);
+        for (int i = stage.size(8); i > 0; i--) {
+            stage.repeat(pool + "-" + i, 20, () -> log.append(hold));
+        }
+    }
+
+    /** The waits begin before the recording and outlast it, so they leave no event. */
+    private static void neverRelease(Stage stage) throws InterruptedException {
+        Catalog catalog = new Catalog();
+        String holder = stage.name("refresher");
+        String pool = stage.name("checkout");
+        stage.blame("lock-contention", holder, Catalog.class, "reload");
+        stage.tell("object", Catalog.class.getName());
+        stage.acquit(pool, Catalog.class, "lookUp");
+        Thread thread = new Thread(Stage.unchecked(() -> catalog.reload(1_000_000, false)), holder);
+        thread.start();
+        while (thread.getState() != Thread.State.TIMED_WAITING) {
+            Thread.sleep(10);
+        }
+        for (int i = stage.size(3); i > 0; i--) {
+            new Thread(Stage.unchecked(catalog::lookUp), pool + "-" + i).start();
         }
     }
 
@@ -85,6 +128,16 @@ final class Locks {
                 Thread.sleep(millis);
             } finally {
                 lock.unlock();
+            }
+        }
+    }
+
+    static final class AuditLog {
+        private final Object lock = new Object();
+
+        void append(long millis) throws InterruptedException {
+            synchronized (lock) {
+                Thread.sleep(millis);
             }
         }
     }

@@ -93,7 +93,7 @@ public final class Stage {
                 SlowCalls.prepare(this, form);
                 break;
             case "exceptions":
-                Exceptions.prepare(this);
+                Exceptions.prepare(this, form);
                 break;
             default:
                 throw new IllegalArgumentException(family);
