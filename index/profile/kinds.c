@@ -1,5 +1,7 @@
 #include "index/profile/kinds.h"
 
+#include <math.h>
+
 #define WITH_PROFILE "Record with -XX:StartFlightRecording=settings=profile"
 
 const struct sample_kind_info sample_kinds[SAMPLE_KIND_COUNT] = {
@@ -92,4 +94,25 @@ const struct sample_source *sample_source_of(const struct event_type *type, enum
         if (source->kind == kind && strcmp(source->type, name) == 0)
             return source;
     return NULL;
+}
+
+struct spelling spell_weight(enum sample_kind kind, double weight)
+{
+    int64_t whole = llround(MIN(weight, (double)DUR_GREATEST));
+    if (sample_kinds[kind].unit == UNIT_BYTES)
+        return spell_bytes(weight);
+    return sample_kinds[kind].unit == UNIT_NANOSECONDS ? spell_span(whole) : spell_count(whole);
+}
+
+struct spelling spell_weight_in_full(enum sample_kind kind, double weight)
+{
+    struct spelling spelling = spell_weight(kind, weight);
+    if (sample_kinds[kind].unit != UNIT_NONE)
+        return spelling;
+    bool is_one = strcmp(spelling.text, "1") == 0;
+    g_strlcat(spelling.text, " ", sizeof spelling.text);
+    g_strlcat(spelling.text, sample_kinds[kind].counted, sizeof spelling.text);
+    if (is_one && g_str_has_suffix(spelling.text, "s"))
+        spelling.text[strlen(spelling.text) - 1] = '\0';
+    return spelling;
 }

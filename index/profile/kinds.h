@@ -2,6 +2,7 @@
 #pragma once
 
 #include "index/model/snapshot.h"
+#include "index/spelling.h"
 
 /* In the order in which a viewer should prefer them. */
 enum sample_kind {
@@ -33,6 +34,10 @@ struct sample_kind_info {
 extern const struct sample_kind_info sample_kinds[SAMPLE_KIND_COUNT];
 
 bool sample_kind_named(const char *name, enum sample_kind *kind);
+
+/* "1,204", "3.20 MiB" or "412 ms"; the second says "1,204 samples". */
+struct spelling spell_weight(enum sample_kind kind, double weight);
+struct spelling spell_weight_in_full(enum sample_kind kind, double weight);
 
 /* For workspace_options.needed_types. */
 void sample_kind_add_types(enum sample_kind kind, struct type_mask *mask);

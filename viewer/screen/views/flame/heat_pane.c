@@ -14,7 +14,8 @@ enum {
     DETAIL_ROWS = 2,
     LEAST_COLUMNS = 8, /* a column is a second at least, unless that leaves fewer than these */
     FAR_STEP = 10,
-    LABEL_STEP = 4
+    EVEN_LABEL_STEP = 4,
+    ODD_LABEL_STEP = 5
 };
 
 /* Time runs down each column, and then on to the next. */
@@ -232,6 +233,17 @@ static void draw_details(const struct flame *flame, const struct app *app, struc
                   spell_length(style, span_length(span)).text);
 }
 
+static void draw_offsets(const struct heat_map *map, const struct time_style *style,
+                         struct canvas canvas)
+{
+    unsigned step = map->rows % EVEN_LABEL_STEP == 0 ? EVEN_LABEL_STEP : ODD_LABEL_STEP;
+    for (unsigned row = 0; row < map->rows; row += step) {
+        g_autofree char *label =
+            g_strconcat("+", row ? spell_length(style, row * map->cell_length).text : "0", NULL);
+        canvas_cell(canvas, RULER_ROWS + (int)row, 0, LABEL_WIDTH - 1, ROLE_DIM, label, FIT_RIGHT);
+    }
+}
+
 static void draw(struct flame *flame, const struct app *app, struct canvas canvas)
 {
     if (flame_draw_if_empty(flame, app, canvas))
@@ -248,12 +260,8 @@ static void draw(struct flame *flame, const struct app *app, struct canvas canva
                         map->columns * (unsigned)cell_width};
     canvas = canvas_take_left(&canvas, (int)axis.columns);
     ruler_draw(canvas_take_top(&canvas, RULER_ROWS), &axis, &app->time_style);
-    for (unsigned row = 0; row < map->rows; row += map->rows % LABEL_STEP ? 5 : LABEL_STEP) {
-        g_autofree char *label = g_strconcat(
-            "+", row ? spell_length(&app->time_style, row * map->cell_length).text : "0", NULL);
-        canvas_cell(labels, RULER_ROWS + (int)row, 0, LABEL_WIDTH - 1, ROLE_DIM, label, FIT_RIGHT);
-    }
     draw_cells(flame, app, canvas, cell_width);
+    draw_offsets(map, &app->time_style, labels);
 }
 
 static void show_graph(struct flame *flame, struct app *app)

@@ -3,7 +3,6 @@
 #include "index/profile/edges.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 struct compute_job {
     struct profile_job base;
@@ -185,27 +184,6 @@ void flame_clear_questions(struct flame *flame)
     slot_clear(&flame->profile);
     slot_clear(&flame->search);
     g_clear_pointer(&flame->book, frame_book_unref);
-}
-
-struct spelling spell_weight(enum sample_kind kind, double weight)
-{
-    int64_t whole = llround(MIN(weight, (double)DUR_GREATEST));
-    if (sample_kinds[kind].unit == UNIT_BYTES)
-        return spell_bytes(weight);
-    return sample_kinds[kind].unit == UNIT_NANOSECONDS ? spell_span(whole) : spell_count(whole);
-}
-
-struct spelling spell_weight_in_full(enum sample_kind kind, double weight)
-{
-    struct spelling spelling = spell_weight(kind, weight);
-    if (sample_kinds[kind].unit != UNIT_NONE)
-        return spelling;
-    bool is_one = strcmp(spelling.text, "1") == 0;
-    g_strlcat(spelling.text, " ", sizeof spelling.text);
-    g_strlcat(spelling.text, sample_kinds[kind].counted, sizeof spelling.text);
-    if (is_one && g_str_has_suffix(spelling.text, "s"))
-        spelling.text[strlen(spelling.text) - 1] = '\0';
-    return spelling;
 }
 
 struct spelling spell_share(double part, double whole)

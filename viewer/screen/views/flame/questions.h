@@ -45,9 +45,6 @@ void profile_job_ask(struct profile_job *job, const struct job_ops *ops, struct 
                      struct flame *flame, struct app *app);
 void profile_job_clear(struct job *job);
 
-/* "1,204", "3.20 MiB" or "412 ms"; the second says "1,204 samples". */
-struct spelling spell_weight(enum sample_kind kind, double weight);
-struct spelling spell_weight_in_full(enum sample_kind kind, double weight);
 struct spelling spell_share(double part, double whole);
 
 /* If the profile has no samples, says why. True unless there is something to draw. */

@@ -34,25 +34,41 @@ static void choose_threads(struct app *app, const struct flame *flame, const cha
         focus_set_feedlets(&app->focus, feedlets, root);
 }
 
-/* The types that give one kind name their object alike. */
-static void narrow_to_object(struct app *app, const struct flame *flame, const GPtrArray *types,
+static void add_test(GPtrArray *tests, const char *name, const char *value)
+{
+    g_autofree char *test = spell_test(name, value, false);
+    if (!g_ptr_array_find_with_equal_func(tests, test, g_str_equal, NULL))
+        g_ptr_array_add(tests, g_steal_pointer(&test));
+}
+
+static bool narrow_to_any(struct app *app, const GPtrArray *tests)
+{
+    if (tests->len <= 1)
+        return tests->len == 1 && narrow(app, tests->pdata[0]);
+    g_autofree char *any = g_strjoinv(" or ", (char **)tests->pdata);
+    g_autofree char *term = g_strconcat("(", any, ")", NULL);
+    return narrow(app, term);
+}
+
+static void narrow_to_object(struct app *app, enum sample_kind kind, const GPtrArray *types,
                              const char *object)
 {
-    const struct sample_source *source = sample_source_of(types->pdata[0], flame_kind(flame));
-    g_autofree char *term = source->object ? spell_test(source->object, object, false) : NULL;
-    if (!term || !narrow(app, term))
+    g_autoptr(GPtrArray) tests = g_ptr_array_new_null_terminated(0, g_free, true);
+    for (unsigned i = 0; i < types->len; i++) {
+        const struct sample_source *source = sample_source_of(types->pdata[i], kind);
+        if (source->object)
+            add_test(tests, source->object, object);
+    }
+    if (!narrow_to_any(app, tests))
         app_say(app, ROLE_WARNING, "No filter selects that object, so these are of all objects.");
 }
 
 static void narrow_to_types(struct app *app, const GPtrArray *types)
 {
-    g_autoptr(GString) any = g_string_new("(");
-    for (unsigned i = 0; i < types->len; i++) {
-        const struct event_type *type = types->pdata[i];
-        g_autofree char *term = spell_test("type", type->name, false);
-        g_string_append_printf(any, "%s%s", term, i + 1 < types->len ? " or " : ")");
-    }
-    narrow(app, any->str);
+    g_autoptr(GPtrArray) tests = g_ptr_array_new_null_terminated(0, g_free, true);
+    for (unsigned i = 0; i < types->len; i++)
+        add_test(tests, "type", ((const struct event_type *)types->pdata[i])->name);
+    narrow_to_any(app, tests);
 }
 
 static void list_events(struct flame *flame, struct app *app, const struct named_frame *frame)
@@ -69,7 +85,7 @@ static void list_events(struct flame *flame, struct app *app, const struct named
     else if (frame && frame->origin == FRAME_OF_THREAD)
         choose_threads(app, flame, frame->name);
     else if (frame)
-        narrow_to_object(app, flame, types, frame->name);
+        narrow_to_object(app, flame_kind(flame), types, frame->name);
     g_autoptr(GKeyFile) state = g_key_file_new();
     if (types->len == 1)
         g_key_file_set_string(state, VIEW_STATE, "type",
