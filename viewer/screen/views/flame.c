@@ -44,8 +44,9 @@ static char *describe_options(const struct flame *flame)
     if (options->half_life)
         g_string_append_printf(text, ", half-life %s", spell_span(options->half_life).text);
     if (flame->pane == FLAME_GRAPH)
-        g_string_append_printf(text, "%s%s", flame->is_inverted ? ", inverted" : "",
-                               roots[options->roots]);
+        g_string_append_printf(text, "%s%s%s",
+                               flame->graph.zoom && *flame->graph.zoom ? ", zoomed" : "",
+                               flame->is_inverted ? ", inverted" : "", roots[options->roots]);
     g_string_append_printf(text, "%s%s", options->folds_platform ? ", JDK folded" : "",
                            options->has_lines ? ", lines" : "");
     return g_string_free(text, false);

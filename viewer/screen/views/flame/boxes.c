@@ -78,12 +78,11 @@ static uint32_t fold(const struct placing *placing, uint32_t first)
 {
     const struct graph *graph = placing->graph;
     uint32_t depth = graph_node(graph, first)->depth;
-    bool is_trunk = depth < graph->trunk_length;
-    if (graph->shows_every_frame || (placing->least_fold == NEVER && !is_trunk))
+    if (graph->shows_every_frame || placing->least_fold == NEVER)
         return first;
     uint32_t last = end_of_run(placing, first);
     bool is_common = graph_node(graph, first)->total >= COMMON_SHARE * graph_node(graph, 0)->total;
-    uint32_t least = is_trunk || is_common ? 1 : placing->least_fold;
+    uint32_t least = is_common ? 1 : placing->least_fold;
     return graph_node(graph, last)->depth - depth >= least ? last : first;
 }
 

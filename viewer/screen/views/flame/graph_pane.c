@@ -242,7 +242,8 @@ static void draw(struct flame *flame, const struct app *app, struct canvas canva
         canvas_text(layout.figures, 0, layout.figures.width - (int)strlen("when "), ROLE_DIM,
                     "when");
     heat_draw_strip(flame, layout.strip);
-    canvas_rule(canvas_take_top(&layout.methods, 1), 0, "Top methods");
+    canvas_rule(canvas_take_top(&layout.methods, 1), 0,
+                flame->search_text ? "Methods that match" : "Top methods");
     methods_draw(flame, layout.methods, false);
     calls_draw(flame, layout.calls, false);
 }

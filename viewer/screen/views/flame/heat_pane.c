@@ -13,6 +13,7 @@ enum {
     LABEL_WIDTH = 10,
     DETAIL_ROWS = 2,
     LEAST_COLUMNS = 8, /* a column is a second at least, unless that leaves fewer than these */
+    WIDEST_CELL = 12,  /* a wider one would get ticks of the ruler within it */
     FAR_STEP = 10,
     EVEN_LABEL_STEP = 4,
     ODD_LABEL_STEP = 5
@@ -255,7 +256,7 @@ static void draw(struct flame *flame, const struct app *app, struct canvas canva
     const struct heat_map *map = &answer(flame)->map;
     draw_details(flame, app, canvas_take_bottom(&canvas, DETAIL_ROWS));
     struct canvas labels = canvas_take_left(&canvas, LABEL_WIDTH);
-    int cell_width = MAX((canvas.width - 1) / (int)map->columns, 1);
+    int cell_width = CLAMP((canvas.width - 1) / (int)map->columns, 1, WIDEST_CELL);
     struct axis axis = {map->from, cell_start(map, cell_count(map)),
                         map->columns * (unsigned)cell_width};
     canvas = canvas_take_left(&canvas, (int)axis.columns);
