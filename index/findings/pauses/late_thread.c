@@ -193,12 +193,24 @@ static struct late_thread by_samples_before(const struct inquest *inquest, const
         context_thread(inquest->context, best->heaviest.feedlet), .evidence = evidence};
 }
 
+static struct late_thread busy_lead(const struct inquest *inquest)
+{
+    const struct sums_entry *usual = sums_greatest(inquest->before.sites);
+    const char *thread = usual ? context_thread(inquest->context, usual->heaviest.feedlet) : NULL;
+        if (!thread || !context_site(inquest->context, usual->heaviest.stack).method || usual->count * 3 < (int64_t)inquest->waits->len * 2)
+        return (struct late_thread){0};
+    return (struct late_thread){.evidence = g_strdup_printf(
+        "A lead, not proof: \"%s\" was in %s just before %s of %u waits, which may be chance.", thread,
+        context_site(inquest->context, usual->heaviest.stack).method, spell_count(usual->count).text, inquest->waits->len)};
+}
+
 static struct late_thread infer(const struct inquest *inquest, const struct stops *late)
 {
     g_autoptr(Sums) samples = count_samples(inquest->context);
     struct late_thread found = by_samples_before(inquest, late, samples);
     found = found.evidence ? found : late_thread_by_load(inquest->context, late, samples);
-    return found.evidence ? found : late_thread_by_waits(inquest->context, inquest->waits);
+    found = found.evidence ? found : late_thread_by_waits(inquest->context, inquest->waits);
+ return found.evidence ? found : busy_lead(inquest);
 }
 
 struct late_thread late_thread_find(struct context *context, const GArray *waits,

@@ -1,10 +1,10 @@
 /* A loop without a poll often cannot be sampled. These find its thread by ruling out the others. */
 #include "index/findings/pauses/late_thread.h"
 
-#include <math.h>
-
 #define SAMPLE_PERIOD (20 * MILLISECOND)
+#define LOAD_PERIOD (10 * SECOND)
 #define PROMPTLY (15 * MILLISECOND)
+#define LOAD_MARGIN 0.1 /* loads are means over other spans than the waits */
 
 enum {
     LEAST_WAITS = 3,
@@ -20,7 +20,7 @@ static struct sums *processor_times(struct context *context)
     while (reading_next(reading)) {
         struct sums_item item = sums_item_of(reading);
         const struct sums_entry *earlier = sums_find(by_thread, thread_key(item.feedlet));
-        int64_t since = MIN(item.ts - (earlier ? earlier->to : context->from), 10 * SECOND);
+        int64_t since = MIN(item.ts - (earlier ? earlier->to : context->from), LOAD_PERIOD);
         double load = reading_real(reading, "user") * processors;
         item.weight = load > 0 ? (int64_t)(MIN(load, 1) * (double)since) : 0;
         if (item.feedlet && !mentions(context_thread(context, item.feedlet), "CompilerThre|JFR "))
@@ -38,35 +38,56 @@ static bool is_in_native_code(struct context *context, uint32_t feedlet)
     return count == LEAST_WAITS;
 }
 
-/* To be late for that long, a thread has to have run for that long. */
+/* What a thread's use of the processor says against it, the weakest first. */
+enum clue {
+    CLUE_NONE,
+    CLUE_BUSY,      /* to be late for that long, it has to have run for that long */
+    CLUE_UNSAMPLED, /* and the sampler missed it */
+    CLUE_OUTRAN     /* it ran for longer than the others were allowed to */
+};
+
+static double load_of(const struct context *context, const struct sums_entry *time)
+{
+    return (double)time->sum / (double)MAX(time->to - context->from, 1);
+}
+
+static enum clue clue_of(struct context *context, const struct sums_entry *time, double late_share,
+                         const struct sums *samples_by_thread)
+{
+    const struct sums_entry *sampled = sums_find(samples_by_thread, time->key);
+    double load = load_of(context, time);
+    if (load < late_share / 2 || time->sum < FELT_DELAY || is_in_native_code(context, time->heaviest.feedlet))
+        return CLUE_NONE;
+    if (load > 1 - late_share + LOAD_MARGIN)
+        return CLUE_OUTRAN;
+    bool is_missed = (sampled ? sampled->count : 0) * UNSAMPLED_FACTOR < time->sum / SAMPLE_PERIOD;
+    return is_missed && samples_by_thread->count > 0 ? CLUE_UNSAMPLED : CLUE_BUSY;
+}
+
 struct late_thread late_thread_by_load(struct context *context, const struct stops *late,
                                        const struct sums *samples_by_thread)
 {
-    if (late->count < LEAST_WAITS || samples_by_thread->count == 0)
+    static const char *const reasons[] = {
+        [CLUE_BUSY] = "and no other thread ran for long enough",
+        [CLUE_UNSAMPLED] = "yet escaped the sampler, as a loop without a poll does",
+        [CLUE_OUTRAN] = "which it could do only by running while the others waited"};
+    double late_share = context_share(context, late->sum);
+    if (late->count < LEAST_WAITS || late_share < LOAD_MARGIN)
         return (struct late_thread){0};
     g_autoptr(Sums) times = processor_times(context);
     const struct sums_entry *found = NULL;
-    int64_t found_samples = 0;
+    enum clue best = CLUE_NONE;
     for (unsigned i = 0; i < times->entries->len; i++) {
-        const struct sums_entry *entry = times->entries->pdata[i];
-        const struct sums_entry *sampled = sums_find(samples_by_thread, entry->key);
-        int64_t samples = sampled ? sampled->count : 0;
-        if (entry->sum < late->sum / 2 || samples * UNSAMPLED_FACTOR > entry->sum / SAMPLE_PERIOD ||
-            is_in_native_code(context, entry->heaviest.feedlet))
-            continue;
-        if (found)
-            return (struct late_thread){0};
-        found = entry;
-        found_samples = samples;
+        enum clue clue = clue_of(context, times->entries->pdata[i], late_share, samples_by_thread);
+        if (clue >= best)
+            found = clue > best ? times->entries->pdata[i] : NULL;
+        best = MAX(best, clue);
     }
     if (!found)
         return (struct late_thread){0};
-    char *evidence =
-        g_strdup_printf("It alone ran for long enough (%s) while escaping the sampler (%s), as a "
-                        "loop without a poll does.",
-                        spell_span(found->sum).text, spell_amount(found_samples, "sample").text);
-    return (struct late_thread){STRENGTH_POSSIBLE, context_thread(context, found->heaviest.feedlet),
-                                .evidence = evidence};
+    return (struct late_thread){
+        best == CLUE_OUTRAN ? STRENGTH_LIKELY : STRENGTH_POSSIBLE, context_thread(context, found->heaviest.feedlet),
+        .evidence = g_strdup_printf("It used %s of a processor, %s.", spell_percent(load_of(context, found)).text, reasons[best])};
 }
 
 /*

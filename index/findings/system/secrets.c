@@ -4,7 +4,8 @@
 #include "index/findings/system/rules.h"
 
 enum {
-    MOST_NAMED = 4
+    MOST_NAMED = 4,
+ SHORTEST_SECRET = 6 /* anything shorter is a switch, such as "false" */
 };
 
 static const struct source {
@@ -26,7 +27,7 @@ static void search(struct context *context, const struct source *source, GPtrArr
     while (reading_next(reading)) {
         const char *name = source->name ? reading_text(reading, source->name) : source->label;
         const char *value = reading_text(reading, source->value);
-        if (!name || !value || !*value ||
+        if (!name || !value || strlen(value) < SHORTEST_SECRET ||
             !g_hash_table_add(seen, (gpointer)(source->name ? name : value)))
             continue;
         g_autofree char *masked =
