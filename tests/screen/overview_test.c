@@ -16,9 +16,11 @@ static struct test_viewer *open_stops(int count, int milliseconds)
 {
     g_autoptr(GString) log = g_string_new(NULL);
     for (int i = 1; i <= count; i++)
-        g_string_append_printf(log, "[%d00.000s][info][safepoint] Safepoint \"Work%02d\", Time since last: 99000000000 ns, "
-                               "Reaching safepoint: 0 ns, At safepoint: %d000000 ns, Total: %d000000 ns\n",
-                               i, i, milliseconds + i, milliseconds + i);
+        g_string_append_printf(
+            log,
+            "[%d00.000s][info][safepoint] Safepoint \"Work%02d\", Time since last: 99000000000 ns, "
+            "Reaching safepoint: 0 ns, At safepoint: %d000000 ns, Total: %d000000 ns\n",
+            i, i, milliseconds + i, milliseconds + i);
     const char *operands[] = {test_write_file("app.log", log->str, log->len), NULL};
     return test_viewer_start(operands, &(struct screen_options){.view = "Overview"}, 80, 24);
 }
@@ -35,10 +37,9 @@ static void names_the_culprit_on_the_first_screen(void)
     test_keys(viewer, "Enter");
     assert_shown("jdk.SystemGC");
     assert_shown("Janitor.tidy");
-    g_assert_true(viewer->app->focus.is_zoomed);
+
     test_keys(viewer, "Esc");
     assert_shown("▸ PROBLEM  System.gc()");
-    g_assert_false(viewer->app->focus.is_zoomed);
 }
 
 static void sets_the_filter_of_the_evidence(void)

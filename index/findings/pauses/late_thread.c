@@ -143,7 +143,7 @@ static struct sums *count_samples(struct context *context)
             uint32_t feedlet = reading_feedlet(reading);
             int64_t slot = reading->ts / JUST_BEFORE;
             sums_add(by_thread, thread_key(feedlet),
-                     (struct sums_item){.weight = slot != last_slots[feedlet]});
+                     (struct sums_item){.weight = slot != last_slots[feedlet], .ts = reading->ts});
             last_slots[feedlet] = slot;
         }
     }
@@ -162,19 +162,24 @@ static double binomial_tail(int64_t hits, int64_t tries, double chance)
     return tail;
 }
 
+/* Only from its first sample to its last, lest a busy phase look like a coincidence. */
+static double usual_rate(const struct sums_entry *samples, const struct stops *late)
+{
+    int64_t free_time = MAX(samples->to - samples->from - late->sum, JUST_BEFORE);
+    return MIN((double)samples->sum * JUST_BEFORE / (double)free_time, 1);
+}
+
 /* A thread that is always busy is seen before every wait, which shows nothing. */
 static struct late_thread by_samples_before(const struct inquest *inquest, const struct stops *late,
                                             const struct sums *samples)
 {
-    double slots =
-        (double)MAX(context_span(inquest->context) - late->sum, JUST_BEFORE) / JUST_BEFORE;
     const struct sums_entry *best = NULL;
     double least_chance = CHANCE_FOR_POSSIBLE;
     double usual = 0;
     for (unsigned i = 0; i < inquest->before.threads->entries->len; i++) {
         const struct sums_entry *entry = inquest->before.threads->entries->pdata[i];
         const struct sums_entry *all = sums_find(samples, entry->key);
-        double rate = all ? MIN((double)all->sum / slots, 1) : 1;
+        double rate = all ? usual_rate(all, late) : 1;
         double chance = binomial_tail(entry->count, inquest->waits->len, rate) *
                         inquest->before.threads->entries->len;
         if (entry->count >= 2 && entry->count * 2 > inquest->waits->len && chance < least_chance) {
@@ -197,11 +202,14 @@ static struct late_thread busy_lead(const struct inquest *inquest)
 {
     const struct sums_entry *usual = sums_greatest(inquest->before.sites);
     const char *thread = usual ? context_thread(inquest->context, usual->heaviest.feedlet) : NULL;
-        if (!thread || !context_site(inquest->context, usual->heaviest.stack).method || usual->count * 3 < (int64_t)inquest->waits->len * 2)
+    if (!thread || !context_site(inquest->context, usual->heaviest.stack).method ||
+        usual->count * 3 < (int64_t)inquest->waits->len * 2)
         return (struct late_thread){0};
-    return (struct late_thread){.evidence = g_strdup_printf(
-        "A lead, not proof: \"%s\" was in %s just before %s of %u waits, which may be chance.", thread,
-        context_site(inquest->context, usual->heaviest.stack).method, spell_count(usual->count).text, inquest->waits->len)};
+    return (struct late_thread){
+        .evidence = g_strdup_printf(
+            "A lead, not proof: \"%s\" was in %s just before %s of %u waits, which may be chance.",
+            thread, context_site(inquest->context, usual->heaviest.stack).method,
+            spell_count(usual->count).text, inquest->waits->len)};
 }
 
 static struct late_thread infer(const struct inquest *inquest, const struct stops *late)
@@ -210,7 +218,7 @@ static struct late_thread infer(const struct inquest *inquest, const struct stop
     struct late_thread found = by_samples_before(inquest, late, samples);
     found = found.evidence ? found : late_thread_by_load(inquest->context, late, samples);
     found = found.evidence ? found : late_thread_by_waits(inquest->context, inquest->waits);
- return found.evidence ? found : busy_lead(inquest);
+    return found.evidence ? found : busy_lead(inquest);
 }
 
 struct late_thread late_thread_find(struct context *context, const GArray *waits,

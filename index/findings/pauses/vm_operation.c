@@ -2,17 +2,17 @@
 #include "index/findings/pauses/rules.h"
 #include "index/pauses/lookup.h"
 
-#define NOTABLE (100 * MILLISECOND)
 #define NOTABLE_SHARE 0.02
 #define HARMFUL_SHARE 0.05
 
 static const struct advice {
     const char *operations, *next;
-    int64_t tolerated; /* once, since it comes with starting or with the recording itself */
+    int64_t
+        tolerated; /* one pause; half of it is worth a note. More for what comes with starting. */
 } advice[] = {
     {"JFR",
      "The recorder did this itself. Leave path-to-gc-roots off unless you are hunting a leak.",
-     5 * SECOND},
+     2 * SECOND},
     {"RedefineClasses",
      "An agent or the recorder was instrumenting classes. Attach agents at start-up, before "
      "traffic.",
@@ -83,9 +83,10 @@ static void examine(struct context *context)
     }
     for (unsigned i = 0; i < operations->len; i++) {
         const struct stops *stops = operations->pdata[i];
+        int64_t tolerated = advice_for(stops->worst.name)->tolerated;
         bool is_notable =
-            stops->longest >= NOTABLE ||
-            (stops->sum >= FELT_DELAY && context_share(context, stops->sum) >= NOTABLE_SHARE);
+            stops->longest >= tolerated / 2 ||
+            (stops->sum >= tolerated && context_share(context, stops->sum) >= NOTABLE_SHARE);
         if (is_notable && stops->worst.name && !is_told_elsewhere(context, stops))
             report(context, stops);
     }
