@@ -96,6 +96,12 @@ const struct sample_source *sample_source_of(const struct event_type *type, enum
     return NULL;
 }
 
+bool is_lock_class(const char *name)
+{
+    return name && g_str_has_prefix(name, "java.util.concurrent.locks.") &&
+           (strstr(name, "Reentrant") || strstr(name, "StampedLock"));
+}
+
 struct spelling spell_weight(enum sample_kind kind, double weight)
 {
     int64_t whole = llround(MIN(weight, (double)DUR_GREATEST));

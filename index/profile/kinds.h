@@ -35,6 +35,9 @@ extern const struct sample_kind_info sample_kinds[SAMPLE_KIND_COUNT];
 
 bool sample_kind_named(const char *name, enum sample_kind *kind);
 
+/* A park on anything else, such as a condition, a future or a semaphore, is no contention. */
+bool is_lock_class(const char *name);
+
 /* "1,204", "3.20 MiB" or "412 ms"; the second says "1,204 samples". */
 struct spelling spell_weight(enum sample_kind kind, double weight);
 struct spelling spell_weight_in_full(enum sample_kind kind, double weight);

@@ -31,13 +31,6 @@ struct locks {
     bool is_last_a_lock;
 };
 
-/* A park on anything else, such as a condition, a future or a semaphore, is no contention. */
-static bool is_lock_class(const char *name)
-{
-    return name && g_str_has_prefix(name, "java.util.concurrent.locks.") &&
-           (strstr(name, "Reentrant") || strstr(name, "StampedLock"));
-}
-
 static const char *lock_class_of(struct locks *locks, struct reading *reading)
 {
     const char *name = reading_text(reading, locks->type->class_field);
