@@ -1,1 +1,5 @@
 # Tests, as in local.mk.
+check_PROGRAMS += tests/screen/stacks_test
+check_PROGRAMS += tests/unit/dumps_test
+check_PROGRAMS += tests/unit/memory_test
+python_tests += tests/commands/test_memory_findings.py

@@ -177,13 +177,27 @@ static void read_line(struct parser *parser, char *line)
         read_thread_line(parser, g_strstrip(line));
 }
 
-/* A thread's heading goes on to the line that has its tid, since its name may hold line breaks. */
+/* In a report of a deadlock, a holder's name is followed by a blank line or the next name. */
+static char *end_of_holder(char *line, gssize reach)
+{
+    for (char *quote = line; (quote = g_strstr_len(quote + 1, reach - (quote + 1 - line), "\"\n"));)
+        if (quote[2] == '\n' || quote[2] == '"')
+            return quote;
+    return NULL;
+}
+
+/* Names may hold line breaks, so a line that has a name goes on to what must follow that. */
 static char *end_of_line(const struct parser *parser, char *line, const char *end)
 {
-    char *tid = *line == '"' && parser->section == SECTION_THREADS
-                    ? g_strstr_len(line, MIN(end - line, LONGEST_HEADING), " tid=")
-                    : NULL;
-    return strchrnul(tid ? tid : line, '\n');
+    gssize reach = MIN(end - line, LONGEST_HEADING);
+    char *found = NULL;
+    if (parser->section == SECTION_THREADS && *line == '"')
+        found = g_strstr_len(line, reach, " tid=");
+    else if (parser->section == SECTION_DEADLOCK && *line == '"')
+        found = g_strstr_len(line, reach, "\":\n");
+    else if (parser->section == SECTION_DEADLOCK && g_str_has_prefix(line, "  which is held by"))
+        found = end_of_holder(line, reach);
+    return strchrnul(found ? found : line, '\n');
 }
 
 static void thread_free(struct dump_thread *thread)

@@ -125,7 +125,7 @@ static void add_sighting(struct stack_set *set, uint32_t number, struct thread_s
 static uint32_t group_of_dumped(const struct gatherer *gatherer, const struct dump_thread *thread)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    struct stack_group draft = start_group(thread->state);
+    struct stack_group draft = start_group(thread->frames->len > 0 ? thread->state : STATE_EVENT);
     draft.is_deadlocked = thread->is_deadlocked;
     for (unsigned depth = 0; depth < thread->frames->len; depth++) {
         const struct dump_frame *frame = &g_array_index(thread->frames, struct dump_frame, depth);

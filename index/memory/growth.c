@@ -8,7 +8,28 @@ enum {
 #define LEAST_PACE 0.4 /* of a quarter's rise, against the mean of the last three */
 #define NEAR_CEILING 0.85
 
-static GArray *lower_envelope(const struct level *level)
+/* The column after the last deep fall, if the level has since risen by not much more than that. */
+static unsigned end_without_last_tooth(const struct level *level)
+{
+    unsigned first = axis_column(&level->axis, level->first.ts);
+    unsigned last = axis_column(&level->axis, level->last.ts);
+    unsigned trough = last;
+    double deepest = 0;
+    double previous = level->first.value;
+    for (unsigned column = first; column <= last; column++) {
+        if (level->cells[column].readings == 0)
+            continue;
+        double fall = previous - level->cells[column].least.value;
+        previous = level->cells[column].least.value;
+        if (column > first + (last - first) / QUARTERS && fall > deepest / 2) {
+            trough = column;
+            deepest = MAX(deepest, fall);
+        }
+    }
+    return 1 + (previous - level->cells[trough].least.value <= 2 * deepest ? trough : last);
+}
+
+static GArray *lower_envelope(const struct level *level, unsigned end)
 {
     GArray *points = g_array_new(false, false, sizeof(struct level_point));
     double least = INFINITY;
@@ -17,7 +38,8 @@ static GArray *lower_envelope(const struct level *level)
         if (cell->readings == 0)
             continue;
         least = MIN(least, cell->least.value);
-        g_array_prepend_val(points, ((struct level_point){cell->least.ts, least}));
+        if (column < end)
+            g_array_prepend_val(points, ((struct level_point){cell->least.ts, least}));
     }
     return points;
 }
@@ -50,11 +72,9 @@ static struct growth judge(const struct level_point *points, unsigned count, dou
     return growth;
 }
 
-struct growth growth_of(const struct level *level, double ceiling)
+static struct growth growth_before(const struct level *level, unsigned end, double ceiling)
 {
-    if (!level || level->readings == 0)
-        return (struct growth){0};
-    g_autoptr(GArray) envelope = lower_envelope(level);
+    g_autoptr(GArray) envelope = lower_envelope(level, end);
     const struct level_point *points = (const struct level_point *)envelope->data;
     struct growth growth = judge(points, envelope->len, ceiling);
     unsigned half = 0;
@@ -65,7 +85,19 @@ struct growth growth_of(const struct level *level, double ceiling)
     if (!growth.is_steady && late.is_steady)
         growth = late;
     for (unsigned column = axis_column(&level->axis, growth.start.ts);
-         growth.is_steady && column < level->axis.columns; column++)
+         growth.is_steady && column < end; column++)
         growth.readings += level->cells[column].readings;
     return growth;
+}
+
+struct growth growth_of(const struct level *level, double ceiling)
+{
+    return level && level->readings > 0 ? growth_before(level, end_without_last_tooth(level), ceiling)
+                                        : (struct growth){0};
+}
+
+struct growth growth_to_the_end(const struct level *level, double ceiling)
+{
+    return level && level->readings > 0 ? growth_before(level, level->axis.columns, ceiling)
+                                        : (struct growth){0};
 }

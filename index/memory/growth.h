@@ -16,8 +16,14 @@ struct growth {
     uint64_t readings;
 };
 
-/* `level` may be NULL. One that has come near `ceiling`, unless that is 0, need grow no further. */
+/*
+ * `level` may be NULL. One that has come near `ceiling`, unless that is 0, need grow no further. A
+ * last rise that is like one which was undone before is left out.
+ */
 struct growth growth_of(const struct level *level, double ceiling);
+
+/* The same with that last rise, for when there is other evidence that it will stay. */
+struct growth growth_to_the_end(const struct level *level, double ceiling);
 
 /* Since it settled. */
 static inline double growth_amount(const struct growth *growth)

@@ -87,15 +87,12 @@ struct dump_times {
 static struct dump_times find_dumps(const struct reader *reader, const struct selection *all)
 {
     struct dump_times times = {INT64_MIN, INT64_MIN};
-    int64_t previous = INT64_MIN;
     g_autoptr(Walk) walk = walk_new(reader->snapshot, all, WALK_WINDOW, reader->progress);
     for (struct event event; walk_next(walk, &event);) {
         int64_t ts = (int64_t)event.cells[COLUMN_TS];
         if (event.ref->jvm_id != reader->jvm_id)
             continue;
         reader->old->type = event.ref->type->name;
-        reader->old->dump_count += ts != previous;
-        previous = ts;
         times.last = MAX(times.last, ts);
         if (!value_is_null(field_of(&event, "root")))
             times.last_with_paths = MAX(times.last_with_paths, ts);

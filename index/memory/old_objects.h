@@ -40,7 +40,6 @@ struct old_objects {
     GPtrArray *objects; /* struct old_object, oldest first */
     GArray *groups;     /* struct old_group, the largest first */
     const char *type;   /* as the trace spells it; it lasts as the snapshot does */
-    unsigned dump_count;
     bool has_paths, has_stacks;
     struct frame_book *book;
     GStringChunk *strings;

@@ -5,6 +5,8 @@
 
 #include <stdio.h>
 
+#define PROFILER_HOOK "_hook" /* async-profiler's own frame on top of each call of malloc */
+
 GArray *usage_tally(const struct snapshot *snapshot, const struct selection *selection,
                     enum sample_kind kind, struct progress *progress)
 {
@@ -19,7 +21,10 @@ const struct named_frame *usage_site(const struct frame_book *book, struct named
     const struct named_frame *site = first_application_frame(book, stack);
     if (site)
         return site;
-    site = frame_book_at(book, stack.sites[stack.depth - 1].frame);
+    uint32_t depth = stack.depth;
+    do
+        site = frame_book_at(book, stack.sites[--depth].frame);
+    while (depth > 0 && g_str_has_suffix(site->name, PROFILER_HOOK));
     return site->origin == FRAME_OF_GAP ? NULL : site;
 }
 
@@ -97,6 +102,21 @@ void usage_free(struct usage *usage)
     frame_book_unref(usage->book);
     g_string_chunk_free(usage->strings);
     g_free(usage);
+}
+
+void usage_keep(struct usage *usage, enum usage_key key, const char *name)
+{
+    struct usage_row *rows = (struct usage_row *)usage->rows->data;
+    unsigned kept = 0;
+    for (unsigned i = 0; i < usage->rows->len; i++) {
+        if (g_strcmp0(rows[i].names[key], name) == 0) {
+            rows[kept++] = rows[i];
+        } else {
+            usage->count -= rows[i].count;
+            usage->bytes -= rows[i].bytes;
+        }
+    }
+    g_array_set_size(usage->rows, kept);
 }
 
 struct grouper {

@@ -38,6 +38,9 @@ void usage_free(struct usage *usage);
 GArray *usage_tally(const struct snapshot *snapshot, const struct selection *selection,
                     enum sample_kind kind, struct progress *progress);
 
+/* Drops the rows that have another name. */
+void usage_keep(struct usage *usage, enum usage_key key, const char *name);
+
 /* NULL if the stack has no frame of code. */
 const struct named_frame *usage_site(const struct frame_book *book, struct named_stack stack);
 

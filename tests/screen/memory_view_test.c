@@ -1,4 +1,4 @@
-/* The Memory view, on a trace small enough to work out by hand. */
+/* The Memory view: on traces small enough to work out by hand, and on staged recordings. */
 #include "tests/support/viewer.h"
 
 #include <string.h>
@@ -84,9 +84,104 @@ static void random_keys_do_no_harm(void)
 
 static void other_traces_are_told_what_it_needs(void)
 {
-    g_autoptr(TestViewer) viewer = test_viewer_open("sample/orders.jfr", 80, 24);
+    static const char log[] =
+        "[0.500s][info][safepoint] Safepoint \"Cleanup\", Time since last: 1 ns, "
+        "Reaching safepoint: 2 ns, At safepoint: 3 ns, Total: 5 ns\n";
+    const char *operands[] = {test_write_file("log", log, strlen(log)), NULL};
+    g_autoptr(TestViewer) viewer =
+        test_viewer_start(operands, &(struct screen_options){.view = "Memory"}, 80, 24);
+    assert_shown("This trace says nothing of memory.");
+}
+
+static void a_log_shows_its_floor_and_rate(void)
+{
+    static const char log[] = "[1.000s][info][gc] GC(0) Pause Young (Normal) (G1 Evacuation Pause) "
+                              "50M->10M(64M) 0.001ms\n"
+                              "[2.000s][info][gc] GC(1) Pause Young (Normal) (G1 Evacuation Pause) "
+                              "50M->10M(64M) 0.001ms\n"
+                              "[3.000s][info][gc] GC(2) Pause Young (Normal) (G1 Evacuation Pause) "
+                              "50M->30M(96M) 0.001ms\n";
+    const char *operands[] = {test_write_file("log", log, strlen(log)), NULL};
+    g_autoptr(TestViewer) viewer =
+        test_viewer_start(operands, &(struct screen_options){.view = "Memory"}, 80, 24);
+    assert_shown(">Heap after GC   10.0 MiB  30.0 MiB  30.0 MiB  +20.0 MiB");
+    assert_shown(" Heap committed  64.0 MiB  96.0 MiB  96.0 MiB  +32.0 MiB");
+    test_keys(viewer, "L L L L");
+    assert_shown("█ after GC 10.0 MiB");
+    assert_shown("alloc ≥ 40.0 MiB/s");
+    test_keys(viewer, "Enter");
+    assert_shown("hotspot.HeapUsage  1 of 3");
+    test_keys(viewer, "Esc , ,");
+    assert_shown("This was not recorded.");
+    assert_shown("path-to-gc-roots=true");
+}
+
+#define LEAK "tests/fixtures/incidents/leak-roots.jfr.xz"
+
+static void allocation_leads_to_its_events(void)
+{
+    g_autoptr(TestViewer) viewer = test_viewer_open_on("Memory", LEAK, 120, 30);
+    assert_shown("incidents.Allocations$Encoder.encode");
+    test_keys(viewer, "j Space");
+    assert_shown("100.0%  session-tracker");
+    test_keys(viewer, "Esc Enter");
+    assert_shown("jdk.ObjectAllocationSample");
+    assert_shown("session-tracker");
+    assert_not_shown("encoder");
     test_keys(viewer, "7");
-    assert_shown("This view needs");
+    assert_shown("100.0%  incidents.Leaks$Sessions.remember");
+    test_keys(viewer, "Esc , Enter");
+    assert_shown("objectClass = ");
+    assert_shown("encoder");
+    test_keys(viewer, "Esc . . Enter");
+    assert_shown("thread = encoder");
+}
+
+static void old_objects_show_their_path(void)
+{
+    g_autoptr(TestViewer) viewer = test_viewer_open_on("Memory", LEAK, 120, 30);
+    test_keys(viewer, ". .");
+    assert_shown("incidents.Leaks$Sessions.historyById");
+    test_keys(viewer, "Space");
+    assert_shown("java.util.HashMap.table");
+    assert_shown("* static incidents.Leaks$Sessions.historyById");
+    test_keys(viewer, "Esc w Enter");
+    assert_shown("Held by incidents.Leaks$Sessions.historyById");
+    test_keys(viewer, "Enter");
+    assert_shown("jdk.OldObjectSample  1 of 1");
+    test_keys(viewer, "Esc");
+    assert_shown("Held by");
+}
+
+static void the_chart_follows_the_footprint(void)
+{
+    g_autoptr(TestViewer) viewer =
+        test_viewer_open_on("Memory", "tests/fixtures/reports.jfr", 200, 50);
+    test_keys(viewer, ", , , G");
+    assert_shown("readings of jdk.NativeMemoryUsage");
+    assert_shown("█ NMT: ");
+    test_keys(viewer, "Enter");
+    assert_shown("jdk.NativeMemoryUsage  1 of 5");
+}
+
+static void random_keys_do_no_harm_to_recordings(void)
+{
+    static const char *const keys[] = {"Enter", "Esc", "Space", "j", "G", ".", ".", "L", "w",
+                                       "w",     "s",   "d",     "0", "y", "J", "X", "7", "7"};
+    const char *operands[] = {test_source_path(LEAK),
+                              test_source_path("tests/fixtures/reports.jfr"),
+                              test_source_path("tests/fixtures/jdk25.log"), NULL};
+    g_autoptr(TestViewer) viewer =
+        test_viewer_start(operands, &(struct screen_options){.view = "Memory"}, 80, 24);
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int i = 0; i < 200; i++) {
+        if (i % 20 == 0)
+            test_resize(viewer, g_rand_int_range(random, 60, 200),
+                        g_rand_int_range(random, 12, 50));
+        test_keys(viewer, keys[g_rand_int_range(random, 0, G_N_ELEMENTS(keys))]);
+    }
+    test_keys(viewer, "7 7");
+    assert_shown("Old objects");
 }
 
 int main(int argc, char **argv)
@@ -97,5 +192,10 @@ int main(int argc, char **argv)
     g_test_add_func("/memory/filter", a_filter_narrows_the_objects);
     g_test_add_func("/memory/random-keys", random_keys_do_no_harm);
     g_test_add_func("/memory/other-traces", other_traces_are_told_what_it_needs);
+    g_test_add_func("/memory/log", a_log_shows_its_floor_and_rate);
+    g_test_add_func("/memory/allocation", allocation_leads_to_its_events);
+    g_test_add_func("/memory/old-objects", old_objects_show_their_path);
+    g_test_add_func("/memory/footprint", the_chart_follows_the_footprint);
+    g_test_add_func("/memory/random-keys-on-recordings", random_keys_do_no_harm_to_recordings);
     return g_test_run();
 }

@@ -93,6 +93,12 @@ static struct toll find_toll(const struct context *context, const struct storm *
     return toll;
 }
 
+static bool is_harmful(const struct storm *storm, double pauses)
+{
+    return pauses >= HARMFUL_PAUSE_SHARE * (double)(storm->to - storm->from) &&
+           pauses >= (double)FELT_DELAY;
+}
+
 /* NULL if `bytes` of the storm are too few to mention. */
 static struct finding *report(struct context *context, const struct storm *storm, double bytes)
 {
@@ -102,7 +108,7 @@ static struct finding *report(struct context *context, const struct storm *storm
         return NULL;
     struct toll toll = find_toll(context, storm);
     double pauses = (double)toll.pauses * bytes / MAX(storm->bytes, bytes);
-    bool hurts = pauses >= HARMFUL_PAUSE_SHARE * (double)span && pauses >= (double)FELT_DELAY;
+    bool hurts = is_harmful(storm, pauses);
     struct finding *finding =
         context_report(context, hurts || rate >= HARMFUL_RATE ? SEVERITY_PROBLEM : SEVERITY_NOTE);
     finding->ts = storm->from;
@@ -168,10 +174,10 @@ static void blame_site(struct context *context, const struct allocation *allocat
     jump_to_memory(finding, "sites");
 }
 
-/* Without samples, the JVM's own totals can still name the thread. */
-static void blame_thread(struct context *context, const struct storm *storm)
+/* What each thread allocated between the JVM's reports, from the storm's start on. */
+static struct sums *count_gains(struct context *context, const struct storm *storm)
 {
-    g_autoptr(Sums) gains = sums_new();
+    struct sums *gains = sums_new();
     g_autofree int64_t *latest = g_new0(int64_t, context->snapshot->feedlet_count + 1);
     g_autoptr(Reading) reading = reading_open(context, "jdk.ThreadAllocationStatistics", SCOPE_ALL);
     for (int64_t first_report = TS_GREATEST; reading_next(reading);) {
@@ -184,18 +190,30 @@ static void blame_thread(struct context *context, const struct storm *storm)
                      (struct sums_item){allocated - latest[feedlet], .feedlet = feedlet});
         latest[feedlet] = MAX(latest[feedlet], allocated);
     }
-    struct finding *finding = rate_of(storm->bytes, storm->to - storm->from) >= HARMFUL_RATE
-                                  ? report(context, storm, storm->bytes)
-                                  : NULL;
+    return gains;
+}
+
+/* Without samples, the JVM's own totals can still name the thread. */
+static void blame_thread(struct context *context, const struct storm *storm)
+{
+    g_autoptr(Sums) gains = count_gains(context, storm);
+    const struct sums_entry *most = sums_greatest(gains);
+    bool is_one_thread = most && most->sum > gains->sum / 2 && (double)most->sum > storm->bytes / 2;
+    if (!is_one_thread && !is_harmful(storm, (double)find_toll(context, storm).pauses))
+        return;
+    struct finding *finding = report(context, storm, storm->bytes);
     if (!finding)
         return;
-    const struct sums_entry *most = sums_greatest(gains);
     finding_summary(finding, "The heap filled at %s/s or more",
                     spell_bytes(rate_of(storm->bytes, finding->dur)).text);
-    if (most && most->sum > gains->sum / 2 && (double)most->sum > storm->bytes / 2) {
+    if (is_one_thread) {
         finding_blame(finding, STRENGTH_LIKELY, context_thread(context, most->heaviest.feedlet),
                       (struct location){0}, NULL);
         finding_evidence(finding, "One thread allocated %s.", spell_bytes((double)most->sum).text);
+    } else {
+        /* The pauses are reported as such, and this only adds their background. */
+        finding->severity = SEVERITY_NOTE;
+        finding->explains = NULL;
     }
     finding_next(finding, "Cannot tell the site. %s", sample_kinds[SAMPLE_ALLOC].remedy);
     jump_to_memory(finding, "footprint");

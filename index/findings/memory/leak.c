@@ -4,11 +4,14 @@
  */
 #include "index/findings/memory/rules.h"
 #include "index/memory/old_objects.h"
+#include "index/memory/usage.h"
 
 #define LEAST_GROWTH (8 * MEBIBYTE)
-#define LEAST_UNPROVEN_GROWTH (32 * MEBIBYTE)
+#define LEAST_UNPROVEN_GROWTH (24 * MEBIBYTE)
 #define LEAST_SHARE_OF_FLOOR 0.1
 #define LEAST_MAJORITY 0.3 /* of the samples that were allocated while it grew */
+#define LEAST_SPAN (3 * SECOND)
+#define LEAST_SITE_SHARE 0.8 /* of what the thread allocates of the class */
 #define NEARLY_FULL 0.85
 
 enum {
@@ -88,7 +91,25 @@ static const char *sole_thread(const struct old_group *group)
     return 2 * count > group->objects->len ? group->typical->thread : NULL;
 }
 
-static void blame(struct finding *finding, const struct old_objects *old, struct suspect suspect)
+/* By default survivors have no stacks, but their thread may make their class in just one place. */
+static struct location infer_site(const struct context *context, const struct old_objects *old,
+                                  const struct old_group *group)
+{
+    g_autoptr(GArray) tally =
+        usage_tally(context->snapshot, &SELECT_ALL, SAMPLE_ALLOC, context->progress);
+    g_autoptr(Usage) usage =
+        usage_of_tally(context->snapshot, context->jvm_id, tally, old->book, context->progress);
+    usage_keep(usage, USAGE_CLASS, group->typical->class_name);
+    usage_keep(usage, USAGE_THREAD, sole_thread(group));
+    g_autoptr(GArray) sites = usage_groups(usage, USAGE_SITE);
+    const struct usage_group *site = (const struct usage_group *)sites->data;
+    bool is_clear = sole_thread(group) && sites->len > 0 && site->count >= LEAST_SAMPLES &&
+                    (double)site->count >= LEAST_SITE_SHARE * (double)usage->count;
+    return location_of_frame(old->book, is_clear ? site->heaviest->site : NULL);
+}
+
+static void blame(struct context *context, struct finding *finding, const struct old_objects *old,
+                  struct suspect suspect)
 {
     const struct old_group *group = suspect.group;
     if (!group) {
@@ -98,11 +119,12 @@ static void blame(struct finding *finding, const struct old_objects *old, struct
     }
     const struct old_object *object = group->typical;
     const char *class_name = object->class_name ? object->class_name : "objects";
-    enum strength strength = 2 * suspect.count > suspect.of && finding->severity == SEVERITY_PROBLEM
-                                 ? STRENGTH_LIKELY
-                                 : STRENGTH_POSSIBLE;
-    finding_blame(finding, strength, sole_thread(group), location_of_frame(old->book, object->site),
-                  group->is_held ? group->name : object->class_name);
+    bool is_likely = 2 * suspect.count > suspect.of && finding->severity == SEVERITY_PROBLEM &&
+                     (object->site || group->is_held);
+    struct location site =
+        object->site ? location_of_frame(old->book, object->site) : infer_site(context, old, group);
+    finding_blame(finding, is_likely ? STRENGTH_LIKELY : STRENGTH_POSSIBLE, sole_thread(group),
+                  site, group->is_held ? group->name : object->class_name);
     finding_evidence(finding, "%u of the %u sampled survivors of that time are %s %s%s%s.",
                      suspect.count, suspect.of,
                      group->is_held ? "held by"
@@ -111,6 +133,9 @@ static void blame(struct finding *finding, const struct old_objects *old, struct
                      group->name ? group->name : class_name,
                      group->is_held || object->site ? ", mostly " : "",
                      group->is_held || object->site ? class_name : "");
+    if (site.method && !object->site)
+        finding_evidence(finding,
+                         "They have no stacks; the site is where their thread makes most.");
     if (group->is_held)
         finding_next(finding, "Find what should remove entries from %s, or bound it.", group->name);
     else
@@ -140,31 +165,40 @@ static void describe(struct finding *finding, const struct growth *growth, doubl
                          spell_span((int64_t)(minutes_left * 60 * (double)SECOND)).text);
 }
 
+static bool is_large(const struct growth *growth)
+{
+    return growth->is_steady && growth->end.ts - growth->start.ts >= LEAST_SPAN &&
+           growth_amount(growth) >= MAX(LEAST_GROWTH, LEAST_SHARE_OF_FLOOR * growth->settled.value);
+}
+
 static void examine(struct context *context)
 {
     g_autoptr(GPtrArray) levels = context_levels(context);
     double limit = (double)context_heap_limit(context);
     struct growth growth = growth_of(levels_find(levels, LEVEL_FLOOR), limit);
-    double amount = growth.end.value - growth.start.value;
-    if (!growth.is_steady || growth_amount(&growth) < LEAST_GROWTH ||
-        growth_amount(&growth) < LEAST_SHARE_OF_FLOOR * growth.settled.value)
+    bool needs_holder = !is_large(&growth);
+    if (needs_holder)
+        growth = growth_to_the_end(levels_find(levels, LEVEL_FLOOR), limit);
+    if (!is_large(&growth))
         return;
     g_autoptr(OldObjects) old =
         old_objects_read(context->snapshot, &SELECT_ALL, context->jvm_id, context->progress);
     struct suspect suspect = find_suspect(old, &growth);
     unsigned collections = count_thorough_collections(context, &growth);
+    double amount = growth.end.value - growth.start.value;
     bool is_held = suspect.group && suspect.group->is_held;
     bool is_proven = is_held || collections > (growth.is_late ? 1U : 0U);
     bool is_nearly_full = limit > 0 && growth.end.value > NEARLY_FULL * limit;
-    if ((!is_proven && (growth.is_late || amount < LEAST_UNPROVEN_GROWTH || old->has_paths)) ||
-        (!is_held && !is_nearly_full && is_starting_up(context, levels, &growth)))
+    needs_holder |= !is_nearly_full && is_starting_up(context, levels, &growth);
+    needs_holder |= !is_proven && (growth.is_late || amount < LEAST_UNPROVEN_GROWTH || old->has_paths);
+    if (needs_holder && !is_held)
         return;
     struct finding *finding = report_growth(context, is_proven ? SEVERITY_PROBLEM : SEVERITY_NOTE,
                                             &growth, suspect.group ? "old-objects" : "footprint");
     finding->cost = cost_of_share(context, amount / MAX(limit, growth.end.value));
     finding->explains = is_proven ? "gc-pause" : NULL;
     describe(finding, &growth, limit, collections, is_proven);
-    blame(finding, old, suspect);
+    blame(context, finding, old, suspect);
 }
 
 const struct rule leak_rule = {

@@ -1,3 +1,4 @@
+#include "viewer/screen/chrome.h"
 #include "viewer/screen/stacks/browser.h"
 #include "viewer/screen/stacks/report.h"
 #include "viewer/screen/widgets/grid.h"
@@ -42,12 +43,12 @@ static void add_cells(GPtrArray *cells, const char *const *texts, size_t count)
         g_ptr_array_add(cells, g_strdup(texts[i]));
 }
 
-static char *describe_ages(const struct stack_group *group)
+static struct spelling spell_ages(const struct stack_group *group)
 {
-    struct spelling least = group->least_age ? spell_span(group->least_age) : spell_age(0);
-    if (group->least_age == group->greatest_age)
-        return g_strdup(least.text);
-    return g_strdup_printf("%s+", least.text);
+    if (group->greatest_age == 0)
+        return spell_age(0);
+    return spell("%s%s", group->least_age < group->greatest_age ? "≤ " : "",
+                 spell_span(group->greatest_age).text);
 }
 
 static void add_group_row(const struct browser *browser, int64_t row, GPtrArray *cells)
@@ -55,11 +56,10 @@ static void add_group_row(const struct browser *browser, int64_t row, GPtrArray 
     const struct stack_group *group = browser->shown->pdata[row];
     const char *top =
         group->lines->len > 0 ? g_array_index(group->lines, struct stack_line, 0).text : "";
-    g_autofree char *middle = browser->dumps
-                                  ? g_strdup(group->waiters ? spell_count(group->waiters).text : "")
-                                  : describe_ages(group);
+    struct spelling waiters = group->waiters > 0 ? spell_count(group->waiters) : spell("%s", "");
+    struct spelling middle = browser->dumps ? waiters : spell_ages(group);
     struct spelling count = spell_count(group->sightings->len);
-    const char *texts[] = {count.text, group_state_name(group), middle,
+    const char *texts[] = {count.text, group_state_name(group), middle.text,
                            g_array_index(group->sightings, struct thread_sighting, 0).name,
                            group->site ? group->site : top};
     add_cells(cells, texts, G_N_ELEMENTS(texts));
@@ -132,23 +132,19 @@ static void draw_stack(struct browser *browser, const struct app *app, struct ca
         canvas_text(canvas_take_right(&rule, 10), 0, 0, ROLE_ACCENT, " ↓ more ");
 }
 
-static void draw_keys(const struct browser *browser, struct canvas line)
+static void draw_keys(const struct browser *browser, const struct app *app, struct canvas screen)
 {
     const struct thread_sighting *sighting = browser_sighting(browser);
     bool has_holder = sighting && sighting->dumped && sighting->dumped->holder;
-    const char *const keys[][2] = {{"Enter", browser->is_in_group ? "timeline" : "threads"},
-                                   {"Tab", browser->is_in_stack ? "list" : "stack"},
-                                   {",/.", browser->dumps ? "dump" : "time"},
-                                   {"o", has_holder ? "holder" : NULL},
-                                   {"/", "find"},
-                                   {"y/Y", "copy"},
-                                   {"Esc", "back"}};
-    canvas_clear(line);
-    int left = 1;
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-        if (keys[i][1])
-            left = canvas_printf(line, 0, canvas_text(line, 0, left, ROLE_KEY, keys[i][0]),
-                                 ROLE_DIM, " %s  ", keys[i][1]);
+    const struct hint hints[] = {{ACTION_OPEN, browser->is_in_group ? "timeline" : "threads", NULL},
+                                 {ACTION_NEXT_VIEW, browser->is_in_stack ? "list" : "stack", NULL},
+                                 {ACTION_NEXT_ITEM, browser->dumps ? "dump" : "time", ",/."},
+                                 {ACTION_FILTER, "find", NULL},
+                                 {ACTION_COPY, "copy", "y/Y"},
+                                 {ACTION_BACK, "back", NULL},
+                                 {ACTION_OPEN, has_holder ? "holder" : NULL, "o"},
+                                 {0}};
+    chrome_draw_hints(app, screen, hints);
 }
 
 static const char *why_empty(const struct browser *browser, const struct stacks_job *job)
@@ -168,8 +164,7 @@ void browser_draw(struct overlay *overlay, const struct app *app, struct canvas 
     const struct stacks_job *job = (const struct stacks_job *)browser->slot.answer;
     struct canvas canvas = app->body;
     canvas_clear(canvas);
-    if (!app->message)
-        draw_keys(browser, canvas_take_bottom(&screen, 1));
+    draw_keys(browser, app, screen);
     if (!job) {
         canvas_notice(canvas, "Gathering the stacks.");
         return;

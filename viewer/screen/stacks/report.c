@@ -6,10 +6,7 @@
 
 struct spelling spell_age(int64_t age)
 {
-    struct spelling spelling = {"now"};
-    if (age > 0)
-        g_snprintf(spelling.text, sizeof spelling.text, "%.40s ago", spell_span(age).text);
-    return spelling;
+    return age > 0 ? spell("%s ago", spell_span(age).text) : spell("now");
 }
 
 const char *group_state_name(const struct stack_group *group)

@@ -30,13 +30,19 @@ static char *spell_types(const struct usage_lister *lister)
     return count > 1 ? g_strdup(term->str) : NULL;
 }
 
+/* Such a site also lies under the application's frames, in events that belong to those. */
+static bool is_top_of_platform(const struct usage *usage, const struct usage_row *row)
+{
+    return row->site == frame_book_at(usage->book, row->stack.sites[row->stack.depth - 1].frame) &&
+           row->site->origin != FRAME_OF_APPLICATION;
+}
+
 static char *spell_group(const struct usage_lister *lister, const struct usage_group *group)
 {
-    const struct named_frame *site = group->heaviest->site;
     if (lister->key == USAGE_CLASS)
         return term_for(lister->source->object, group->name);
     if (lister->key == USAGE_SITE)
-        return term_for(site && site->origin != FRAME_OF_APPLICATION ? "stackTrace" : "stack",
+        return term_for(is_top_of_platform(lister->usage, group->heaviest) ? "stackTrace" : "stack",
                         group->name);
     return term_for("thread", group->name);
 }
