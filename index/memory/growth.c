@@ -92,8 +92,9 @@ static struct growth growth_before(const struct level *level, unsigned end, doub
 
 struct growth growth_of(const struct level *level, double ceiling)
 {
-    return level && level->readings > 0 ? growth_before(level, end_without_last_tooth(level), ceiling)
-                                        : (struct growth){0};
+    return level && level->readings > 0
+               ? growth_before(level, end_without_last_tooth(level), ceiling)
+               : (struct growth){0};
 }
 
 struct growth growth_to_the_end(const struct level *level, double ceiling)

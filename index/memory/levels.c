@@ -1,5 +1,6 @@
 #include "index/memory/levels.h"
 
+#include "index/filter/filter.h"
 #include "index/model/attribute.h"
 #include "index/model/column.h"
 #include "index/model/describe.h"
@@ -124,7 +125,6 @@ static struct level *level_new(const struct reader *reader, const char *selected
         .kind = source->kind,
         .name = g_strconcat(names[source->kind], source->selected ? NULL : selected, NULL),
         .type = reader->ref->type->name,
-        .selector = source->selector,
         .selected = g_strdup(selected),
         .is_count = source->kind == LEVEL_CLASSES || source->kind == LEVEL_THREADS,
         .axis = *reader->axis,
@@ -153,7 +153,12 @@ static struct level *level_for(const struct reader *reader, struct value selecto
         if (level->kind == source->kind && g_strcmp0(level->selected, selected) == 0)
             return level;
     }
-    return reader->levels->len < MOST_LEVELS ? level_new(reader, selected) : NULL;
+    if (reader->levels->len == MOST_LEVELS)
+        return NULL;
+    struct level *level = level_new(reader, selected);
+    if (selected && selector.field)
+        level->term = filter_spell_value(source->selector, reader->constants, selector, false);
+    return level;
 }
 
 struct input {
@@ -218,6 +223,7 @@ static void level_free(struct level *level)
 {
     g_free(level->name);
     g_free(level->selected);
+    g_free(level->term);
     g_free(level->cells);
     g_free(level);
 }

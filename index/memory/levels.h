@@ -36,10 +36,10 @@ struct level_cell {
 struct level {
     enum level_kind kind;
     char *name;
-    const char *type;     /* that it was read from; it lasts as the snapshot does */
-    const char *selector; /* a field of that type, or NULL, which has... */
-    char *selected;       /* ...this text in the level's events */
-    bool is_count;        /* otherwise bytes */
+    const char *type; /* that it was read from; it lasts as the snapshot does */
+    char *selected; /* what tells its events from the type's others, such as a category; or NULL */
+    char *term;     /* the filter for those */
+    bool is_count;  /* otherwise bytes */
     struct axis axis;
     struct level_cell *cells;
     uint64_t readings;              /* within the axis, as are the next two lines */

@@ -8,7 +8,7 @@
 #define LEAST_BYTES (512 * MEBIBYTE)
 #define LEAST_SHARE 0.4
 #define HARMFUL_PAUSE_SHARE 0.02
-#define NANOSECONDS_PER_BYTE 0.25 /* to clear and fill new memory, at best */
+#define NANOSECONDS_PER_BYTE 0.05 /* to clear and fill new memory, at best */
 #define BURST_FACTOR 3
 
 enum {
@@ -110,7 +110,8 @@ static struct finding *report(struct context *context, const struct storm *storm
     double pauses = (double)toll.pauses * bytes / MAX(storm->bytes, bytes);
     bool hurts = is_harmful(storm, pauses);
     struct finding *finding =
-        context_report(context, hurts || rate >= HARMFUL_RATE ? SEVERITY_PROBLEM : SEVERITY_NOTE);
+        context_report(context, hurts || (rate >= HARMFUL_RATE && span >= SECOND) ? SEVERITY_PROBLEM
+                                                                                  : SEVERITY_NOTE);
     finding->ts = storm->from;
     finding->dur = span;
     finding->cost =
@@ -199,7 +200,8 @@ static void blame_thread(struct context *context, const struct storm *storm)
     g_autoptr(Sums) gains = count_gains(context, storm);
     const struct sums_entry *most = sums_greatest(gains);
     bool is_one_thread = most && most->sum > gains->sum / 2 && (double)most->sum > storm->bytes / 2;
-    if (!is_one_thread && !is_harmful(storm, (double)find_toll(context, storm).pauses))
+    if (!is_one_thread && (rate_of(storm->bytes, storm->to - storm->from) < HARMFUL_RATE ||
+                           !is_harmful(storm, (double)find_toll(context, storm).pauses)))
         return;
     struct finding *finding = report(context, storm, storm->bytes);
     if (!finding)

@@ -190,7 +190,8 @@ static void examine(struct context *context)
     bool is_proven = is_held || collections > (growth.is_late ? 1U : 0U);
     bool is_nearly_full = limit > 0 && growth.end.value > NEARLY_FULL * limit;
     needs_holder |= !is_nearly_full && is_starting_up(context, levels, &growth);
-    needs_holder |= !is_proven && (growth.is_late || amount < LEAST_UNPROVEN_GROWTH || old->has_paths);
+    needs_holder |=
+        !is_proven && (growth.is_late || amount < LEAST_UNPROVEN_GROWTH || old->has_paths);
     if (needs_holder && !is_held)
         return;
     struct finding *finding = report_growth(context, is_proven ? SEVERITY_PROBLEM : SEVERITY_NOTE,

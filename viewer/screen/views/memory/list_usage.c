@@ -14,6 +14,12 @@ struct usage_lister {
     const struct sample_source *source;
 };
 
+/* A filter's test; `text` may be NULL. */
+static char *term_for(const char *attribute, const char *text)
+{
+    return filter_spell_text(attribute, (struct text){text, text ? strlen(text) : 0}, false);
+}
+
 /* A test for all the types that add up with the main one, or NULL if it stands alone. */
 static char *spell_types(const struct usage_lister *lister)
 {

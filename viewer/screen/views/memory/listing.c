@@ -15,11 +15,6 @@ void listing_add(struct listing *listing, const char *const *cells, struct lead 
     g_array_append_val(listing->leads, lead);
 }
 
-char *term_for(const char *attribute, const char *text)
-{
-    return filter_spell_text(attribute, (struct text){text, text ? strlen(text) : 0}, false);
-}
-
 void append_line(GString *out, const char *label, const char *text)
 {
     append_safe_text(g_string_append(out, label), text, strlen(text));
@@ -121,9 +116,7 @@ static void list_footprint(const struct listing_maker *maker)
                                          spell_level(level, level->greatest).text,
                                          spell_change(level).text, spell_course(level).text},
                         (struct lead){.type = g_strdup(level->type),
-                                      .term = level->selector
-                                                  ? term_for(level->selector, level->selected)
-                                                  : NULL,
+                                      .term = g_strdup(level->term),
                                       .details = describe_level(level)});
     }
 }

@@ -63,9 +63,6 @@ void list_old_objects(const struct listing_maker *maker);
 /* Takes what `lead` points to. */
 void listing_add(struct listing *listing, const char *const *cells, struct lead lead);
 
-/* A filter's test; `text` may be NULL. */
-char *term_for(const char *attribute, const char *text);
-
 /* Leaf first, one a line, with the application's marked. */
 void append_named_stack(GString *out, const struct frame_book *book, struct named_stack stack);
 
