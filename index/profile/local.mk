@@ -2,6 +2,7 @@ libtine_a_SOURCES += \
 	index/profile/call_tree.c index/profile/call_tree.h \
 	index/profile/cells.h \
 	index/profile/coverage.c index/profile/coverage.h \
+	index/profile/edges.c index/profile/edges.h \
 	index/profile/frames.c index/profile/frames.h \
 	index/profile/heat.c index/profile/heat.h \
 	index/profile/kinds.c index/profile/kinds.h \
@@ -10,6 +11,7 @@ libtine_a_SOURCES += \
 	index/profile/rows.c index/profile/rows.h \
 	index/profile/sample_tables.c \
 	index/profile/samples.c index/profile/samples.h \
+	index/profile/search.c index/profile/search.h \
 	index/profile/tables.c index/profile/tables.h \
 	index/profile/tally.c index/profile/tally.h
 

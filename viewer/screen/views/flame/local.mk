@@ -13,7 +13,3 @@ libtine_a_SOURCES += \
 	viewer/screen/views/flame/state.h \
 	viewer/screen/views/flame/subject.c viewer/screen/views/flame/subject.h \
 	viewer/screen/views/flame/tables.h
-
-libtine_a_SOURCES += \
-	index/profile/edges.c index/profile/edges.h \
-	index/profile/search.c index/profile/search.h
