@@ -121,7 +121,8 @@ static struct late_thread by_samples_during(const struct inquest *inquest)
         const struct sums_entry *other = inquest->during.sites->entries->pdata[i];
         alike += other->key.second == site->key.second ? other->count : 0;
     }
-    if (MAX(entry->count, alike) * 3 < threads->count * 2)
+    /* One sample may be of a thread that merely had to wait for a processor. */
+    if (threads->count < 2 || MAX(entry->count, alike) * 3 < threads->count * 2)
         return (struct late_thread){0};
     entry = alike > entry->count ? site : entry;
     char *evidence = g_strdup_printf("It was still running late in the waits: %s of %s then.",

@@ -1,9 +1,11 @@
 /* Threads that were slow to stop, while all the others waited for them. */
 #include "index/findings/pauses/late_thread.h"
+#include "index/findings/system/rules.h"
 
 #define LATE (20 * MILLISECOND) /* a busy scheduler explains anything shorter */
 #define NOTABLY_LATE (50 * MILLISECOND)
 #define HARMFUL_SHARE 0.02
+#define HARMFUL_SHARE_ON_BUSY_HOST 0.05
 
 enum {
     MOST_WAITS = 40, /* that are searched for the culprit */
@@ -90,14 +92,18 @@ static void examine(struct context *context)
     struct stops late = find_late(reader, waits);
     if (late.longest < NOTABLY_LATE && !late.worst.late_threads)
         return;
-    bool is_problem =
+    bool is_crowded = is_host_busy(context);
+ double harmful = is_crowded ? HARMFUL_SHARE_ON_BUSY_HOST : HARMFUL_SHARE;
+ bool is_problem =
         late.longest >= FELT_DELAY ||
-        (late.longest >= NOTABLY_LATE && context_share(context, late.sum) >= HARMFUL_SHARE);
+        (late.longest >= NOTABLY_LATE && context_share(context, late.sum) >= harmful);
     struct finding *finding = stops_report(
         context, &late, is_problem ? SEVERITY_PROBLEM : SEVERITY_NOTE, PAUSE_SAFEPOINT);
     finding_summary(finding, "All threads waited %s for a late one to stop",
                     spell_stops(&late).text);
     explain(context, finding, waits, &late);
+    if (is_crowded)
+        finding_evidence(finding, "The host was busy too, which makes any thread later.");
 }
 
 const struct rule time_to_safepoint_rule = {
@@ -105,6 +111,6 @@ const struct rule time_to_safepoint_rule = {
     .types = RULE_TYPES("jdk.ExecutionSample", "jdk.CPUTimeSample", "jdk.SafepointLatency",
                         "datadog.ExecutionSample", "jdk.ThreadCPULoad", "jdk.NativeMethodSample",
                         "jdk.ThreadSleep", "jdk.ThreadPark", "jdk.JavaMonitorWait",
-                        "jdk.JavaMonitorEnter", "jdk.SocketRead"),
+                        "jdk.JavaMonitorEnter", "jdk.SocketRead", "jdk.CPULoad"),
     .examine = examine,
 };

@@ -34,12 +34,23 @@ static struct crowding measure(struct reading *reading)
     return crowding;
 }
 
+static bool is_notable(struct crowding crowding)
+{
+    return crowding.crowded >= LEAST_READINGS && crowding.crowded * 4 >= crowding.readings;
+}
+
+bool is_host_busy(struct context *context)
+{
+    g_autoptr(Reading) reading = reading_open(context, "jdk.CPULoad", SCOPE_RANGE);
+    return is_notable(measure(reading));
+}
+
 static void examine(struct context *context)
 {
     g_autoptr(Reading) reading = reading_open(context, "jdk.CPULoad", SCOPE_RANGE);
     struct crowding crowding = measure(reading);
-    if (crowding.crowded < LEAST_READINGS || crowding.crowded * 4 < crowding.readings)
-        return;
+    if (!is_notable(crowding))
+ return;
     double jvm = crowding.jvm / (double)crowding.crowded;
     double others = crowding.machine / (double)crowding.crowded - jvm;
     int64_t length = context_span(context) / crowding.readings * crowding.crowded;
