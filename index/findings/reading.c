@@ -179,7 +179,7 @@ struct value reading_value(struct reading *reading, const char *name)
 
 static bool is_number(struct value value)
 {
-    return !value_is_null(value) && !field_is_textual(value.field);
+    return value.field && !value_is_null(value) && !field_is_textual(value.field);
 }
 
 int64_t reading_integer(struct reading *reading, const char *name, int64_t fallback)

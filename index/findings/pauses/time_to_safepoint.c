@@ -93,10 +93,9 @@ static void examine(struct context *context)
     if (late.longest < NOTABLY_LATE && !late.worst.late_threads)
         return;
     bool is_crowded = is_host_busy(context);
- double harmful = is_crowded ? HARMFUL_SHARE_ON_BUSY_HOST : HARMFUL_SHARE;
- bool is_problem =
-        late.longest >= FELT_DELAY ||
-        (late.longest >= NOTABLY_LATE && context_share(context, late.sum) >= harmful);
+    double harmful = is_crowded ? HARMFUL_SHARE_ON_BUSY_HOST : HARMFUL_SHARE;
+    bool is_problem = late.longest >= FELT_DELAY ||
+                      (late.longest >= NOTABLY_LATE && context_share(context, late.sum) >= harmful);
     struct finding *finding = stops_report(
         context, &late, is_problem ? SEVERITY_PROBLEM : SEVERITY_NOTE, PAUSE_SAFEPOINT);
     finding_summary(finding, "All threads waited %s for a late one to stop",

@@ -56,7 +56,8 @@ static enum clue clue_of(struct context *context, const struct sums_entry *time,
 {
     const struct sums_entry *sampled = sums_find(samples_by_thread, time->key);
     double load = load_of(context, time);
-    if (load < late_share / 2 || time->sum < FELT_DELAY || is_in_native_code(context, time->heaviest.feedlet))
+    if (load < late_share / 2 || time->sum < FELT_DELAY ||
+        is_in_native_code(context, time->heaviest.feedlet))
         return CLUE_NONE;
     if (load > 1 - late_share + LOAD_MARGIN)
         return CLUE_OUTRAN;
@@ -86,8 +87,10 @@ struct late_thread late_thread_by_load(struct context *context, const struct sto
     if (!found)
         return (struct late_thread){0};
     return (struct late_thread){
-        best == CLUE_OUTRAN ? STRENGTH_LIKELY : STRENGTH_POSSIBLE, context_thread(context, found->heaviest.feedlet),
-        .evidence = g_strdup_printf("It used %s of a processor, %s.", spell_percent(load_of(context, found)).text, reasons[best])};
+        best == CLUE_OUTRAN ? STRENGTH_LIKELY : STRENGTH_POSSIBLE,
+        context_thread(context, found->heaviest.feedlet),
+        .evidence = g_strdup_printf("It used %s of a processor, %s.",
+                                    spell_percent(load_of(context, found)).text, reasons[best])};
 }
 
 /*

@@ -50,7 +50,7 @@ static void examine(struct context *context)
     g_autoptr(Reading) reading = reading_open(context, "jdk.CPULoad", SCOPE_RANGE);
     struct crowding crowding = measure(reading);
     if (!is_notable(crowding))
- return;
+        return;
     double jvm = crowding.jvm / (double)crowding.crowded;
     double others = crowding.machine / (double)crowding.crowded - jvm;
     int64_t length = context_span(context) / crowding.readings * crowding.crowded;

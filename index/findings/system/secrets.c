@@ -5,7 +5,7 @@
 
 enum {
     MOST_NAMED = 4,
- SHORTEST_SECRET = 6 /* anything shorter is a switch, such as "false" */
+    SHORTEST_SECRET = 6 /* anything shorter is a switch, such as "false" */
 };
 
 static const struct source {
