@@ -1,6 +1,7 @@
 /* Locks that threads wait long for: monitors, and the locks of java.util.concurrent. */
 #include "index/findings/threads/holder.h"
 #include "index/findings/threads/rules.h"
+#include "index/profile/kinds.h"
 
 enum {
     MOST_WAITS = 50000, /* of one lock, from which its holder is worked out */
