@@ -1,14 +1,354 @@
 #include "viewer/commands/command.h"
 
-static bool run(G_GNUC_UNUSED struct invocation *invocation, GError **error)
+#include "index/compare/difference.h"
+#include "index/compare/gate.h"
+#include "index/compare/wording.h"
+#include "viewer/output/message.h"
+#include "viewer/output/safe_text.h"
+
+#include <math.h>
+
+#define SAMPLE_MEASURES ((1U << SAMPLE_KIND_COUNT) - 1)
+
+struct diff {
+    struct invocation *invocation; /* opens AFTER */
+    struct invocation before;
+    struct comparison_query query;
+    struct gate gate;
+    const char *graph_format; /* NULL for a table */
+    struct comparison *comparison;
+};
+
+static bool is_graph_format(const char *name)
 {
-    return fail(error, TINE_ERROR_FAILED, "this command is not built yet");
+    return strcmp(name, "svg") == 0 || strcmp(name, "collapsed") == 0;
+}
+
+/* What the file's name asks for, or NULL. */
+static const char *graph_format_of(const char *path)
+{
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    return !dot ? NULL : strcmp(dot, ".folded") == 0 ? "collapsed" : dot + 1;
+}
+
+static const struct change *change_at(const struct diff *diff, unsigned place)
+{
+    return &g_array_index(diff->comparison->changes, struct change, place);
+}
+
+static struct sql_cell real_cell(double real)
+{
+    return (struct sql_cell){.type = isfinite(real) ? SQL_REAL : SQL_NULL, .real = real};
+}
+
+static struct sql_cell value_cell(const struct change *change, enum side side)
+{
+    return change->subject == SUBJECT_FLAG ? text_cell(change->texts[side])
+                                           : real_cell(change->figures[side]);
+}
+
+static struct result *new_result(struct diff *diff, const char *const *names)
+{
+    struct result *result = invocation_new_result(diff->invocation);
+    for (; *names; names++)
+        result_add_column(result, &(struct sql_column){.name = *names});
+    return result;
+}
+
+static void write_for_programs(struct diff *diff)
+{
+    g_autoptr(Result) result = new_result(
+        diff, (const char *[]){"kind", "subject", "name", "verdict", "significant", "before",
+                               "after", "unit", "change", "impact", "leaf", "caller", NULL});
+    for (unsigned i = 0; i < diff->comparison->changes->len; i++) {
+        const struct change *change = change_at(diff, i);
+        struct spelling unit = spell_unit(change);
+        result_add_row(result,
+                       (struct sql_cell[]){
+                           text_cell(measure_name(change->measure)),
+                           text_cell(change_subject_names[change->subject]),
+                           text_cell(change->name), text_cell(verdict_names[change->verdict]),
+                           integer_cell(change_is_significant(change)), value_cell(change, BEFORE),
+                           value_cell(change, AFTER), text_cell(*unit.text ? unit.text : NULL),
+                           real_cell(change->figures[AFTER] / change->figures[BEFORE] - 1),
+                           real_cell(change->impact), text_cell(change->leaf),
+                           text_cell(change->caller)});
+    }
+    result_finish(result);
+}
+
+static void add_readable_row(struct result *result, const struct change *change)
+{
+    g_autofree char *title = change_title(change);
+    g_autoptr(GString) what = g_string_new(title);
+    if (change->leaf)
+        g_string_append_printf(what, "\n  in %s", change->leaf);
+    if (change->caller)
+        g_string_append_printf(what, "\n  called by %s", change->caller);
+    g_autofree char *before = change_value(change, BEFORE);
+    g_autofree char *after = change_value(change, AFTER);
+    struct spelling growth = spell_growth(change->figures);
+    const char *verdict = change->verdict == VERDICT_UNTESTED ? "" : verdict_names[change->verdict];
+    struct sql_cell cells[] = {text_cell(measure_name(change->measure)),
+                               text_cell(what->str),
+                               text_cell(before),
+                               text_cell(after),
+                               text_cell(growth.text),
+                               text_cell(verdict)};
+    result_add_row(result, cells + (change->subject == SUBJECT_FLAG));
+}
+
+/* A table of the changes whose verdicts are from `first` to `last`, if there are any. */
+static void write_section(struct diff *diff, enum verdict first, enum verdict last,
+                          const char *const *columns)
+{
+    g_autoptr(Result) result = NULL;
+    for (unsigned i = 0; i < diff->comparison->changes->len; i++) {
+        const struct change *change = change_at(diff, i);
+        if (change->verdict < first || change->verdict > last)
+            continue;
+        if (!result) {
+            g_string_append_c(diff->invocation->output.text, '\n');
+            result = new_result(diff, columns);
+        }
+        add_readable_row(result, change);
+    }
+    if (result)
+        result_finish(result);
+}
+
+static void append_line(GString *out, const char *label, const char *text)
+{
+    g_string_append(out, label);
+    append_safe_text(out, text, strlen(text));
+    g_string_append_c(out, '\n');
+}
+
+static void append_remarks(struct diff *diff)
+{
+    GString *out = diff->invocation->output.text;
+    unsigned unexplained = 1U << VERDICT_UNIFORM | 1U << VERDICT_MOVED;
+    const char *gap = "\n";
+    for (unsigned i = 0; i < diff->comparison->changes->len; i++) {
+        enum verdict verdict = change_at(diff, i)->verdict;
+        if (unexplained & 1U << verdict) {
+            g_string_append_printf(out, "%s%s: %s\n", gap, verdict_names[verdict],
+                                   verdict_meaning(verdict));
+            unexplained &= ~(1U << verdict);
+            gap = "";
+        }
+    }
+    for (unsigned i = 0; i < diff->comparison->notes->len; i++, gap = "")
+        append_line(g_string_append(out, gap), "Note on ", diff->comparison->notes->pdata[i]);
+}
+
+static void write_for_people(struct diff *diff)
+{
+    GString *out = diff->invocation->output.text;
+    for (enum side side = 0; side < SIDES; side++) {
+        int64_t length = diff->comparison->lengths[side];
+        g_autofree char *text = g_strdup_printf("%s, %s", diff->query.labels[side],
+                                                length ? spell_span(length).text : "no time");
+        append_line(out, side == BEFORE ? "Before  " : "After   ", text);
+    }
+    g_autofree char *headline = comparison_headline(diff->comparison);
+    append_line(out, "\n", headline);
+    write_section(diff, VERDICT_MORE, VERDICT_LESS,
+                  (const char *[]){"kind", "what", "before", "after", "change", NULL});
+    write_section(diff, VERDICT_CHANGED, VERDICT_CHANGED,
+                  (const char *[]){"flag", "before", "after", NULL});
+    write_section(
+        diff, VERDICT_UNIFORM, VERDICT_UNTESTED,
+        (const char *[]){"kind", "not significant", "before", "after", "change", "verdict", NULL});
+    append_remarks(diff);
+}
+
+/* The kind that was asked for; else the first with stacks. SAMPLE_KIND_COUNT if none. */
+static enum sample_kind drawn_kind(const struct diff *diff)
+{
+    unsigned wanted = diff->query.measures ? diff->query.measures : ~0U;
+    enum sample_kind kind = 0;
+    while (kind < SAMPLE_KIND_COUNT &&
+           !(wanted & 1U << kind && comparison_has_stacks(diff->comparison, kind)))
+        kind++;
+    return kind;
+}
+
+static void write_graph(struct diff *diff, enum sample_kind kind)
+{
+    struct output_sink sink = output_as_sink(&diff->invocation->output);
+    if (strcmp(diff->graph_format, "svg") == 0)
+        difference_write_svg(diff->comparison, kind, diff->query.labels, &sink.sink);
+    else
+        difference_write_collapsed(diff->comparison, kind, &sink.sink);
+}
+
+static bool read_kinds(struct diff *diff, GError **error)
+{
+    const char *list = invocation_option(diff->invocation, OPTION_KIND);
+    g_auto(GStrv) names = g_strsplit(list ? list : "", ",", -1);
+    for (char **name = names; *name; name++) {
+        unsigned measures;
+        if (!measures_named(g_strstrip(*name), &measures, error))
+            return false;
+        diff->query.measures |= measures;
+    }
+    unsigned asked = diff->query.measures;
+    if (diff->graph_format && (asked & ~SAMPLE_MEASURES || asked & (asked - 1)))
+        return fail(error, TINE_ERROR_USAGE, "--format %s takes one kind of sample, not --kind %s",
+                    diff->graph_format, list);
+    return true;
+}
+
+static bool read_gate(struct diff *diff, GError **error)
+{
+    const char *text = invocation_option(diff->invocation, OPTION_FAIL_ON);
+    if (text && !gate_parse(text, &diff->gate, error)) {
+        g_prefix_error(error, "%s: ", options[OPTION_FAIL_ON].name);
+        return false;
+    }
+    memcpy(diff->query.tolerances, diff->gate.impacts, sizeof diff->query.tolerances);
+    diff->query.required = diff->gate.named;
+    return true;
+}
+
+static bool read_arguments(struct diff *diff, GError **error)
+{
+    struct invocation *invocation = diff->invocation;
+    const char *format = invocation_option(invocation, OPTION_FORMAT);
+    const char **labels = diff->query.labels;
+    if (!format && !invocation_option(invocation, OPTION_JSON))
+        format = graph_format_of(invocation_option(invocation, OPTION_OUTPUT));
+    diff->graph_format = format && is_graph_format(format) ? format : NULL;
+    diff->query.show_secrets = invocation_option(invocation, OPTION_SHOW_SECRETS);
+    if (!read_kinds(diff, error) || !read_gate(diff, error) ||
+        !(labels[BEFORE] = invocation_take_operand(invocation, "BEFORE", error)) ||
+        !(labels[AFTER] = invocation_take_operand(invocation, "AFTER", error)))
+        return false;
+    if (invocation->arguments.operands->len > 0)
+        return fail(error, TINE_ERROR_USAGE,
+                    "diff takes two traces; put a side's several files in a folder");
+    if (strcmp(labels[BEFORE], "-") == 0 && strcmp(labels[AFTER], "-") == 0)
+        return fail(error, TINE_ERROR_USAGE, "only one of the traces can be standard input");
+    return output_redirect(&invocation->output, invocation_option(invocation, OPTION_OUTPUT),
+                           (const char *[]){labels[BEFORE], labels[AFTER], NULL}, error);
+}
+
+/* Each side is an invocation of its own, so that times count from its own start. */
+static bool open_side(struct diff *diff, enum side side, GError **error)
+{
+    struct invocation *invocation = side == AFTER ? diff->invocation : &diff->before;
+    g_autoptr(TypeMask) needed = type_mask_new();
+    comparison_add_needed_types(&diff->query, needed);
+    g_ptr_array_add(invocation->arguments.operands, (char *)diff->query.labels[side]);
+    if (!invocation_open(invocation, needed, error))
+        return false;
+    diff->query.snapshots[side] = invocation->snapshot;
+    diff->query.selections[side] = invocation->selection;
+    return true;
+}
+
+static bool open_before(struct diff *diff, GError **error)
+{
+    struct invocation *before = &diff->before;
+    if (!arguments_parse(&before->arguments, (char *[]){NULL}, error))
+        return false;
+    for (enum option option = 0; option < OPTION_COUNT; option++)
+        before->arguments.values[option] = g_strdup(invocation_option(diff->invocation, option));
+    return invocation_read_options(before, &diff_command, error) && open_side(diff, BEFORE, error);
+}
+
+/* A gate must not pass because what it guards was not recorded. */
+static bool check_compared(const struct diff *diff, GError **error)
+{
+    unsigned compared = diff->comparison->compared;
+    unsigned missing = gate_missing(&diff->gate, compared);
+    if (missing)
+        return fail(error, TINE_ERROR_FAILED, "--fail-on names %s, which could not be compared",
+                    measure_name((unsigned)g_bit_nth_lsf(missing, -1)));
+    if (diff->graph_format ? drawn_kind(diff) == SAMPLE_KIND_COUNT : !compared)
+        return fail(error, TINE_ERROR_FAILED, "%s and %s have no %s in common to compare",
+                    diff->query.labels[BEFORE], diff->query.labels[AFTER],
+                    diff->graph_format ? "samples" : "samples, pauses or flags");
+    return true;
+}
+
+static void tell_notes(struct diff *diff)
+{
+    for (unsigned i = 0; i < diff->comparison->notes->len; i++)
+        invocation_tell(diff->invocation, diff->comparison->notes->pdata[i]);
+}
+
+static void apply_gate(struct diff *diff)
+{
+    for (unsigned i = 0; i < diff->comparison->changes->len; i++) {
+        if (!gate_is_failed_by(&diff->gate, change_at(diff, i)))
+            continue;
+        g_autofree char *sentence = change_sentence(change_at(diff, i));
+        g_autofree char *message = g_strconcat("past the limit: ", sentence, NULL);
+        invocation_tell(diff->invocation, message);
+        diff->invocation->is_past_limit = true;
+    }
+}
+
+static bool answer(struct diff *diff, GError **error)
+{
+    struct invocation *invocation = diff->invocation;
+    diff->query.progress = progress_bar_start(&invocation->bar, "Comparing");
+    diff->comparison = comparison_new(&diff->query);
+    progress_bar_stop(&invocation->bar);
+    bool is_whole = invocation_finish(&diff->before, error) && check_compared(diff, error);
+    bool is_for_people = invocation->format == RESULT_TABLE && !diff->graph_format;
+    if (!is_whole || !is_for_people)
+        tell_notes(diff);
+    if (!is_whole)
+        return false;
+    if (diff->graph_format)
+        write_graph(diff, drawn_kind(diff));
+    else if (is_for_people)
+        write_for_people(diff);
+    else
+        write_for_programs(diff);
+    apply_gate(diff);
+    return invocation_finish(invocation, error) && output_keep(&invocation->output, error);
+}
+
+/* The caller tells of the damage in one snapshot, and sets the exit status by it. */
+static void pass_on_damage(const struct snapshot *from, struct snapshot *to)
+{
+    for (unsigned i = 0; from && to && i < from->damage->len; i++)
+        g_ptr_array_insert(to->damage, (int)i, g_strdup(from->damage->pdata[i]));
+}
+
+static bool run(struct invocation *invocation, GError **error)
+{
+    struct diff diff = {.invocation = invocation};
+    output_init(&diff.before.output, &diff.before.bar);
+    bool is_done = read_arguments(&diff, error) && open_before(&diff, error) &&
+                   open_side(&diff, AFTER, error) && answer(&diff, error);
+    progress_bar_stop(&diff.before.bar);
+    pass_on_damage(diff.before.snapshot, invocation->snapshot);
+    g_clear_pointer(&diff.comparison, comparison_unref);
+    invocation_clear(&diff.before);
+    return is_done;
 }
 
 const struct command diff_command = {
     .name = "diff",
     .operands = "BEFORE AFTER",
     .purpose = "say what changed",
-    .details = "",
+    .details = "Compares CPU, allocation, locks, pauses and JVM flags, per second, and lists the\n"
+               "methods that changed by more than noise explains. The range and the filter apply\n"
+               "to each trace. --kind takes a list of kinds of sample, pauses, gc, safepoints\n"
+               "and flags. --format svg or collapsed gives a differential flame graph.\n"
+               "\n"
+               "--fail-on takes a list of these:\n"
+               "  regression   any significant increase\n"
+               "  20%          a rise, beyond noise, of that much of its kind's total\n"
+               "  cpu:10%      the same for one kind\n"
+               "  alloc        any significant increase of that kind\n"
+               "  flags        any changed flag\n",
+    .has_format = is_graph_format,
+    .own_formats = "table, csv, tsv, json, jsonl, svg or collapsed",
     .run = run,
 };

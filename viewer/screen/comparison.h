@@ -1,3 +1,4 @@
+/* `=`: how the selection differs from the rest of the trace, over whichever view is shown. */
 #pragma once
 
 #include "viewer/screen/app.h"

@@ -1,0 +1,100 @@
+#include "index/compare/extent.h"
+
+#include "index/model/value.h"
+
+struct stretch {
+    int64_t from, to;
+    int64_t offset; /* the length of those before it */
+};
+
+unsigned side_pieces(const struct comparison_query *query, enum side side,
+                     struct piece pieces[MOST_PIECES])
+{
+    if (side == AFTER || query->contrast == CONTRAST_TRACES) {
+        pieces[0] = (struct piece){query->selections[side], 1};
+        return 1;
+    }
+    const struct selection *chosen = &query->selections[AFTER];
+    pieces[0] = pieces[1] = (struct piece){*chosen, 1};
+    if (query->contrast == CONTRAST_RANGE) {
+        pieces[0].selection.from = INT64_MIN;
+        pieces[0].selection.to = chosen->from;
+        pieces[1].selection.from = chosen->to;
+        pieces[1].selection.to = INT64_MAX;
+    } else {
+        pieces[0].selection.filter = NULL;
+        pieces[0].selection.feedlets = NULL;
+        pieces[1].sign = -1;
+    }
+    return 2;
+}
+
+static void add_chunks(GArray *stretches, const struct trace_view *trace,
+                       const struct selection *selection)
+{
+    for (unsigned i = 0; i < trace->chunks->len; i++) {
+        const struct chunk *chunk = &g_array_index(trace->chunks, struct chunk, i);
+        struct stretch stretch = {MAX(chunk->start_ts, selection->from),
+                                  MIN(chunk->end_ts, selection->to), 0};
+        if (stretch.from < stretch.to && chunk->clock != CLOCK_NONE && chunk->clock != CLOCK_BYTES)
+            g_array_append_val(stretches, stretch);
+    }
+}
+
+static int compare_starts(gconstpointer left, gconstpointer right)
+{
+    int64_t one = ((const struct stretch *)left)->from;
+    int64_t other = ((const struct stretch *)right)->from;
+    return (one > other) - (one < other);
+}
+
+static void remove_overlaps(struct extent *extent)
+{
+    struct stretch *stretches = (struct stretch *)extent->stretches->data;
+    unsigned kept = 0;
+    for (unsigned i = 0; i < extent->stretches->len; i++) {
+        struct stretch next = stretches[i];
+        next.from = kept > 0 ? MAX(next.from, stretches[kept - 1].to) : next.from;
+        next.offset = extent->length;
+        if (next.from >= next.to)
+            continue;
+        extent->length = saturating_add(extent->length, saturating_add(next.to, -next.from));
+        stretches[kept++] = next;
+    }
+    g_array_set_size(extent->stretches, kept);
+}
+
+struct extent extent_of(const struct comparison_query *query, enum side side,
+                        const struct block_ref *example)
+{
+    const struct snapshot *snapshot = query->snapshots[side];
+    struct extent extent = {g_array_new(false, false, sizeof(struct stretch)), 0};
+    struct piece pieces[MOST_PIECES];
+    unsigned count = side_pieces(query, side, pieces);
+    for (unsigned i = 0; i < snapshot->trace_count; i++) {
+        const struct trace_view *trace = &snapshot->traces[i];
+        if (example && g_strcmp0(trace->format, example->trace->format) != 0)
+            continue;
+        for (unsigned piece = 0; piece < count; piece++)
+            add_chunks(extent.stretches, trace, &pieces[piece].selection);
+    }
+    g_array_sort(extent.stretches, compare_starts);
+    remove_overlaps(&extent);
+    return extent;
+}
+
+void extent_clear(struct extent *extent)
+{
+    g_clear_pointer(&extent->stretches, g_array_unref);
+}
+
+unsigned extent_slice(const struct extent *extent, int64_t ts)
+{
+    const struct stretch *stretch = (const struct stretch *)extent->stretches->data;
+    for (unsigned count = extent->stretches->len; count > 1; count -= count / 2)
+        if (stretch[count / 2].from <= ts)
+            stretch += count / 2;
+    double place = (double)stretch->offset +
+                   (double)saturating_add(CLAMP(ts, stretch->from, stretch->to), -stretch->from);
+    return (unsigned)MIN(place / (double)extent->length * SLICES, SLICES - 1);
+}

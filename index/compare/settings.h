@@ -1,0 +1,16 @@
+/* How each side was recorded, and how its JVM was set up, as tables of text. */
+#pragma once
+
+#include "index/model/snapshot.h"
+
+/* The latest value of each setting, by "TYPE#SETTING". Types have today's names. */
+GHashTable *settings_read(const struct snapshot *snapshot);
+
+/* NULL if it is not known. */
+const char *setting_text(GHashTable *settings, const char *type, const char *name);
+
+/* In nanoseconds; 0 unless it is a span. */
+int64_t setting_span(GHashTable *settings, const char *type, const char *name);
+
+/* The latest value of each JVM flag, by name, with secrets not masked. */
+GHashTable *flags_read(const struct snapshot *snapshot);
