@@ -11,7 +11,8 @@ void amount_note(struct amount *amount, unsigned slice, double weight, int sign)
 {
     amount->weight += sign * weight;
     amount->squares += sign * weight * weight;
-    amount->slices[slice] += (float)(sign * weight);
+    if (slice != NO_SLICE)
+        amount->slices[slice] += (float)(sign * weight);
 }
 
 void amount_add(struct amount *amount, const struct amount *other, int sign)
@@ -25,8 +26,9 @@ void amount_add(struct amount *amount, const struct amount *other, int sign)
 /* The variance of the weight over its mean, as its course in time shows it. */
 static double burstiness(const struct amount *amount)
 {
-    double mean = amount->weight / SLICES;
-    double sum = 0;
+    double mean = 0, sum = 0;
+    for (unsigned slice = 0; slice < SLICES; slice++)
+        mean += amount->slices[slice] / SLICES;
     for (unsigned slice = 0; slice < SLICES; slice++)
         sum += (amount->slices[slice] - mean) * (amount->slices[slice] - mean);
     return mean > 0 ? sum / (SLICES - 1) / mean : 0;

@@ -20,7 +20,8 @@ static inline enum side other_side(enum side side)
 }
 
 enum {
-    SLICES = 12
+    SLICES = 12,
+    NO_SLICE = SLICES /* for samples whose course in time is not to count */
 };
 
 /* Some samples of one side. */

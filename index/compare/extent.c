@@ -68,7 +68,7 @@ struct extent extent_of(const struct comparison_query *query, enum side side,
                         const struct block_ref *example)
 {
     const struct snapshot *snapshot = query->snapshots[side];
-    struct extent extent = {g_array_new(false, false, sizeof(struct stretch)), 0};
+    struct extent extent = {g_array_new(false, false, sizeof(struct stretch)), 0, false};
     struct piece pieces[MOST_PIECES];
     unsigned count = side_pieces(query, side, pieces);
     for (unsigned i = 0; i < snapshot->trace_count; i++) {
@@ -80,6 +80,8 @@ struct extent extent_of(const struct comparison_query *query, enum side side,
     }
     g_array_sort(extent.stretches, compare_starts);
     remove_overlaps(&extent);
+    /* A burst may not come again in another run. Within one trace, it is what the user is after. */
+    extent.is_sliced = extent.length > 0 && query->contrast == CONTRAST_TRACES;
     return extent;
 }
 
@@ -90,6 +92,8 @@ void extent_clear(struct extent *extent)
 
 unsigned extent_slice(const struct extent *extent, int64_t ts)
 {
+    if (!extent->is_sliced)
+        return NO_SLICE;
     const struct stretch *stretch = (const struct stretch *)extent->stretches->data;
     for (unsigned count = extent->stretches->len; count > 1; count -= count / 2)
         if (stretch[count / 2].from <= ts)

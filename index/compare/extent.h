@@ -6,6 +6,7 @@
 struct extent {
     GArray *stretches;
     int64_t length; /* 0 if its traces have no clock that counts time */
+    bool is_sliced;
 };
 
 /*
@@ -16,7 +17,7 @@ struct extent extent_of(const struct comparison_query *query, enum side side,
                         const struct block_ref *example);
 void extent_clear(struct extent *extent);
 
-/* Which of the SLICES equal parts holds the moment, or is nearest to it. */
+/* Which of the SLICES equal parts holds the moment, or is nearest to it; or NO_SLICE. */
 unsigned extent_slice(const struct extent *extent, int64_t ts);
 
 /* Some of the events that make up a side. */

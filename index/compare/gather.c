@@ -28,7 +28,6 @@ struct reading {
     struct sums sums[SAMPLE_SUBJECTS];
     GPtrArray *object_names; /* as sums[SUBJECT_OBJECT] */
     struct openers openers;
-    uint64_t count;
 };
 
 static struct openers find_openers(const struct snapshot *snapshot, struct progress *progress)
@@ -93,9 +92,7 @@ static void note_sample(struct reading *reading, const struct sample *sample,
         return;
     places[SUBJECT_METHOD] = find_place(&reading->sums[SUBJECT_METHOD], sample->stack);
     places[SUBJECT_THREAD] = find_place(&reading->sums[SUBJECT_THREAD], sample->feedlet);
-    /* Samples without a time are dealt out evenly. */
-    unsigned slice = reading->extent->length > 0 ? extent_slice(reading->extent, sample->ts)
-                                                 : (unsigned)(reading->count++ % SLICES);
+    unsigned slice = extent_slice(reading->extent, sample->ts);
     double weight = weigh(&reading->openers, sample);
     for (unsigned subject = 0; subject < SAMPLE_SUBJECTS; subject++)
         amount_note(&g_array_index(reading->sums[subject].amounts, struct amount, places[subject]),

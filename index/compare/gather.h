@@ -17,5 +17,4 @@ struct gathering {
     struct balance *balances[SAMPLE_SUBJECTS];
 };
 
-/* `extent` may be empty. */
 void gather_samples(const struct gathering *gathering, enum side side, const struct extent *extent);

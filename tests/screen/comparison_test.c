@@ -112,7 +112,7 @@ static void a_recorded_spike_is_named(void)
 {
     g_autoptr(TestViewer) viewer =
         test_viewer_open("tests/fixtures/compared/spike.jfr.xz", 120, 30);
-    select_seconds(viewer, 6, 10);
+    select_seconds(viewer, 6, 11);
     test_keys(viewer, "=");
     assert_shown(">more    cpu        ComparedWorkload$Counter.applyDiscounts");
     test_keys(viewer, "Enter c");
