@@ -4,6 +4,7 @@
 #include <math.h>
 
 #define FALSE_ALARM_RATE 0.001
+#define LEAST_COUNT 5           /* on the higher side; with fewer, the test would overstate */
 #define ORDINARY_BURST 10       /* samples */
 #define LEAST_LOG_VARIANCE 0.04 /* so that a few equal lengths do not pass for certainty */
 
@@ -90,7 +91,8 @@ double rate_evidence(const struct pair *pair, const double exposures[SIDES], dou
 {
     double counts[SIDES];
     count_both(pair, exposures, counts);
-    return count_evidence(counts, exposures, 0, tolerance);
+    double evidence = count_evidence(counts, exposures, 0, tolerance);
+    return counts[evidence > 0 ? AFTER : BEFORE] >= LEAST_COUNT ? evidence : 0;
 }
 
 double share_evidence(const struct pair *part, const struct pair *rest,

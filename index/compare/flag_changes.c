@@ -8,9 +8,9 @@
 
 /* These differ from run to run, or say where output goes. */
 static const char *const incidental[] = {
-    "*Address",          "*Seed",   "*File",       "*Filename",  "*Path",
-    "*FlightRecording*", "OnError", "OnOut*",      "-Xlog:*",    "-Xloggc:*",
-    "-Djava.io.tmpdir",  "*.pid",   "-XX:OnError", "-XX:OnOut*", "-agentpath:*asyncProfiler*",
+    "*Address",         "*Seed",   "*File",       "*Filename",  "*Path",
+    "*FlightRecord*",   "OnError", "OnOut*",      "-Xlog:*",    "-Xloggc:*",
+    "-Djava.io.tmpdir", "*.pid",   "-XX:OnError", "-XX:OnOut*", "-agentpath:*asyncProfiler*",
 };
 
 /* These show as the flags that they set. */
@@ -105,6 +105,16 @@ static const char *last_version(const struct snapshot *snapshot)
     return version;
 }
 
+static int64_t stack_depth(GHashTable *flags)
+{
+    enum {
+        USUAL_DEPTH = 64
+    };
+    const char *options = g_hash_table_lookup(flags, "FlightRecorderOptions");
+    const char *depth = options ? strstr(options, "stackdepth=") : NULL;
+    return depth ? g_ascii_strtoll(strchr(depth, '=') + 1, NULL, 10) : USUAL_DEPTH;
+}
+
 void compare_flags(struct draft *draft)
 {
     const struct snapshot *const *snapshots = draft->query->snapshots;
@@ -121,6 +131,11 @@ void compare_flags(struct draft *draft)
     if (options_before && options_after)
         add_differences(draft, options_before, options_after, false);
     add_differences(draft, before, after, true);
+    if (has_flags && stack_depth(before) != stack_depth(after))
+        draft_note(draft,
+                   "stacks: cut at %" G_GINT64_FORMAT " frames, then at %" G_GINT64_FORMAT
+                   "; methods near the roots of deep ones may seem to change.",
+                   stack_depth(before), stack_depth(after));
     if (has_flags || (options_before && options_after))
         draft->comparison->compared |= 1U << MEASURE_FLAGS;
 }

@@ -111,6 +111,11 @@ class Samples(DiffTest):
         self.assertEqual(significant(rows), [])
         self.assertEqual(total(rows, "cpu")["verdict"], "uniform")
 
+    def test_a_few_samples_prove_nothing(self):
+        brief = Run(1).cpu("Shop.open", 3).setting(CPU, "period", "20 s")
+        rows = self.rows(brief, shop(2).setting(CPU, "period", "10 ms"))
+        self.assertEqual(significant(rows), [])
+
     def test_inlining_is_no_change(self):
         before = shop(1).cpu(MAIN + "Shop.sign", 800).cpu(MAIN + "Shop.sign;Shop.mix!", 20)
         after = shop(2).cpu(MAIN + "Shop.sign", 20).cpu(MAIN + "Shop.sign;Shop.mix!", 800)
@@ -123,7 +128,8 @@ class Samples(DiffTest):
             return shop(seed, thread=f"pool-{number}-thread-{number}").cpu(
                 f"Shop$$Lambda${number}+0x0000000800c0{number}000.1{number}.run;"
                 f"com.sun.proxy.$Proxy{number}.sell;sun.reflect.GeneratedMethodAccessor{number}."
-                f"invoke;Shop$$EnhancerBySpringCGLIB$$a{number}.sell;Shop.lambda$sell${number}", 900)
+                f"invoke;Shop$$EnhancerBySpringCGLIB$$a{number}.sell;Shop.lambda$sell${number}",
+                900)
         self.assertEqual(significant(self.rows(run(1, 3), run(2, 7))), [])
         self.assertIn("Shop$$Lambda.run;$Proxy.sell;sun.reflect.GeneratedMethodAccessor.invoke;"
                       "Shop$$EnhancerBySpringCGLIB.sell;Shop.lambda$sell 900 900\n",
@@ -229,6 +235,12 @@ class Flags(DiffTest):
         self.assertEqual([(row["name"], row["before"], row["after"]) for row in rows],
                          [("-Ddb.password", "********", "********"), ("-Dmode", "a", None),
                           ("-ea", None, "set"), ("Mode", "a", "b")])
+
+    def test_the_recorders_options_are_a_note(self):
+        text = self.run_diff(Run().jvm("", FlightRecorderOptions="repository=/1"),
+                             Run().jvm("", FlightRecorderOptions="stackdepth=256,repository=/2"),
+                             "--fail-on", "flags").stdout
+        self.assertIn("cut at 64 frames, then at 256", text)
 
     def test_secrets_show_on_request(self):
         self.assertEqual(self.rows(*self.pair, "--show-secrets")[0]["after"], "new -x two")
