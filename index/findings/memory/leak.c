@@ -72,7 +72,7 @@ static struct suspect find_suspect(const struct old_objects *old, const struct g
         unsigned count = counts[1] + counts[2] + counts[3];
         best.of += count;
         if (counts[0] + counts[1] > 0 && counts[2] + counts[3] > 0 && count >= LEAST_SAMPLES &&
-            count > best.count && (group->is_held || !old->has_paths)) {
+            count > best.count) {
             best.group = group;
             best.count = count;
         }
@@ -108,61 +108,52 @@ static struct location infer_site(const struct context *context, const struct ol
     return location_of_frame(old->book, is_clear ? site->heaviest->site : NULL);
 }
 
-static void blame(struct context *context, struct finding *finding, const struct old_objects *old,
-                  struct suspect suspect)
+static void describe_suspect(struct finding *finding, struct suspect suspect)
 {
     const struct old_group *group = suspect.group;
-    if (!group) {
-        finding_next(finding, "Cannot tell what holds it. Record with settings=profile,"
-                              "path-to-gc-roots=true, or compare two heap dumps.");
-        return;
-    }
+    const char *class_name = group->typical->class_name ? group->typical->class_name : "unknown";
+    if (group->is_held || group->typical->site)
+        finding_evidence(finding,
+                         "%u of the %u sampled survivors of that time are %s %s, mostly %s.",
+                         suspect.count, suspect.of, group->is_held ? "held by" : "from",
+                         group->name, class_name);
+    else
+        finding_evidence(finding, "%u of the %u sampled survivors of that time are of class %s.",
+                         suspect.count, suspect.of, class_name);
+    if (finding->method && !group->typical->site)
+        finding_evidence(finding,
+                         "They have no stacks; the site is where their thread makes most.");
+}
+
+static void blame(const struct context *context, struct finding *finding,
+                  const struct old_objects *old, struct suspect suspect)
+{
+    const struct old_group *group = suspect.group;
     const struct old_object *object = group->typical;
-    const char *class_name = object->class_name ? object->class_name : "objects";
     bool is_likely = 2 * suspect.count > suspect.of && finding->severity == SEVERITY_PROBLEM &&
                      (object->site || group->is_held);
     struct location site =
         object->site ? location_of_frame(old->book, object->site) : infer_site(context, old, group);
     finding_blame(finding, is_likely ? STRENGTH_LIKELY : STRENGTH_POSSIBLE, sole_thread(group),
                   site, group->is_held ? group->name : object->class_name);
-    finding_evidence(finding, "%u of the %u sampled survivors of that time are %s %s%s%s.",
-                     suspect.count, suspect.of,
-                     group->is_held ? "held by"
-                     : object->site ? "from"
-                                    : "of class",
-                     group->name ? group->name : class_name,
-                     group->is_held || object->site ? ", mostly " : "",
-                     group->is_held || object->site ? class_name : "");
-    if (site.method && !object->site)
-        finding_evidence(finding,
-                         "They have no stacks; the site is where their thread makes most.");
-    if (group->is_held)
-        finding_next(finding, "Find what should remove entries from %s, or bound it.", group->name);
-    else
-        finding_next(finding,
-                     "For the field that holds them%s, record with settings=profile,"
-                     "path-to-gc-roots=true.",
-                     object->site ? "" : " and their site");
+    describe_suspect(finding, suspect);
 }
 
-static void describe(struct finding *finding, const struct growth *growth, double limit,
-                     unsigned collections, bool is_proven)
+static void advise(struct context *context, struct finding *finding, const struct old_objects *old,
+                   const struct old_group *group)
 {
-    double rate = growth_per_minute(growth);
-    finding_summary(finding, "The heap after GC grew from %s to %s in %s",
-                    spell_bytes(growth->start.value).text, spell_bytes(growth->end.value).text,
-                    spell_span(finding->dur).text);
-    finding_evidence(finding, "It rose steadily, by %s a minute, over %s collections.",
-                     spell_bytes(rate).text, spell_count((int64_t)growth->readings).text);
-    if (collections > 0)
-        finding_evidence(finding, "%u of the old generation did not bring it down.", collections);
-    else if (!is_proven)
-        finding_evidence(finding, "The old generation was not collected, so it may be garbage.");
-    double minutes_left = (limit - growth->end.value) / rate;
-    if (is_proven && minutes_left > 0 && minutes_left < 60 * 24 * 7)
-        finding_evidence(finding, "At this rate the limit of %s is %s away.",
-                         spell_bytes(limit).text,
-                         spell_span((int64_t)(minutes_left * 60 * (double)SECOND)).text);
+    if (group && group->is_held)
+        finding_next(finding, "Find what should remove entries from %s, or bound it.", group->name);
+    else if (group && old->has_paths)
+        finding_next(finding, "No root led to them at the dump. If that was at exit, dump again "
+                              "under load: jcmd PID JFR.dump path-to-gc-roots=true.");
+    else if (context_flag_is(context, "UseZGC", "true") ||
+             context_flag_is(context, "UseShenandoahGC", "true"))
+        finding_next(finding, "Cannot tell what holds it under this collector. Compare "
+                              "two heap dumps, or run on G1 with path-to-gc-roots=true.");
+    else
+        finding_next(finding, "Cannot tell what holds it. Record with settings=profile,"
+                              "path-to-gc-roots=true, or compare two heap dumps.");
 }
 
 static bool is_large(const struct growth *growth)
@@ -190,8 +181,7 @@ static void examine(struct context *context)
     bool is_proven = is_held || collections > (growth.is_late ? 1U : 0U);
     bool is_nearly_full = limit > 0 && growth.end.value > NEARLY_FULL * limit;
     needs_holder |= !is_nearly_full && is_starting_up(context, levels, &growth);
-    needs_holder |=
-        !is_proven && (growth.is_late || amount < LEAST_UNPROVEN_GROWTH || old->has_paths);
+    needs_holder |= !is_proven && (growth.is_late || amount < LEAST_UNPROVEN_GROWTH);
     if (needs_holder && !is_held)
         return;
     struct finding *finding = report_growth(context, is_proven ? SEVERITY_PROBLEM : SEVERITY_NOTE,
@@ -199,7 +189,9 @@ static void examine(struct context *context)
     finding->cost = cost_of_share(context, amount / MAX(limit, growth.end.value));
     finding->explains = is_proven ? "gc-pause" : NULL;
     describe(finding, &growth, limit, collections, is_proven);
-    blame(context, finding, old, suspect);
+    if (suspect.group)
+        blame(context, finding, old, suspect);
+    advise(context, finding, old, suspect.group);
 }
 
 const struct rule leak_rule = {
