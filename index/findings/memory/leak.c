@@ -156,6 +156,26 @@ static void advise(struct context *context, struct finding *finding, const struc
                               "path-to-gc-roots=true, or compare two heap dumps.");
 }
 
+static void describe(struct finding *finding, const struct growth *growth, double limit,
+                     unsigned collections, bool is_proven)
+{
+    double rate = growth_per_minute(growth);
+    finding_summary(finding, "The heap after GC grew from %s to %s in %s",
+                    spell_bytes(growth->start.value).text, spell_bytes(growth->end.value).text,
+                    spell_span(finding->dur).text);
+    finding_evidence(finding, "It rose steadily, by %s a minute, over %s collections.",
+                     spell_bytes(rate).text, spell_count((int64_t)growth->readings).text);
+    if (collections > 0)
+        finding_evidence(finding, "%u of the old generation did not bring it down.", collections);
+    else if (!is_proven)
+        finding_evidence(finding, "The old generation was not collected, so it may be garbage.");
+    double minutes_left = (limit - growth->end.value) / rate;
+    if (is_proven && minutes_left > 0 && minutes_left < 60 * 24 * 7)
+        finding_evidence(finding, "At this rate the limit of %s is %s away.",
+                         spell_bytes(limit).text,
+                         spell_span((int64_t)(minutes_left * 60 * (double)SECOND)).text);
+}
+
 static bool is_large(const struct growth *growth)
 {
     return growth->is_steady && growth->end.ts - growth->start.ts >= LEAST_SPAN &&
