@@ -1,1 +1,10 @@
 # Tests, as in local.mk.
+fuzz_sources = tests/fuzz/parsers.c tests/fuzz/targets.c tests/fuzz/targets.h
+
+check_PROGRAMS += tests/unit/fuzz_cases_test
+tests_unit_fuzz_cases_test_SOURCES = tests/unit/fuzz_cases_test.c $(fuzz_sources)
+
+# For scripts/fuzz, which builds them with clang.
+EXTRA_PROGRAMS += tests/fuzz/fuzzer tests/fuzz/invent_recording
+tests_fuzz_fuzzer_SOURCES = tests/fuzz/fuzzer.c $(fuzz_sources)
+tests_fuzz_fuzzer_LDFLAGS = -fsanitize=fuzzer

@@ -1,0 +1,177 @@
+#include "tests/fuzz/targets.h"
+
+#include "index/filter/complete.h"
+#include "index/filter/filter.h"
+#include "index/query/scan.h"
+#include "tests/support/traces.h"
+#include "viewer/commands/command.h"
+#include "viewer/screen/theme.h"
+#include "viewer/user/bookmarks.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define INPUT_NAME "fuzzed"
+
+/* The trace that filters are tried on. It stays open, since opening it takes longer than they do.
+ */
+static const struct snapshot *filtered_snapshot(void)
+{
+    static struct test_trace *trace;
+    if (!trace)
+        trace = test_trace_try((const char *[]){test_source_path("tests/fixtures/types.jfr"), NULL},
+                               &(struct workspace_options){.no_cache = true}, NULL);
+    return trace->snapshot;
+}
+
+static bool fuzz_filter(const struct fuzz_target *target, const char *path)
+{
+    (void)target;
+    g_autoptr(GBytes) bytes = test_read_file(path);
+    g_autofree char *text = g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    const struct snapshot *snapshot = filtered_snapshot();
+    size_t start = 0;
+    g_ptr_array_unref(filter_complete(text, strlen(text), snapshot, NULL, &start));
+    g_assert_cmpuint(start, <=, strlen(text));
+    g_auto(Mistake) mistake = {0};
+    g_autoptr(Filter) filter = filter_compile(text, snapshot, &mistake);
+    if (!filter) {
+        g_assert_nonnull(mistake.message);
+        g_assert_cmpuint(mistake.offset + mistake.length, <=, strlen(text));
+        return true;
+    }
+    g_assert_true(filter_is_well_formed(text, NULL));
+    struct selection selection = SELECT_ALL;
+    selection.filter = filter;
+    g_free(scan_count_by_type(snapshot, &selection, NULL));
+    return true;
+}
+
+/* What can be read and saved must then read back the same. */
+static bool fuzz_bookmark(const struct fuzz_target *target, const char *path)
+{
+    (void)target;
+    g_autoptr(Bookmark) bookmark = bookmark_read(path, NULL);
+    if (!bookmark)
+        return true;
+    g_free(bookmark_summary(bookmark));
+    g_key_file_unref(bookmark_view_state(bookmark));
+    g_clear_pointer(&bookmark->path, g_free);
+    if (bookmark_save(bookmark, true, NULL) != SAVING_DONE)
+        return true;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Bookmark) saved = bookmark_find(bookmark->values[BOOKMARK_NAME], &error);
+    g_assert_no_error(error);
+    for (enum bookmark_key key = 0; key < BOOKMARK_KEYS; key++)
+        g_assert_cmpstr(saved->values[key], ==, bookmark->values[key]);
+    g_assert_true(bookmark_remove(saved, NULL));
+    return true;
+}
+
+static bool fuzz_theme(const struct fuzz_target *target, const char *path)
+{
+    (void)target;
+    (void)path;
+    struct theme theme;
+    g_autoptr(GError) error = NULL;
+    bool is_loaded = theme_load(&theme, INPUT_NAME, &error);
+    g_assert_cmpint(is_loaded, ==, error == NULL);
+    for (enum role role = 0; is_loaded && role < ROLE_COUNT; role++) {
+        const struct look *look = &theme.looks[role];
+        g_assert_true(look->foreground >= COLOUR_DEFAULT && look->foreground <= G_MAXUINT8);
+        g_assert_true(look->background >= COLOUR_DEFAULT && look->background <= G_MAXUINT8);
+    }
+    return true;
+}
+
+static void run_report(const struct report *report, const struct snapshot *snapshot)
+{
+    g_autoptr(ReportRun) run = report_start(report, snapshot, &SELECT_ALL, false, NULL, NULL);
+    bool has_rows = false;
+    while (run && sql_step(run->statement, NULL) == SQL_ROW)
+        has_rows = true;
+    if (!has_rows)
+        g_free(report_explain_empty(report, snapshot, &SELECT_ALL));
+}
+
+/* Returns a descriptor for restore_output(). */
+static int silence_output(int descriptor)
+{
+    int saved = dup(descriptor);
+    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    g_assert_no_errno(dup2(nowhere, descriptor));
+    close(nowhere);
+    return saved;
+}
+
+static void restore_output(int descriptor, int saved)
+{
+    g_assert_no_errno(dup2(saved, descriptor));
+    close(saved);
+}
+
+static void run_commands(const char *path)
+{
+    static const char *const commands[] = {"summary",
+                                           "print",
+                                           "print --json",
+                                           "findings",
+                                           "export --format collapsed",
+                                           "export --format svg",
+                                           "export --format pprof",
+                                           "export --format perfetto"};
+    int saved = silence_output(STDOUT_FILENO);
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        g_autoptr(GStrvBuilder) line = g_strv_builder_new();
+        g_auto(GStrv) command = g_strsplit(commands[i], " ", -1);
+        g_strv_builder_addv(line, (const char **)command);
+        g_strv_builder_add(line, path);
+        g_auto(GStrv) words = g_strv_builder_end(line);
+        command_line_run(words);
+    }
+    restore_output(STDOUT_FILENO, saved);
+}
+
+static bool fuzz_reports(const struct fuzz_target *target, const char *path)
+{
+    (void)target;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(TestTrace) trace = test_trace_try((const char *[]){path, NULL}, NULL, &error);
+    if (!trace)
+        return false;
+    g_autoptr(ReportList) list = report_list_load();
+    for (unsigned i = 0; i < list->reports->len; i++)
+        run_report(list->reports->pdata[i], trace->snapshot);
+    g_assert_true(workspace_check(trace->workspace, NULL));
+    run_commands(path);
+    return true;
+}
+
+const struct fuzz_target fuzz_targets[] = {
+    {"jfr", fuzz_parser, "jfr"},
+    {"jfr_legacy", fuzz_parser, "jfr"},
+    {"tuningfork", fuzz_parser, "tuningfork"},
+    {"hotspot_log", fuzz_parser, "hotspot-log"},
+    {"gctrace", fuzz_parser, "gctrace"},
+    {"aos", fuzz_parser, "aos"},
+    {"wrapper", fuzz_parser, NULL},
+    {"filter", fuzz_filter, NULL},
+    {"bookmark", fuzz_bookmark, NULL},
+    {"theme", fuzz_theme, NULL},
+    {"reports", fuzz_reports, NULL},
+    {0},
+};
+
+/* The bytes go where a theme must be. The other targets take any path. */
+bool fuzz_run(const struct fuzz_target *target, const uint8_t *bytes, size_t length)
+{
+    g_autofree char *folder = g_build_filename(g_get_user_config_dir(), "tine", "themes", NULL);
+    g_autofree char *path = g_build_filename(folder, INPUT_NAME ".ini", NULL);
+    g_assert_no_errno(g_mkdir_with_parents(folder, S_IRWXU));
+    g_assert_true(g_file_set_contents_full(path, length ? (const char *)bytes : "", (gssize)length,
+                                           G_FILE_SET_CONTENTS_NONE, S_IRUSR | S_IWUSR, NULL));
+    bool is_of_interest = target->run(target, path);
+    g_assert_no_errno(unlink(path));
+    return is_of_interest;
+}
