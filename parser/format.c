@@ -4,9 +4,11 @@
 #include "parser/gctrace/reader.h"
 #include "parser/hotspot_log/reader.h"
 #include "parser/jfr/reader.h"
+#include "parser/jfr_legacy/reader.h"
 #include "parser/tuningfork/reader.h"
 
-static const struct format *const formats[] = {&jfr_format, &tuningfork_format, &gctrace_format,
+static const struct format *const formats[] = {&jfr_legacy_format,  &jfr_format,
+                                               &tuningfork_format,  &gctrace_format,
                                                &hotspot_log_format, &aos_format};
 
 static struct reader *reader_new(const struct format *format, struct source *source,

@@ -1,5 +1,7 @@
 #include "parser/type_mask.h"
 
+#include "parser/jfr_legacy/names.h"
+
 #include <string.h>
 
 struct type_mask *type_mask_new(void)
@@ -20,19 +22,36 @@ void type_mask_add(struct type_mask *mask, const char *pattern)
     g_ptr_array_add(mask->patterns, g_strdup(pattern));
 }
 
+static bool is_uri(const char *type_name)
+{
+    return g_str_has_prefix(type_name, "http://");
+}
+
+const char *type_later_name(const char *type_name)
+{
+    static const char jdk9_prefix[] = "com.oracle.";
+    if (g_str_has_prefix(type_name, "com.oracle.jdk."))
+        return type_name + strlen(jdk9_prefix);
+    const struct legacy_name *known = is_uri(type_name) ? legacy_event_named(type_name) : NULL;
+    return known ? known->later : type_name;
+}
+
 const char *type_short_name(const char *type_name)
 {
-    const char *dot = strrchr(type_name, '.');
-    return dot && dot[1] ? dot + 1 : type_name;
+    const char *name = type_later_name(type_name);
+    const char *last = strrchr(name, is_uri(name) ? '/' : '.');
+    return last && last[1] ? last + 1 : name;
 }
 
 bool type_pattern_matches(const char *pattern, const char *type_name)
 {
-    const char *short_name = type_short_name(type_name);
-    if (!strpbrk(pattern, "*?"))
-        return strcmp(pattern, type_name) == 0 || strcmp(pattern, short_name) == 0;
-    return g_pattern_match_simple(pattern, type_name) ||
-           g_pattern_match_simple(pattern, short_name);
+    const char *later = type_later_name(type_name);
+    const char *names[] = {type_name, later, type_short_name(later)};
+    bool is_glob = strpbrk(pattern, "*?");
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        if (is_glob ? g_pattern_match_simple(pattern, names[i]) : strcmp(pattern, names[i]) == 0)
+            return true;
+    return false;
 }
 
 bool type_mask_has(const struct type_mask *mask, const char *type_name)

@@ -12,13 +12,16 @@ struct type_mask {
 struct type_mask *type_mask_new(void);
 void type_mask_free(struct type_mask *mask);
 
-/* Adds a full name, a short name, or a glob of either. */
+/* Adds a full name, a later name, a short name, or a glob of any of them. */
 void type_mask_add(struct type_mask *mask, const char *pattern);
 
 bool type_pattern_matches(const char *pattern, const char *type_name);
 bool type_mask_has(const struct type_mask *mask, const char *type_name);
 
-/* What follows the last dot. */
+/* What today's JDK calls a type: "jdk.X" for a name from JFR format 0.9 or 1.0, else itself. */
+const char *type_later_name(const char *type_name);
+
+/* What follows the last dot of its later name, or the last slash of a URI. */
 const char *type_short_name(const char *type_name);
 
 typedef struct type_mask TypeMask;
