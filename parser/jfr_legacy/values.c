@@ -21,6 +21,7 @@ void legacy_decoder_clear(struct legacy_decoder *decoder)
     g_clear_pointer(&decoder->constant_of_entry, g_free);
     id_table_clear(&decoder->loader_by_class);
     id_table_clear(&decoder->name_by_layout);
+    id_table_clear(&decoder->thread_by_os_id);
 }
 
 uint64_t legacy_type_name(struct legacy_decoder *decoder, const struct legacy_type *type)
@@ -103,6 +104,21 @@ static uint64_t join_thread(struct legacy_decoder *decoder, uint64_t os_id, uint
     return add_record(decoder->batch, types->thread_layout, members, LEGACY_THREAD_MEMBERS);
 }
 
+/* Unless asked to name them, async-profiler lists no threads, though its samples have their ids. */
+static uint64_t unlisted_thread(struct legacy_decoder *decoder, uint64_t os_id)
+{
+    const struct legacy_types *types = &decoder->chunk->types;
+    uint32_t thread = id_table_get(&decoder->thread_by_os_id, os_id, 0);
+    if (thread || os_id == 0 || types->names_jvm)
+        return thread;
+    g_autofree char *name = g_strdup_printf("tid %" G_GUINT64_FORMAT, os_id);
+    uint64_t members[LEGACY_THREAD_MEMBERS] = {
+        [LEGACY_OS_NAME] = batch_add_text(decoder->batch, name), [LEGACY_OS_ID] = os_id};
+    thread = add_record(decoder->batch, types->thread_layout, members, LEGACY_THREAD_MEMBERS);
+    id_table_set(&decoder->thread_by_os_id, os_id, 0, thread);
+    return thread;
+}
+
 static uint64_t read_entry(struct legacy_decoder *decoder, const struct legacy_type *pool,
                            const struct legacy_entry *entry)
 {
@@ -123,7 +139,7 @@ static uint64_t resolve(struct legacy_decoder *decoder, const struct legacy_type
     const struct legacy_chunk *chunk = decoder->chunk;
     const struct legacy_entry *entry = legacy_find_entry(chunk, pool->layout, key, decoder->ticks);
     if (!entry)
-        return 0;
+        return pool->role == LEGACY_OS_THREAD ? unlisted_thread(decoder, key) : 0;
     uint32_t *known =
         &decoder->constant_of_entry[entry - &g_array_index(chunk->entries, struct legacy_entry, 0)];
     if (*known)

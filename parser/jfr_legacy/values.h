@@ -9,7 +9,7 @@ struct legacy_decoder {
     struct batch *batch;
     int64_t ticks;               /* the moment for which keys are looked up */
     uint32_t *constant_of_entry; /* 0 until met, then its constant + 1 */
-    struct id_table loader_by_class, name_by_layout;
+    struct id_table loader_by_class, name_by_layout, thread_by_os_id;
     unsigned depth;
     bool went_too_deep;
 };
