@@ -1,5 +1,8 @@
-#include "parser/input.h"
+#include "parser/format.h"
 #include "tests/fuzz/targets.h"
+
+#include <fcntl.h>
+#include <unistd.h>
 
 static const struct constant *constant_at(const struct batch *batch, uint64_t id)
 {
@@ -59,13 +62,13 @@ static void check_and_free(struct batch *batch)
     batch_free(batch);
 }
 
-static enum step read_batch(struct input *input)
+static enum step read_batch(struct reader *reader)
 {
     struct sink sink = {.events = check_block};
     struct batch *batch = batch_new(&sink);
     struct task *task = NULL;
     g_autoptr(GError) error = NULL;
-    enum step step = input_step(input, batch, &task, &error);
+    enum step step = reader->format->step(reader, batch, &task, &error);
     g_assert_cmpint(step == STEP_FAILED, ==, error != NULL);
     if (task) {
         task->decode(task, batch);
@@ -81,9 +84,17 @@ static enum step read_batch(struct input *input)
 
 bool fuzz_parser(const struct fuzz_target *target, const char *path)
 {
-    g_autoptr(Input) input = input_open(path, NULL, NULL, NULL);
-    g_assert_nonnull(input);
-    while (read_batch(input) == STEP_MORE)
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    g_autoptr(Source) source =
+        source_new_file(path, descriptor, (uint64_t)lseek(descriptor, 0, SEEK_END));
+    struct reader *reader = reader_open(source, NULL) ?: reader_search(source, NULL);
+    if (!reader) {
+        g_assert_nonnull(reader_refusal(source));
+        return false;
+    }
+    bool is_of_format = strcmp(reader->format->name, target->format) == 0;
+    while (is_of_format && read_batch(reader) == STEP_MORE)
         continue;
-    return !target->format || g_strcmp0(input_format(input), target->format) == 0;
+    reader_close(reader);
+    return is_of_format;
 }

@@ -148,6 +148,16 @@ static bool fuzz_reports(const struct fuzz_target *target, const char *path)
     return true;
 }
 
+static bool fuzz_index(const struct fuzz_target *target, const char *path)
+{
+    (void)target;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(TestTrace) trace = test_trace_try(
+        (const char *[]){path, NULL}, &(struct workspace_options){.no_cache = true}, &error);
+    g_assert_cmpint(trace == NULL, ==, error != NULL);
+    return true;
+}
+
 const struct fuzz_target fuzz_targets[] = {
     {"jfr", fuzz_parser, "jfr"},
     {"jfr_legacy", fuzz_parser, "jfr"},
@@ -155,7 +165,7 @@ const struct fuzz_target fuzz_targets[] = {
     {"hotspot_log", fuzz_parser, "hotspot-log"},
     {"gctrace", fuzz_parser, "gctrace"},
     {"aos", fuzz_parser, "aos"},
-    {"wrapper", fuzz_parser, NULL},
+    {"wrapper", fuzz_index, NULL},
     {"filter", fuzz_filter, NULL},
     {"bookmark", fuzz_bookmark, NULL},
     {"theme", fuzz_theme, NULL},
