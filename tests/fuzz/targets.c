@@ -113,18 +113,18 @@ static void restore_output(int descriptor, int saved)
 
 static void run_commands(const char *path)
 {
-    static const char *const commands[] = {"summary",
-                                           "print",
-                                           "print --json",
-                                           "findings",
-                                           "export --format collapsed",
-                                           "export --format svg",
-                                           "export --format pprof",
-                                           "export --format perfetto"};
+    static const char *const lines[] = {"summary",
+                                        "print",
+                                        "print --json",
+                                        "findings",
+                                        "export --format collapsed",
+                                        "export --format svg",
+                                        "export --format pprof",
+                                        "export --format perfetto"};
     int saved = silence_output(STDOUT_FILENO);
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
         g_autoptr(GStrvBuilder) line = g_strv_builder_new();
-        g_auto(GStrv) command = g_strsplit(commands[i], " ", -1);
+        g_auto(GStrv) command = g_strsplit(lines[i], " ", -1);
         g_strv_builder_addv(line, (const char **)command);
         g_strv_builder_add(line, path);
         g_auto(GStrv) words = g_strv_builder_end(line);
