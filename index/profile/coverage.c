@@ -39,17 +39,20 @@ static enum agent_mode mode_in_settings(struct constants *constants, const struc
     return mode;
 }
 
-/* `first` to `end` are the blocks of one chunk. */
+/*
+ * `first` to `end` are the blocks of one chunk. Some releases write their settings only in a file's
+ * first chunk, so one without any goes on in the mode of the chunk before.
+ */
 static enum agent_mode read_mode(struct constants *constants, const struct block_ref *first,
-                                 const struct block_ref *end)
+                                 const struct block_ref *end, enum agent_mode before)
 {
     if (!first->chunk->producer || !g_str_has_prefix(first->chunk->producer, AGENT_PRODUCER))
         return AGENT_ABSENT;
-    enum agent_mode mode = AGENT_CPU;
+    enum agent_mode mode = AGENT_ABSENT;
     for (const struct block_ref *ref = first; ref < end; ref++)
         if (strcmp(ref->type->name, SETTING_TYPE) == 0)
-            mode = mode_in_settings(constants, ref, mode);
-    return mode;
+            mode = mode_in_settings(constants, ref, mode ?: AGENT_CPU);
+    return mode ?: before ?: AGENT_CPU;
 }
 
 static bool gives_samples(const struct sample_source *source, const struct block_ref *ref,
@@ -111,10 +114,12 @@ static void cover_blocks(struct coverage *coverage, const struct snapshot *snaps
 {
     g_autoptr(Constants) constants = constants_new(snapshot);
     const struct block_ref *blocks = snapshot->blocks;
+    enum agent_mode mode = AGENT_ABSENT;
     for (unsigned first = 0, end = 0; first < snapshot->block_count; first = end) {
         while (end < snapshot->block_count && blocks[end].chunk == blocks[first].chunk)
             end++;
-        enum agent_mode mode = read_mode(constants, blocks + first, blocks + end);
+        bool goes_on = first > 0 && blocks[first - 1].trace == blocks[first].trace;
+        mode = read_mode(constants, blocks + first, blocks + end, goes_on ? mode : AGENT_ABSENT);
         constants_trim(constants);
         for (unsigned i = first; i < end; i++) {
             const struct block_ref *ref = &blocks[i];
