@@ -2,7 +2,7 @@
 #pragma once
 
 #include "index/findings/finding.h"
-#include "index/pauses/statistics.h"
+#include "index/pauses/pauses.h"
 #include "index/query/recording.h"
 #include "index/query/scan.h"
 
@@ -40,10 +40,7 @@ struct finding *context_report(struct context *context, enum severity severity);
 /* The type of that name, or of its older one, if this JVM has events of it. Otherwise NULL. */
 const struct event_type *context_type(const struct context *context, const char *type_name);
 
-/* The selected pauses, worked out once for all rules. Their types need not be declared. */
-const struct pause_statistics *context_pauses(const struct context *context, enum pause_kind kind);
-
-/* For going through those pauses one by one. */
+/* For reading the selected pauses. Their types need not be declared. */
 struct pause_query context_pause_query(const struct context *context, enum pause_kind kind);
 
 /* Whether a type was switched on, and its threshold and period. */
@@ -66,7 +63,10 @@ int64_t context_heap_limit(struct context *context);
 /* A thread's name; NULL for 0 or if it has none. */
 const char *context_thread(const struct context *context, uint32_t feedlet);
 
-/* As describe_value() gives it, or NULL for null. Equal texts have equal pointers. */
+/* A copy that lasts until the rule returns. Equal texts have equal pointers. */
+const char *context_keep(struct context *context, const char *text);
+
+/* As describe_value() gives it, kept likewise; NULL for null. */
 const char *context_text(struct context *context, struct value value);
 
 /*

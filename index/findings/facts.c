@@ -19,10 +19,6 @@ void facts_add_needed_types(struct type_mask *mask)
 
 void facts_clear(struct facts *facts)
 {
-    for (enum pause_kind kind = 0; kind <= PAUSE_GC; kind++) {
-        g_clear_pointer(&facts->pauses[kind], pause_statistics_free);
-        g_mutex_clear(&facts->pause_locks[kind]);
-    }
     g_clear_pointer(&facts->flags, g_hash_table_unref);
     g_mutex_clear(&facts->flag_lock);
 }
@@ -31,17 +27,6 @@ struct pause_query context_pause_query(const struct context *context, enum pause
 {
     return (struct pause_query){context->snapshot, context->selection, kind, context->jvm_id,
                                 context->progress};
-}
-
-const struct pause_statistics *context_pauses(const struct context *context, enum pause_kind kind)
-{
-    struct facts *facts = context->facts;
-    struct pause_query query = context_pause_query(context, kind);
-    g_mutex_lock(&facts->pause_locks[kind]);
-    if (!facts->pauses[kind])
-        facts->pauses[kind] = pause_statistics_new(&query);
-    g_mutex_unlock(&facts->pause_locks[kind]);
-    return facts->pauses[kind];
 }
 
 const struct recording *context_recording(const struct context *context)

@@ -11,8 +11,7 @@ struct lazy_recording {
 /* Of one JVM. It starts zeroed but for `recording`, which all JVMs share. */
 struct facts {
     struct lazy_recording *recording;
-    GMutex pause_locks[PAUSE_GC + 1], flag_lock;
-    struct pause_statistics *pauses[PAUSE_GC + 1];
+    GMutex flag_lock;
     GHashTable *flags;
 };
 

@@ -49,6 +49,12 @@ static const char *keep_scratch(struct names *names)
     return kept;
 }
 
+const char *context_keep(struct context *context, const char *text)
+{
+    g_string_assign(context->names->scratch, text);
+    return keep_scratch(context->names);
+}
+
 static void remember(GHashTable *table, uint64_t id, gconstpointer value)
 {
     if (g_hash_table_size(table) >= MOST_REMEMBERED)

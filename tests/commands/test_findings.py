@@ -200,6 +200,15 @@ class TimeToSafepoint(FindingsTest):
         finding = self.late(recording)
         self.assertEqual((finding["thread"], finding["method"]), ("batch", "shop.Checksum.fold"))
 
+    def test_of_several_late_threads_the_usual_one(self):
+        lines = []
+        for at in (1, 2, 3):
+            report = logs.timeout(f"passer-{at}")
+            lines += [*report[:2], *logs.timeout("batch")[1:],
+                      *logs.unified([point("Cleanup", at, ttsp=300)])]
+        [finding] = self.findings(self.log(lines))
+        self.assertEqual((finding["thread"], finding["strength"]), ("batch", "certain"))
+
     def test_a_log_that_ends_stuck(self):
         log = self.log([*logs.unified([point("Cleanup", 1)]), *logs.timeout("spinner")])
         [finding] = self.findings(log)

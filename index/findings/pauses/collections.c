@@ -1,7 +1,7 @@
 #include "index/findings/pauses/collections.h"
 
 /* A full collection this soon after a failed humongous allocation is part of it. */
-#define AT_ONCE (50 * MILLISECOND)
+#define AT_ONCE (200 * MILLISECOND)
 
 /* What a name and a cause say. Pauses come in long runs of the same, so the last is kept. */
 struct verdict {

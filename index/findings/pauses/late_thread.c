@@ -25,7 +25,6 @@ struct inquest {
     const GArray *waits;
     struct votes during;
     struct votes before; /* each thread has one vote for each wait */
-    struct sums *named;  /* by the timeout reports' text */
 };
 
 static void vote(struct context *context, struct votes *votes, struct sums_item item)
@@ -97,15 +96,26 @@ static struct late_thread place(const struct inquest *inquest, struct late_threa
     return late;
 }
 
+/* A report lists all who are late at that moment, so take the one that is listed most often. */
 static struct late_thread by_reports(const struct inquest *inquest)
 {
-    const struct sums_entry *named = sums_greatest(inquest->named);
-    if (!named)
+    g_autoptr(Sums) named = sums_new();
+    for (unsigned i = 0; i < inquest->waits->len; i++) {
+        const struct pause *pause = &g_array_index(inquest->waits, struct pause, i);
+        g_auto(GStrv) names = g_strsplit(pause->late_threads ? pause->late_threads : "", ", ", -1);
+        for (char **name = names; *name; name++) {
+            const char *kept = context_keep(inquest->context, *name);
+            sums_add(named, sums_key(kept),
+                     (struct sums_item){pause->figures[FIGURE_TTSP], .label = kept});
+        }
+    }
+    const struct sums_entry *worst = sums_greatest(named);
+    if (!worst)
         return (struct late_thread){0};
-    char *evidence =
-        g_strdup_printf("SafepointTimeout named it %s%s.", spell_amount(named->count, "time").text,
-                        inquest->named->entries->len > 1 ? ", and others for less" : "");
-    return (struct late_thread){STRENGTH_CERTAIN, named->heaviest.label, .evidence = evidence};
+    char *evidence = g_strdup_printf(
+        "SafepointTimeout named it %s%s.", spell_amount(worst->count, "time").text,
+        named->entries->len > 1 ? ", and other threads too (tine report late-threads)" : "");
+    return (struct late_thread){STRENGTH_CERTAIN, worst->heaviest.label, .evidence = evidence};
 }
 
 static struct late_thread by_samples_during(const struct inquest *inquest)
@@ -222,25 +232,23 @@ static struct late_thread infer(const struct inquest *inquest, const struct stop
     return found.evidence ? found : busy_lead(inquest);
 }
 
+static void votes_clear(struct votes *votes)
+{
+    sums_free(votes->threads);
+    sums_free(votes->sites);
+}
+
 struct late_thread late_thread_find(struct context *context, const GArray *waits,
                                     const struct stops *late)
 {
-    struct inquest inquest = {
-        context, waits, {sums_new(), sums_new()}, {sums_new(), sums_new()}, sums_new()};
-    for (unsigned i = 0; i < waits->len; i++) {
-        const struct pause *pause = &g_array_index(waits, struct pause, i);
-        hear_samples(&inquest, pause);
-        if (pause->late_threads)
-            sums_add(inquest.named, sums_key(pause->late_threads),
-                     (struct sums_item){pause->figures[FIGURE_TTSP], .label = pause->late_threads});
-    }
+    struct inquest inquest = {context, waits, {sums_new(), sums_new()}, {sums_new(), sums_new()}};
+    for (unsigned i = 0; i < waits->len; i++)
+        hear_samples(&inquest, &g_array_index(waits, struct pause, i));
     struct late_thread found = by_reports(&inquest);
     found = found.evidence ? found : by_samples_during(&inquest);
     found = found.evidence ? found : infer(&inquest, late);
     found = found.strength != STRENGTH_NONE ? place(&inquest, found) : found;
-    struct sums *all[] = {inquest.during.threads, inquest.during.sites, inquest.before.threads,
-                          inquest.before.sites, inquest.named};
-    for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
-        sums_free(all[i]);
+    votes_clear(&inquest.during);
+    votes_clear(&inquest.before);
     return found;
 }

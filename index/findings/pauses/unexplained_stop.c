@@ -45,6 +45,8 @@ static void examine(struct context *context)
 {
     bool has_collections = pauses_exist(context->snapshot, context->jvm_id, PAUSE_GC);
     struct pause_query query = context_pause_query(context, PAUSE_SAFEPOINT);
+    if (pauses_reach(&query) < FELT_DELAY)
+        return;
     g_autoptr(PauseReader) reader = pause_reader_new(&query);
     struct stops stops = {0};
     unsigned examined = 0;
