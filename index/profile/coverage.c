@@ -41,7 +41,7 @@ static enum agent_mode mode_in_settings(struct constants *constants, const struc
 
 /*
  * `first` to `end` are the blocks of one chunk. Some releases write their settings only in a file's
- * first chunk, so one without any goes on in the mode of the chunk before.
+ * first chunk, so one without any goes on in the mode of the agent's chunk before.
  */
 static enum agent_mode read_mode(struct constants *constants, const struct block_ref *first,
                                  const struct block_ref *end, enum agent_mode before)
@@ -51,8 +51,8 @@ static enum agent_mode read_mode(struct constants *constants, const struct block
     enum agent_mode mode = AGENT_ABSENT;
     for (const struct block_ref *ref = first; ref < end; ref++)
         if (strcmp(ref->type->name, SETTING_TYPE) == 0)
-            mode = mode_in_settings(constants, ref, mode ?: AGENT_CPU);
-    return mode ?: before ?: AGENT_CPU;
+            mode = mode_in_settings(constants, ref, MAX(mode, AGENT_CPU));
+    return mode == AGENT_ABSENT ? before : mode;
 }
 
 static bool gives_samples(const struct sample_source *source, const struct block_ref *ref,
@@ -114,12 +114,14 @@ static void cover_blocks(struct coverage *coverage, const struct snapshot *snaps
 {
     g_autoptr(Constants) constants = constants_new(snapshot);
     const struct block_ref *blocks = snapshot->blocks;
-    enum agent_mode mode = AGENT_ABSENT;
+    enum agent_mode latest = AGENT_CPU;
     for (unsigned first = 0, end = 0; first < snapshot->block_count; first = end) {
         while (end < snapshot->block_count && blocks[end].chunk == blocks[first].chunk)
             end++;
-        bool goes_on = first > 0 && blocks[first - 1].trace == blocks[first].trace;
-        mode = read_mode(constants, blocks + first, blocks + end, goes_on ? mode : AGENT_ABSENT);
+        if (first > 0 && blocks[first - 1].trace != blocks[first].trace)
+            latest = AGENT_CPU;
+        enum agent_mode mode = read_mode(constants, blocks + first, blocks + end, latest);
+        latest = mode == AGENT_ABSENT ? latest : mode;
         constants_trim(constants);
         for (unsigned i = first; i < end; i++) {
             const struct block_ref *ref = &blocks[i];

@@ -56,6 +56,14 @@ class SamplesTest(TineTest):
                     chunk.add_event("jdk.ExecutionSample", 1, 0, f"STATE_{state}")
                 self.assertEqual(self.totals(chunk), expected)
 
+    def test_the_agents_settings_hold_for_its_later_chunks(self):
+        later = new_chunk(DURATION, is_agent=True)
+        later.add_event("jdk.ExecutionSample", DURATION + 1, 0, "STATE_SLEEPING")
+        between = new_chunk()
+        between.add_event("jdk.JavaMonitorEnter", 10, 5)
+        self.assertEqual(self.totals(new_chunk(is_agent=True, event="wall"), between, later),
+                         {"wall": 1, "lock": 5})
+
     def test_only_the_last_list_of_old_objects_counts(self):
         chunks = [new_chunk(), new_chunk(DURATION)]
         for chunk, count in zip(chunks, (5, 3)):
