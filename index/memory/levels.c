@@ -187,8 +187,9 @@ static struct value input_get(const struct reader *reader, const struct input *i
 /* Negative if it is none. */
 static double amount_of(struct value value)
 {
-    return value_is_null(value) || field_is_textual(value.field) ? -1
-                                                                 : (double)value_integer(value);
+    return !value.field || value_is_null(value) || field_is_textual(value.field)
+               ? -1
+               : (double)value_integer(value);
 }
 
 static void read_block(const struct reader *reader)

@@ -28,7 +28,9 @@ static struct value field_of(const struct event *event, const char *name)
 static int64_t number_of(const struct event *event, const char *name, int64_t fallback)
 {
     struct value value = field_of(event, name);
-    return value_is_null(value) || field_is_textual(value.field) ? fallback : value_integer(value);
+    return !value.field || value_is_null(value) || field_is_textual(value.field)
+               ? fallback
+               : value_integer(value);
 }
 
 static struct old_object *read_object(const struct reader *reader, const struct event *event)
