@@ -11,3 +11,4 @@ libtine_a_SOURCES += \
 	viewer/output/result.c viewer/output/result.h \
 	viewer/output/result_statement.c \
 	viewer/output/text_table.c viewer/output/text_table.h
+libtine_a_SOURCES += viewer/output/finding_text.c viewer/output/finding_text.h

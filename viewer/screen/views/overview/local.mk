@@ -1,5 +1,4 @@
 libtine_a_SOURCES += \
-	viewer/output/finding_text.c viewer/output/finding_text.h \
 	viewer/screen/views/overview.c viewer/screen/views/overview.h \
 	viewer/screen/views/overview/cards.c viewer/screen/views/overview/cards.h \
 	viewer/screen/views/overview/identity.c viewer/screen/views/overview/identity.h
