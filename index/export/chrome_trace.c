@@ -5,7 +5,7 @@
 
 enum {
     NANOSECONDS_PER_MICROSECOND = 1000,
-    MOST_REMEMBERED_SLICES = 1 << 20
+    MOST_REMEMBERED_SLICES = 1 << 19
 };
 
 static void append_quoted(GString *out, const char *text)

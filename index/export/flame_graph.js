@@ -101,7 +101,7 @@
                 covered = Math.max(covered, box.left + box.share);
             }
         }
-        matched.textContent = input.value ? `${(100 * share).toFixed(2)}% of all matches` : "";
+        matched.textContent = input.value ? `Matched: ${(100 * share).toFixed(2)}% of all` : "";
     }
 
     function fillWindow() {

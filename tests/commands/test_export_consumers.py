@@ -68,7 +68,7 @@ class ConsumerTest(TineTest):
         seen = consumers.node("use_flame_graph.js", graph, target, "timsort|ledger")
         matching = sum(weight for stack, weight in stacks.items()
                        if re.search("TimSort|Ledger", ";".join(stack)))
-        self.assertEqual(seen["matched"], f"{100 * matching / stacks.total():.2f}% of all matches")
+        self.assertEqual(seen["matched"], f"Matched: {100 * matching / stacks.total():.2f}% of all")
         through = [stack for stack in stacks if target in stack]
         self.assertEqual({name for name, _ in seen["zoomed"]}, {"all"}.union(*through))
         self.assertAlmostEqual(dict(seen["zoomed"])[target], 1)
