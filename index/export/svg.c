@@ -1,7 +1,6 @@
 /* A profile as a flame graph, coloured by how its frames ran. */
 #include "index/export/export.h"
 #include "index/export/flame_graph.h"
-#include "index/spelling.h"
 
 static const uint32_t type_colours[FRAME_TYPE_COUNT] = {
     [FRAME_UNTYPED] = 0xd4d4d0, [FRAME_INTERPRETED] = 0xeadf8c, [FRAME_COMPILED] = 0x93d68f,
@@ -24,16 +23,6 @@ static uint32_t shade(uint32_t colour, const char *name)
     return colour - g_str_hash(name) % SHADES * ONE_STEP_DARKER;
 }
 
-static void append_weight(GString *out, enum sample_kind kind, double weight)
-{
-    const struct sample_kind_info *info = &sample_kinds[kind];
-    if (info->unit == UNIT_NONE)
-        g_string_append_printf(out, "%s %s", spell_count(whole_weight(weight)).text, info->counted);
-    else
-        g_string_append(out, info->unit == UNIT_BYTES ? spell_bytes(weight).text
-                                                      : spell_span(whole_weight(weight)).text);
-}
-
 static void describe(const struct flame_graph *graph, uint32_t index, struct flame_look *look)
 {
     const struct profile_graph *own = (const struct profile_graph *)graph;
@@ -43,12 +32,11 @@ static void describe(const struct flame_graph *graph, uint32_t index, struct fla
     g_autofree char *name = node->frame ? export_frame_name(request, node->frame) : g_strdup("all");
     look->name = g_string_assign(own->name, name)->str;
     look->colour = shade(type_colours[node->type], name);
-    append_weight(look->details, kind, node->total);
-    g_string_append_printf(look->details, ", %.2f%%", 100 * node->total / request->profile->weight);
-    if (node->self > 0 && !request->is_inverted) {
-        g_string_append(look->details, "; self ");
-        append_weight(look->details, kind, node->self);
-    }
+    g_string_append_printf(look->details, "%s, %.2f%%",
+                           spell_weight_in_full(kind, node->total).text,
+                           100 * node->total / request->profile->weight);
+    if (node->self > 0 && !request->is_inverted)
+        g_string_append_printf(look->details, "; self %s", spell_weight(kind, node->self).text);
     if (node->type != FRAME_UNTYPED)
         g_string_append_printf(look->details, "; %s", frame_type_name(node->type));
 }

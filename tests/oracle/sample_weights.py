@@ -112,9 +112,13 @@ def read_chunk(header: bytes, printed: Iterable[Any]) -> Chunk:
     return chunk
 
 
+def method_name(frame: Values) -> str:
+    return (frame["method"] or {}).get("name") or "(unknown)"
+
+
 def frames_of(values: Values) -> tuple[str, ...]:
     frames = (values.get("stackTrace") or {}).get("frames") or []
-    return tuple(f"{(frame['method'] or {}).get('name') or ''}:{max(frame['lineNumber'], 0)}"
+    return tuple(f"{method_name(frame)}:{max(frame['lineNumber'], 0)}"
                  for frame in frames[:TOP_FRAMES])
 
 
