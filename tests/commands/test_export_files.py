@@ -72,6 +72,12 @@ class ExportFileTest(TineTest):
         self.assertEqual(self.old.stat().st_mode & 0o777, 0o600)
         self.assertEqual(os.listdir(self.old.parent), ["old"])
 
+    def test_standard_output_by_name_is_appended_to(self):
+        with self.old.open("a") as appending:
+            self.assertEqual(
+                self.start("--format=svg", "-o", "/dev/stdout", SAMPLE, stdout=appending).wait(), 0)
+        self.assertRegex(self.old.read_text(), "^old<.xml")
+
     def test_a_failure_leaves_what_was_there(self):
         self.tine("export", "--format=svg", "-o", self.old, self.write("junk", "junk"), status=1)
         self.tine("export", "--format=svg", "-o", "out/new", SAMPLE, "--filter", "dur >", status=2)

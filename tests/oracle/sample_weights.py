@@ -83,11 +83,11 @@ class Chunk:
     end: int
     events: dict[str, list[Values]]  # those that matter, by type
     counts: Counter[str]  # of all types
+    settings: Values
 
 
-def split_agent_samples(events: dict[str, list[Values]]) -> None:
+def split_agent_samples(events: dict[str, list[Values]], settings: Values) -> None:
     """async-profiler writes both of its clocks as jdk.ExecutionSample; its settings tell which."""
-    settings = {values["name"]: values["value"] for values in events["jdk.ActiveSetting"]}
     if "version" not in settings:
         return
     for values in events.pop("jdk.ExecutionSample", []):
@@ -100,15 +100,19 @@ def split_agent_samples(events: dict[str, list[Values]]) -> None:
             events["agent's cpu"].append(values)
 
 
-def read_chunk(header: bytes, printed: Iterable[Any]) -> Chunk:
+def read_chunk(header: bytes, printed: Iterable[Any], before: Chunk | None) -> Chunk:
+    """A chunk without settings goes on with those of the one before."""
     start, duration = (int.from_bytes(header[at:at + 8], "big") for at in (32, 40))
-    chunk = Chunk(start, start + duration, defaultdict(list), Counter())
+    chunk = Chunk(start, start + duration, defaultdict(list), Counter(), {})
     for event in printed:
         name = event["type"].removeprefix("com.oracle.")
         chunk.counts[event["type"]] += 1
         if name in SAMPLE_TYPES or name == "jdk.ActiveSetting":
             chunk.events[name].append(event["values"])
-    split_agent_samples(chunk.events)
+    chunk.settings = ({values["name"]: values["value"]
+                       for values in chunk.events["jdk.ActiveSetting"]}
+                      or (before.settings if before else {}))
+    split_agent_samples(chunk.events, chunk.settings)
     return chunk
 
 

@@ -40,7 +40,7 @@ void output_clear(struct output *output)
 bool output_redirect(struct output *output, const char *path, const char *const *inputs,
                      GError **error)
 {
-    if (!path || strcmp(path, "-") == 0)
+    if (names_standard_output(path))
         return standard_output_spares(inputs, error);
     output->file = output_file_open(path, inputs, error);
     if (!output->file)

@@ -28,7 +28,7 @@ bool output_flush(struct output *output);
 bool output_finish(struct output *output, GError **error);
 
 /*
- * Sends all that follows to `path`; NULL and "-" mean standard output. Fails if that would write
+ * Sends all that follows to `path`; see names_standard_output(). Fails if that would write
  * over one of `inputs`, which are TRACE operands and end with NULL. Call it before reading them.
  */
 bool output_redirect(struct output *output, const char *path, const char *const *inputs,

@@ -60,6 +60,13 @@ static bool file_spares(const char *name, const struct stat *file, const char *c
     return true;
 }
 
+bool names_standard_output(const char *path)
+{
+    struct stat status;
+    return !path || strcmp(path, "-") == 0 ||
+           (fstat(STDOUT_FILENO, &status) == 0 && is_at(&status, path));
+}
+
 bool standard_output_spares(const char *const *inputs, GError **error)
 {
     struct stat status;
@@ -90,7 +97,7 @@ static bool fail_on(const struct output_file *file, GError **error)
 static bool find_target(struct output_file *file, GError **error)
 {
     g_autofree char *resolved = realpath(file->name, NULL);
-    if (!resolved && (errno != ENOENT || !*file->name))
+    if (!resolved && (errno != ENOENT || !*file->name || g_str_has_suffix(file->name, "/")))
         return fail_on(file, error);
     g_autofree char *folder = g_path_get_dirname(resolved ?: file->name);
     g_autofree char *base = g_path_get_basename(resolved ?: file->name);

@@ -21,5 +21,8 @@ bool output_file_keep(struct output_file *file, GError **error);
 /* Removes the draft, unless it was kept. */
 void output_file_close(struct output_file *file);
 
+/* True for NULL, "-", and names such as /dev/stdout, whose file may be open for appending. */
+bool names_standard_output(const char *path);
+
 /* Fails if the shell has sent standard output to one of the inputs. */
 bool standard_output_spares(const char *const *inputs, GError **error);
