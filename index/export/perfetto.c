@@ -9,7 +9,8 @@
 
 enum {
     REMEMBERED_STACKS = 8191,
-    LONGEST_REMEMBERED_STACK = 2048
+    LONGEST_REMEMBERED_STACK = 2048,
+    STAMP_ERROR_NANOSECONDS = 2000000
 };
 
 struct stack_text {
@@ -210,15 +211,24 @@ static void add_phases(struct converter *converter, const struct pause *pause,
                                         [FIGURE_CLEANUP] = "Cleanup",
                                         [FIGURE_VMOP] = "Operation",
                                         [FIGURE_LEAVING] = "Leaving"};
+    int64_t end = part.ts + part.dur;
     part.category = "safepoint phase";
     part.arguments = NULL;
     for (unsigned figure = FIRST_PHASE; figure <= LAST_PHASE; figure++) {
         part.name = names[figure];
-        part.dur = CLAMP(pause->figures[figure], 0, pause_end(pause) - part.ts);
+        part.dur = CLAMP(pause->figures[figure], 0, end - part.ts);
         if (part.dur > 0)
             chrome_trace_add_part(&converter->trace, &part);
         part.ts += part.dur;
     }
+}
+
+/* A log's stamps are rounded, so a pause can seem to start before the one before it has ended. */
+static int64_t pause_start(const struct pause *pause, const struct trace_event *before)
+{
+    int64_t end = before->ts + before->dur;
+    bool is_near = before->jvm_id == pause->jvm_id && pause->ts + STAMP_ERROR_NANOSECONDS > end;
+    return pause->is_from_log && is_near ? MAX(pause->ts, end) : pause->ts;
 }
 
 static void add_pauses(struct converter *converter, enum pause_kind kind)
@@ -227,16 +237,17 @@ static void add_pauses(struct converter *converter, enum pause_kind kind)
     const struct pause_query query = {request->snapshot, request->selection, .kind = kind};
     bool is_safepoint = kind == PAUSE_SAFEPOINT;
     g_autoptr(PauseReader) reader = pause_reader_new(&query);
+    struct trace_event slice = {0};
     for (const struct pause *pause;
          sink_offer(converter->sink) && (pause = pause_reader_next(reader));) {
         describe_pause(converter, pause);
-        const struct trace_event slice = {
+        slice = (struct trace_event){
             pause->name ?: "Pause",
             is_safepoint ? "safepoint" : "gc pause",
             pause->jvm_id,
             chrome_trace_track(&converter->trace, pause->jvm_id,
                                is_safepoint ? TRACK_SAFEPOINTS : TRACK_GC_PAUSES),
-            pause->ts,
+            pause_start(pause, &slice),
             pause_total(pause),
             converter->arguments};
         if (chrome_trace_add(&converter->trace, &slice) && is_safepoint)

@@ -212,6 +212,14 @@ class PerfettoTest(ExportTest):
         self.assertEqual(sum(event["dur"] for event in slices if event["cat"] != "safepoint"),
                          sum(point.total for point in points))
 
+    def test_rounded_stamps_do_not_make_pauses_overlap(self):
+        line = ("[1.000s][info][safepoint] Safepoint \"Cleanup\", Time since last: 10 ns, Reaching "
+                "safepoint: 100000 ns, At safepoint: 200000 ns, Total: 300000 ns\n")
+        events = self.trace_events(self.write("close.log", line * 3))
+        self.assertEqual([(event["ph"], event["dur"]) for event in events
+                          if event["cat"] == "safepoint"], [("X", 300000)] * 3)
+        self.assertEqual(len({event["ts"] for event in events if event["cat"] == "safepoint"}), 3)
+
     def test_counters_pauses_and_stacks(self):
         events = self.trace_events(SAMPLE, "--stack-depth", "2")
         self.assertCountEqual([(event["args"]["heapUsed"],) for event in events

@@ -22,13 +22,14 @@ static bool read_format(struct export *export, GError **error)
 {
     const char *name = invocation_option(export->invocation, OPTION_FORMAT);
     const char *path = invocation_option(export->invocation, OPTION_OUTPUT);
-    if (export->invocation->format != RESULT_TABLE || (name && !has_format(name)))
-        return fail(error, TINE_ERROR_USAGE,
-                    "the format must be " FORMAT_NAMES "; for rows, use tine print or tine sql");
-    export->format = name ? export_format_named(name) : export_format_of_path(path ?: "");
-    return export->format ||
-           fail(error, TINE_ERROR_USAGE,
-                "give --format " FORMAT_NAMES ", or -o with an extension such as .svg");
+    bool wants_rows = export->invocation->format != RESULT_TABLE;
+    if (!wants_rows)
+        export->format = name ? export_format_named(name) : export_format_of_path(path ?: "");
+    if (!export->format)
+        fail(error, TINE_ERROR_USAGE, "give --format " FORMAT_NAMES "%s",
+             wants_rows ? "; for rows, use tine print or tine sql"
+                        : ", or -o with an extension such as .svg");
+    return export->format != NULL;
 }
 
 static bool check_choices(const struct export *export, GError **error)
