@@ -1,8 +1,11 @@
 #include "index/findings/threads/blame.h"
 
-bool loss_matters(const struct context *context, int64_t sum)
+bool loss_matters(const struct context *context, int64_t sum, int64_t longest)
 {
-    return sum >= FELT_DELAY && (sum >= context_span(context) / 50 || sum >= 10 * SECOND);
+    if (longest >= SECOND)
+        return true;
+    return sum >= (longest >= FELT_DELAY ? FELT_DELAY : SECOND) &&
+           sum >= context_span(context) / 50;
 }
 
 enum severity loss_severity(const struct context *context, int64_t sum, int64_t longest)

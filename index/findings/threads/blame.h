@@ -13,7 +13,7 @@ enum {
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* Whether waits that add up to `sum` over all threads are worth a finding. */
-bool loss_matters(const struct context *context, int64_t sum);
+bool loss_matters(const struct context *context, int64_t sum, int64_t longest);
 enum severity loss_severity(const struct context *context, int64_t sum, int64_t longest);
 
 /* Adds an item under its thread. */

@@ -197,10 +197,9 @@ static void blame_newcomer(struct context *context, struct finding *finding,
                  newcomer.method);
 }
 
-static void blame(const struct spike *spike, struct finding *finding)
+static void choose_samples(const struct spike *spike, struct choice *during, struct choice *calm)
 {
     const struct burst *burst = &spike->burst;
-    g_autofree struct choice *during = g_new0(struct choice, 1), *calm = g_new0(struct choice, 1);
     during->stride = calm->stride = 1;
     during->time = burst->to - burst->from, calm->time = burst->calm_time;
     g_autoptr(SampleWalk) walk = walk_samples(spike->context);
@@ -209,11 +208,10 @@ static void blame(const struct spike *spike, struct finding *finding)
             offer(during, &sample);
         else if (burst_is_calm_at(burst, spike->series, sample.ts))
             offer(calm, &sample);
-    struct newcomer newcomer = find_newcomer(spike, during, calm);
-    if (newcomer.method) {
-        blame_newcomer(spike->context, finding, during, newcomer);
-        return;
-    }
+}
+
+static void blame_nobody(struct finding *finding, const struct choice *during)
+{
     finding->severity = SEVERITY_NOTE;
     finding_evidence(finding, "No method of the application stands out as new in its %s.",
                      spell_counted((int64_t)during->seen, "sample").text);
@@ -221,7 +219,7 @@ static void blame(const struct spike *spike, struct finding *finding)
                           "native code. A profiler of all threads, such as async-profiler, tells.");
 }
 
-static void report(const struct spike *spike)
+static struct finding *report(const struct spike *spike)
 {
     const struct burst *burst = &spike->burst;
     bool is_sampled = spike->series == spike->running;
@@ -241,8 +239,23 @@ static void report(const struct spike *spike)
                         burst->usual * 100, burst->level * 100, spell_span(dur).text);
     if (!isnan(peak))
         finding_evidence(finding, "The JVM used up to %.0f%% of the machine.", peak * 100);
-    blame(spike, finding);
-    finding_jump(finding, finding->method ? "Flame" : "Timeline");
+    return finding;
+}
+
+/* A brief and modest rise that no method explains is most often the compiler warming up. */
+static void examine_burst(const struct spike *spike)
+{
+    g_autofree struct choice *during = g_new0(struct choice, 1), *calm = g_new0(struct choice, 1);
+    choose_samples(spike, during, calm);
+    struct newcomer newcomer = find_newcomer(spike, during, calm);
+    if (!newcomer.method && during->time < 5 * SECOND && !(peak_load(spike) >= 0.8))
+        return;
+    struct finding *finding = report(spike);
+    if (newcomer.method)
+        blame_newcomer(spike->context, finding, during, newcomer);
+    else
+        blame_nobody(finding, during);
+    finding_jump(finding, newcomer.method ? "Flame" : "Timeline");
 }
 
 static void examine(struct context *context)
@@ -256,8 +269,8 @@ static void examine(struct context *context)
         spike.series = running;
     else if (burst_find(load, 0.3, &spike.burst))
         spike.series = load;
-    if (spike.series && loss_matters(context, spike.burst.to - spike.burst.from))
-        report(&spike);
+    if (spike.series)
+        examine_burst(&spike);
 }
 
 static void add_types(struct type_mask *mask)

@@ -52,9 +52,9 @@ static struct finding *report(struct context *context, const struct dump_thread 
 static void tell_wait(struct finding *finding, const struct dump_thread *waiter)
 {
     struct location site = location_at(waiter, 0);
-    finding_evidence(finding, "%s waits%s%s for a %s that %s holds.", waiter->name,
+    finding_evidence(finding, "%s waits%s%s for %s, held by %s.", waiter->name,
                      site.method ? " in " : "", site.method ? site.method : "",
-                     waiter->awaited->class_name ? waiter->awaited->class_name : "lock",
+                     waiter->awaited->class_name ? waiter->awaited->class_name : "a lock",
                      waiter->holder->name);
 }
 

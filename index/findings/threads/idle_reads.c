@@ -9,7 +9,7 @@ enum {
     WORDS("keepalive", "idle", "heartbeat", "longpoll", "subscri", "watch", "readloop",  \
           "nextrequest", "readrequest", "parserequest", "handlemessages", "nextframe",   \
           "readframe", "getnotifications", "listenforevent", "blpop", "brpop", "pubsub", \
-          "tcptransportdorun", "connectionreadpacket", "ldapconnectionrun", "processpipeinput")
+          "ldapconnectionrun")
 
 #define CLIENT_WORDS                                                                 \
     WORDS("jdbc", "mysql", "mariadb", "postgresql", "mongodb", "jedis", "parsehttp", \
@@ -50,8 +50,7 @@ bool reads_are_idle(struct context *context, const struct calls *reads)
         return true;
     if (awaits_answer(context, longest->stack))
         return false;
-    if (longest->stack && !context_site(context, longest->stack).is_application)
-        return true;
+
     if (text_mentions(context_thread(context, longest->feedlet),
                       WORDS("keepalive", "idle", "heartbeat")))
         return true;

@@ -187,7 +187,7 @@ static void report(struct locks *locks, const struct sums_entry *lock, const GAr
 static void examine_lock(struct locks *locks, const struct sums_entry *lock)
 {
     struct context *context = locks->context;
-    if (!loss_matters(context, lock->sum) ||
+    if (!loss_matters(context, lock->sum, lock->heaviest.dur) ||
         stack_mentions(context, lock->heaviest.stack, 2 * IDLE_DEPTH, IDLE_WORDS) ||
         (!lock->has_many_threads &&
          is_monitoring_thread(context_thread(context, lock->heaviest.feedlet))))

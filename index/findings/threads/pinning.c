@@ -56,11 +56,10 @@ static void report(struct context *context, const struct sums_entry *pins)
                   site.is_application ? site : (struct location){0}, longest->label);
     finding_summary(finding, "Virtual threads pinned their carriers for %s",
                     spell_span(pins->sum).text);
-    finding_evidence(finding,
-                     "They blocked while pinned %s, for %s at most; on average %.1f "
-                     "carriers could run nothing else.",
-                     spell_counted(pins->count, "time").text, spell_span(longest->dur).text,
-                     (double)pins->sum / (double)MAX(finding->dur, 1));
+    finding_evidence(
+        finding,
+        "They blocked while pinned %s, for %s at most, and their carriers could run nothing else.",
+        spell_counted(pins->count, "time").text, spell_span(longest->dur).text);
     if (site.is_application)
         finding_evidence(
             finding, "The application's first frame is %s down.",
@@ -81,7 +80,7 @@ static void examine(struct context *context)
     sums_sort(by_site);
     for (unsigned i = 0; i < MIN(by_site->entries->len, MOST_OF_A_KIND); i++) {
         const struct sums_entry *pins = by_site->entries->pdata[i];
-        if (loss_matters(context, pins->sum))
+        if (loss_matters(context, 2 * pins->sum, pins->heaviest.dur))
             report(context, pins);
     }
 }

@@ -1,11 +1,12 @@
 /* Peers and files that keep the application waiting. */
 #include "index/findings/threads/idle_reads.h"
 #include "index/findings/threads/rules.h"
+#include "index/model/describe.h"
 
 /* The default settings record nothing shorter before JDK 25, so findings agree across releases. */
 #define SLOW (20 * MILLISECOND)
-/* A healthy remote call can well take a few tens of milliseconds. */
-#define SLOW_FOR_A_PEER (50 * MILLISECOND)
+/* What a healthy remote call can well take. A peer is charged only for the time beyond it. */
+#define USUAL_FOR_A_PEER (50 * MILLISECOND)
 
 static const struct operation {
     const char *type, *noun, *phrase;
@@ -74,15 +75,29 @@ static char *object_name(const char *target, int64_t port)
                           : g_strdup(target);
 }
 
+/* A peer that is only a little slow, and always so, is how the service normally runs. */
+static bool is_usual_for_a_peer(const struct context *context, const struct sums_entry *all)
+{
+    bool is_steady = all->to - all->from > context_span(context) / 4 * 3;
+    return all->sum / all->count < (is_steady ? 2 : 1) * USUAL_FOR_A_PEER &&
+           all->heaviest.dur < SECOND;
+}
+
+/* Where the processors' clocks disagree, a thread seems to wait many times at once. */
+static bool is_possible(const struct sums_entry *all, const struct sums *by_thread)
+{
+    return all->sum / MAX(by_thread->entries->len, 1) / 2 <= all->to - all->from;
+}
+
 static struct finding *report_cost(struct context *context, const struct operation *operation,
                                    const struct calls *calls)
 {
     const struct sums_entry *all = calls->all;
     int64_t mean = all->sum / all->count, longest = all->heaviest.dur;
-    bool is_usual = operation->is_socket && mean < SLOW_FOR_A_PEER && longest < SECOND;
+    bool is_usual = operation->is_socket && is_usual_for_a_peer(context, all);
     struct finding *finding = context_report(
         context, is_usual ? SEVERITY_NOTE : loss_severity(context, all->sum, longest));
-    finding->cost = all->sum;
+    finding->cost = operation->is_socket ? all->count * MAX(mean - USUAL_FOR_A_PEER, 0) : all->sum;
     finding->ts = all->from;
     finding->dur = all->to - all->from;
     finding_evidence(finding, "%s of %s or more took %s on average, and %s at most.",
@@ -113,7 +128,7 @@ static void report(struct context *context, const struct operation *operation,
         }
     }
     const struct sums_entry *target = sums_greatest(by_target);
-    if (!target)
+    if (!target || !is_possible(calls->all, by_thread))
         return;
     struct finding *finding = report_cost(context, operation, calls);
     g_autofree char *object = object_name(target->heaviest.label, calls->port);
@@ -132,6 +147,14 @@ static void report(struct context *context, const struct operation *operation,
                          spell_span(target->sum).text);
     else if (!calls->port)
         finding_jump_where(finding, "path", target->heaviest.label);
+}
+
+/* Such as serving JMX. A stack that is cut short may have lost the application's frames. */
+static bool is_the_jdks_own(struct context *context, const struct sums_entry *calls)
+{
+    uint64_t stack = calls->heaviest.stack;
+    return calls->key.second && stack && !context_site(context, stack).is_application &&
+           !stack_is_truncated(context->constants, stack);
 }
 
 /* How many ephemeral ports each method uses. */
@@ -160,8 +183,9 @@ static void examine_operation(struct context *context, const struct operation *o
     g_autoptr(Sums) ports = count_ports(all);
     for (unsigned i = 0, reported = 0; i < all->entries->len && reported < MOST_OF_A_KIND; i++) {
         const struct sums_entry *entry = all->entries->pdata[i];
-        if (!loss_matters(context, entry->sum))
-            break;
+        if (!loss_matters(context, entry->sum, entry->heaviest.dur) ||
+            is_the_jdks_own(context, entry))
+            continue;
         const struct sums_entry *in_vain = sums_find(empty, entry->key);
         const struct sums_entry *used =
             sums_find(ports, (struct sums_key){.first = entry->key.first});

@@ -8,6 +8,8 @@ final class Locks {
     private Locks() {}
 
     static void prepare(Stage stage, String form) throws InterruptedException {
+        // The profile takes a thread dump once a minute, which is longer than these runs.
+        stage.recording().enable("jdk.ThreadDump").with("period", "everyChunk");
         switch (form) {
             case "deadlock":
                 deadlock(stage);
