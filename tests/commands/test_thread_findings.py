@@ -101,6 +101,19 @@ class Locks(ThreadFindingsTest):
         self.assertEqual((found["thread"], found["cost"]), ("hog", 1_802_000_000))
         self.assertEqual(self.findings(recording, "lock-contention", "--from", "4s"), [])
 
+    def test_a_helper_that_others_call_too_did_not_take_the_lock(self):
+        recording = Threads()
+        recording.emit("ThreadSleep", 1, 2, "hog", [SLEEP, "shop.Stock.nap:2", *HOLDING[1:]])
+        recording.emit("ThreadSleep", 5, 1, "timer", [SLEEP, "shop.Stock.nap:2", "shop.Timer.run:4"])
+        recording.wait(True, "first", 1.1, 3.001, "hog")
+        self.assertEqual(self.culprit(recording, "lock-contention")[1], "shop.Stock.recount")
+
+    def test_time_in_which_the_jvm_stood_still_is_not_the_locks(self):
+        recording = Threads()
+        recording.wait(True, "first", 1, 5, "hog")
+        recording.emit("GCPhasePause", 1.5, 2.5, "VM Thread", gcId=1, name="GC Pause")
+        self.assertEqual(self.findings(recording, "lock-contention")[0]["cost"], 1_500_000_000)
+
     def test_idle_parks_are_no_contention(self):
         recording = Threads()
         for number, blocker in enumerate(("locks.AbstractQueuedSynchronizer$ConditionObject",
@@ -134,6 +147,13 @@ class Spikes(ThreadFindingsTest):
         recording = self.steady()
         for number in range(4):
             recording.run(f"burst-{number}", [f"shop.Step.s{number}:2", "shop.Job.run:8"], 4, 6)
+        self.assertEqual(self.culprit(recording, "cpu-spike")[1], "shop.Job.run")
+
+    def test_a_helper_of_both_the_usual_work_and_the_new_is_passed_over(self):
+        recording = Threads()
+        recording.run("steady", ["shop.Math.hash:3", "shop.Prices.sum:3"], 0, 10)
+        for number in range(3):
+            recording.run(f"burst-{number}", ["shop.Math.hash:3", "shop.Job.run:8"], 4, 6)
         self.assertEqual(self.culprit(recording, "cpu-spike")[1], "shop.Job.run")
 
     def test_start_up_and_the_load_that_follows_it_are_no_spikes(self):

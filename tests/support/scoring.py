@@ -26,6 +26,8 @@ def may_be_null(truth: Facts) -> tuple[str, ...]:
     has_allocation_samples = jdk >= 17 or not is_default
     if scenario in ("safepoint-copy", "safepoint-unsampled", "gc-metaspace"):
         return CULPRIT
+    if scenario == "safepoint-loop" and jdk < 25:
+        return CULPRIT
     if scenario == "safepoint-timeout":
         return ("method",)
     if scenario in ("allocation-site", "gc-humongous", "exceptions-counted"):
@@ -42,11 +44,19 @@ def matches(key: str, found: str, staged: str) -> bool:
     return staged in found if key == "object" else found == staged
 
 
+def is_caller_of_loop(method: str, truth: Facts) -> bool:
+    """JDK 25 takes a sample at the thread's next poll, which an inlined loop has behind it."""
+    return bool(truth["jdk"] >= 25 and truth["kind"] == ["time-to-safepoint"]
+                and ".LateThreads.lambda$" in method)
+
+
 def culprit_faults(finding: Facts, truth: Facts) -> list[str]:
     faults = []
     for key in CULPRIT:
         found = finding[key]
         if key not in truth or (found is None and key in may_be_null(truth)):
+            continue
+        if key == "method" and found and is_caller_of_loop(found, truth):
             continue
         if found is None or not any(matches(key, found, staged) for staged in truth[key]):
             faults.append(f"{key} is {found}, not {' or '.join(truth[key])}")
@@ -76,10 +86,12 @@ def faults_of(findings: list[Facts], truth: Facts) -> list[str]:
               for problem in problems for key in ("thread", "method")
               if any(matches(key, problem[key] or "", name) for name in truth[f"innocent_{key}"])]
     [kind] = truth["kind"]
-    of_kind = [problem for problem in problems if problem["kind"] == kind]
+    # Without roots or an old collection, the trace does not prove that what grows is live.
+    ranked = findings if truth["scenario"] == "leak-plain" else problems
+    of_kind = [finding for finding in ranked if finding["kind"] == kind]
     if not of_kind:
         return [*faults, f"no problem of the kind {kind}"]
-    if problems[0] is not of_kind[0]:
+    if problems and problems[0] is not of_kind[0]:
         faults.append(f"{problems[0]['kind']} is ranked above it")
     return faults + culprit_faults(of_kind[0], truth) + figure_faults(of_kind[0], truth)
 

@@ -43,6 +43,9 @@ SCENARIOS = {
         "-Xmn12m -XX:InitiatingHeapOccupancyPercent=1 -XX:-G1UseAdaptiveIHOP", ("G1",)),
     "healthy-acceptors": Scenario((21, 11, 17, 25), "default"),
     "safepoint-loop": Scenario((21, 11, 17, 25), options=NO_POLLS),
+    "safepoint-sampled": Scenario(
+        (21, 11, 17, 25),
+        options=f"{NO_POLLS} -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints"),
     "safepoint-latency": Scenario((25,), options=NO_POLLS),
     "safepoint-timeout": Scenario((17, 11, 21, 25), "default", f"{NO_POLLS} {TIMEOUT}"),
     "safepoint-unsampled": Scenario((17, 11, 21, 25), "default", NO_POLLS),

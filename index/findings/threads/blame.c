@@ -43,9 +43,12 @@ const char *leading_thread(const struct context *context, const struct sums *by_
     return sum > by_thread->sum / 2 ? context_thread(context, busiest->heaviest.feedlet) : NULL;
 }
 
-struct spelling spell_counted(int64_t count, const char *word)
+unsigned depth_of(const GArray *frames, const char *method)
 {
-    return spell("%s %s%s", spell_count(count).text, word, count == 1 ? "" : "s");
+    unsigned depth = 0;
+    while (depth < frames->len && g_array_index(frames, struct location, depth).method != method)
+        depth++;
+    return depth;
 }
 
 bool text_mentions(const char *text, const char *const *words)
@@ -78,4 +81,9 @@ bool is_monitoring_thread(const char *name)
         if (g_str_has_prefix(name, prefixes[i]))
             return true;
     return false;
+}
+
+bool is_recorders_lock(const char *lock_class)
+{
+    return lock_class && g_str_has_prefix(lock_class, "jdk.jfr.");
 }

@@ -25,8 +25,8 @@ const struct sums_entry *sums_majority(const struct sums *sums, int64_t total);
 /* The busiest thread of such sums, provided that it or its pool has most of the weight. */
 const char *leading_thread(const struct context *context, const struct sums *by_thread);
 
-/* The word in the singular or the plural, after the number: "1 wait", "1,200 waits". */
-struct spelling spell_counted(int64_t count, const char *word);
+/* Where a method first is among context_frames(); frames->len if it is not. */
+unsigned depth_of(const GArray *frames, const char *method);
 
 /* Whether the text has any of these lower-case words, ignoring its case and punctuation. */
 bool text_mentions(const char *text, const char *const *words);
@@ -37,3 +37,6 @@ bool stack_mentions(struct context *context, uint64_t stack, unsigned depth,
 
 /* Whether it belongs to the recorder or to a monitoring agent, whose waits delay no user. */
 bool is_monitoring_thread(const char *name);
+
+/* Whether it is the class of one of the recorder's own locks. It may be NULL. */
+bool is_recorders_lock(const char *lock_class);

@@ -26,8 +26,7 @@ static int compare_values(const void *left, const void *right)
     return (one > other) - (one < other);
 }
 
-/* Low enough to be outside a burst that fills most of the range. */
-static double lower_quartile(const struct series *series)
+double series_low(const struct series *series)
 {
     g_autofree double *known = g_new(double, series->count);
     unsigned count = 0;
@@ -93,7 +92,7 @@ static double measure(const struct series *series, struct slots run, struct burs
 
 bool burst_find(const struct series *series, double least_rise, struct burst *burst)
 {
-    double low = lower_quartile(series);
+    double low = series_low(series);
     *burst = (struct burst){.threshold = low + MAX(least_rise, low / 2)};
     struct slots run = greatest_run(series, burst->threshold);
     burst->from = series->from + run.first * series->width;

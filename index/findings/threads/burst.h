@@ -20,6 +20,9 @@ struct series *series_new(const struct context *context, int64_t least_width);
 /* Times outside the range count for the nearest slot. */
 unsigned series_slot(const struct series *series, int64_t ts);
 
+/* The lower quartile, which is outside even a burst that fills most of the range; or NAN. */
+double series_low(const struct series *series);
+
 struct burst {
     int64_t from, to;
     double level;     /* the mean within it */

@@ -147,7 +147,10 @@ struct newcomer {
     double during, otherwise; /* as numbers of threads */
 };
 
-/* The innermost method that accounts for most of the rise, and that seldom runs otherwise. */
+/*
+ * The innermost method that accounts for most of the rise, and that seldom runs otherwise. One that
+ * hardly ever does comes first, since a helper may serve both the usual work and the new.
+ */
 static struct newcomer find_newcomer(const struct spike *spike, const struct choice *during,
                                      const struct choice *calm)
 {
@@ -161,7 +164,8 @@ static struct newcomer find_newcomer(const struct spike *spike, const struct cho
         const struct sums_entry *usual = sums_find(in_calm, entry->key);
         struct newcomer method = {entry->heaviest.label, threads_for(spike, during, entry->count),
                                   threads_for(spike, calm, usual ? usual->count : 0)};
-        double depth = (double)entry->sum / (double)entry->count;
+        bool is_shared = method.during < 10 * method.otherwise;
+        double depth = (double)entry->sum / (double)entry->count + (is_shared ? G_MAXUINT16 : 0);
         if (entry->count >= FEWEST_SAMPLES && method.during - method.otherwise > rise / 2 &&
             method.during > 3 * method.otherwise && depth < least_depth)
             best = method, least_depth = depth;
@@ -176,22 +180,19 @@ static void blame_newcomer(struct context *context, struct finding *finding,
     g_autoptr(Sums) by_line = sums_new();
     for (unsigned i = 0; i < during->count; i++) {
         g_autoptr(GArray) frames = context_frames(context, during->samples[i].stack);
-        for (unsigned depth = 0; depth < frames->len; depth++) {
-            const struct location *frame = &g_array_index(frames, struct location, depth);
-            if (frame->method != newcomer.method)
-                continue;
-            sums_add_by_thread(by_thread, during->samples[i]);
-            sums_add(by_line, (struct sums_key){.first = (uint64_t)frame->line},
-                     during->samples[i]);
-            break;
-        }
+        unsigned depth = depth_of(frames, newcomer.method);
+        if (depth == frames->len)
+            continue;
+        int64_t line = g_array_index(frames, struct location, depth).line;
+        sums_add_by_thread(by_thread, during->samples[i]);
+        sums_add(by_line, (struct sums_key){.first = (uint64_t)line}, during->samples[i]);
     }
     struct location site = {newcomer.method, (int64_t)sums_greatest(by_line)->key.first, true};
     finding_blame(finding, STRENGTH_LIKELY, leading_thread(context, by_thread), site, NULL);
     finding_evidence(finding,
                      "This method is new in it: it ran on %s and kept %.1f busy, against "
                      "%.2f at calm times.",
-                     spell_counted(by_thread->entries->len, "thread").text, newcomer.during,
+                     spell_amount(by_thread->entries->len, "thread").text, newcomer.during,
                      newcomer.otherwise);
     finding_next(finding, "Find what starts %s, and spread that work out or give it fewer threads.",
                  newcomer.method);
@@ -214,7 +215,7 @@ static void blame_nobody(struct finding *finding, const struct choice *during)
 {
     finding->severity = SEVERITY_NOTE;
     finding_evidence(finding, "No method of the application stands out as new in its %s.",
-                     spell_counted((int64_t)during->seen, "sample").text);
+                     spell_amount((int64_t)during->seen, "sample").text);
     finding_next(finding, "It may be more of the usual work, or the collector, the compiler or "
                           "native code. A profiler of all threads, such as async-profiler, tells.");
 }
@@ -237,7 +238,7 @@ static struct finding *report(const struct spike *spike)
     else
         finding_summary(finding, "CPU use rose from %.0f%% to %.0f%% of the machine for %s",
                         burst->usual * 100, burst->level * 100, spell_span(dur).text);
-    if (!isnan(peak))
+    if (peak >= 0.1)
         finding_evidence(finding, "The JVM used up to %.0f%% of the machine.", peak * 100);
     return finding;
 }
@@ -265,7 +266,8 @@ static void examine(struct context *context)
     struct spike spike = {.context = context, .running = running, .load = load};
     count_running(&spike);
     read_load(&spike);
-    if (burst_find(running, 0.5, &spike.burst))
+    /* On a starved host the number of samples wavers, while the load does not follow. */
+    if (burst_find(running, 0.5, &spike.burst) && !(peak_load(&spike) <= 1.3 * series_low(load)))
         spike.series = running;
     else if (burst_find(load, 0.3, &spike.burst))
         spike.series = load;

@@ -67,7 +67,7 @@ static void report_deadlock(struct context *context, const struct thread_dump *d
     /* It never ends, so it has earned the whole span. */
     finding->cost = cost_of_stop(context_span(context));
     finding_summary(finding, "A deadlock has stopped %s for good",
-                    spell_counted(stuck, "thread").text);
+                    spell_amount(stuck, "thread").text);
     for (unsigned i = 0; i < MIN(cycle->len, MOST_LINKS_TOLD); i++)
         tell_wait(finding, cycle->pdata[i]);
     finding_next(finding, "Only a restart frees them. Take these locks in one order everywhere, "
@@ -96,7 +96,8 @@ static const struct dump_thread *find_long_waiter(const struct thread_dump *dump
             continue;
         const char *top =
             holder->frames->len ? g_array_index(holder->frames, struct dump_frame, 0).method : NULL;
-        if (!text_mentions(top, WORDS("accept", "poll", "select")) && has_not_run(thread, earlier))
+        if (!is_recorders_lock(thread->awaited->class_name) &&
+            !text_mentions(top, WORDS("accept", "poll", "select")) && has_not_run(thread, earlier))
             worst = thread;
     }
     return worst;
@@ -110,7 +111,7 @@ static void report_long_wait(struct context *context, const struct thread_dump *
     finding->dur = to - from;
     finding->cost = (int64_t)MIN((double)finding->dur * stuck, (double)(INT64_MAX / 2));
     finding_summary(finding, "A lock was not let go for %s, with %s behind it",
-                    spell_span(finding->dur).text, spell_counted(stuck, "thread").text);
+                    spell_span(finding->dur).text, spell_amount(stuck, "thread").text);
     tell_wait(finding, waiter);
     finding_evidence(finding, "It has not run between the last two thread dumps.");
     finding_next(finding, "Read the holder's stack in the last thread dump, and give what it waits "

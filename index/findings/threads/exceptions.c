@@ -184,7 +184,7 @@ static void blame(struct context *context, struct finding *finding, const struct
                   leading_thread(context, by_thread), origin.site, origin.type);
     finding_evidence(finding, "This method has %s of the %s that show one being made.",
                      spell_percent((double)site->sum / (double)by_site->sum).text,
-                     has_events ? "events" : spell_counted(by_site->sum, "sample").text);
+                     has_events ? "events" : spell_amount(by_site->sum, "sample").text);
     g_free(origin.type);
 }
 

@@ -34,7 +34,7 @@ struct suspect {
     uint32_t feedlet;
     struct holding_frame frame;
     uint64_t stack;
-    const char *activity;
+    const struct event_type *type;
     int64_t covered;  /* of the hold */
     int64_t last_end; /* of all its events */
     int64_t long_end; /* of one event that covers most of the hold; or 0 */
@@ -114,17 +114,6 @@ static struct holding_frame holding_frame_of(struct search *search, uint64_t sta
     return frame;
 }
 
-static const char *activity_of(const struct event_type *type)
-{
-    if (type->meaning->state == STATE_WAITING)
-        return g_str_has_suffix(type->name, "Sleep") ? "sleeping" : "waiting";
-    if (type->meaning->state == STATE_IO)
-        return "doing I/O";
-    if (type->meaning->state == STATE_BLOCKED)
-        return "blocked";
-    return type->meaning->state == STATE_NATIVE ? "in native code" : "running";
-}
-
 static guint hash_suspect(gconstpointer pointer)
 {
     const struct suspect *suspect = pointer;
@@ -142,7 +131,7 @@ static void note_event(struct search *search, const struct hold *hold, struct re
 {
     struct suspect seen = {.feedlet = reading_feedlet(reading),
                            .stack = reading_stack(reading),
-                           .activity = activity_of(reading->type),
+                           .type = reading->type,
                            .is_sampled = reading->dur == 0};
     if (!seen.feedlet || !seen.stack)
         return;
@@ -154,7 +143,8 @@ static void note_event(struct search *search, const struct hold *hold, struct re
     if (!suspect)
         g_hash_table_add(suspects, suspect = g_memdup2(&seen, sizeof seen));
     if (covered > suspect->covered) {
-        seen.covered = suspect->covered, seen.last_end = suspect->last_end;
+        seen.covered = suspect->covered;
+        seen.last_end = suspect->last_end;
         *suspect = seen;
     }
     suspect->covered += covered;
@@ -309,7 +299,7 @@ static void choose_example(const struct probe *probes, const char *method, struc
         if (method && (suspect->stack || !holder->stack)) {
             holder->site = suspect->frame.site;
             holder->stack = suspect->stack;
-            holder->activity = suspect->activity;
+            holder->type = suspect->type;
         }
     }
 }
@@ -332,7 +322,7 @@ static struct holder count_votes(const struct probe *probes)
             sums_add(by_method, sums_key(method), (struct sums_item){.weight = 1, .label = method});
     }
     const struct sums_entry *method = sums_majority(by_method, MAX(by_method->sum, PROBES / 2));
-    holder.site_share = method ? (double)method->sum / PROBES : 0;
+
     choose_example(probes, method ? method->heaviest.label : NULL, &holder);
     holder.strength = thread || method ? strength_of(probes, &holder) : STRENGTH_NONE;
     return holder.strength ? holder : (struct holder){.from = holder.from, .to = holder.to};

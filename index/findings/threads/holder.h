@@ -21,10 +21,10 @@ struct holder {
     double thread_share;
     bool takes_turns;     /* many threads held it, none for most of the time */
     struct location site; /* where it was held */
-    double site_share;
-    uint64_t stack;       /* of one of the holder's events during a hold */
-    const char *activity; /* of that event: "sleeping", "running"... */
-    int64_t from, to;     /* the longest hold that was looked at */
+
+    uint64_t stack;                /* of one of the holder's events during a hold */
+    const struct event_type *type; /* of that event */
+    int64_t from, to;              /* the longest hold that was looked at */
 };
 
 /* `waits` are struct lock_wait, at least one, in any order. */

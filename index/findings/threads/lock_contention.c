@@ -1,6 +1,8 @@
 /* Locks that threads wait long for: monitors, and the locks of java.util.concurrent. */
 #include "index/findings/threads/holder.h"
 #include "index/findings/threads/rules.h"
+#include "index/findings/threads/standstills.h"
+#include "index/findings/threads/taker.h"
 #include "index/profile/kinds.h"
 
 enum {
@@ -38,8 +40,7 @@ static const char *lock_class_of(struct locks *locks, struct reading *reading)
     if (name != locks->last_class) {
         locks->last_class = name;
         locks->is_last_a_lock =
-            name &&
-            (locks->type->is_park ? is_lock_class(name) : !g_str_has_prefix(name, "jdk.jfr."));
+            name && (locks->type->is_park ? is_lock_class(name) : !is_recorders_lock(name));
     }
     return locks->is_last_a_lock ? name : NULL;
 }
@@ -64,11 +65,12 @@ static uint64_t lock_of(struct locks *locks, struct reading *reading, const char
 static void sum_waits(struct locks *locks)
 {
     g_autoptr(Reading) reading = reading_open(locks->context, locks->type->name, SCOPE_SELECTED);
+    g_autoptr(GArray) standstills = standstills_find(locks->context, locks->type->name);
     while (reading_next(reading)) {
         const char *lock_class = lock_class_of(locks, reading);
         if (!lock_class)
             continue;
-        struct sums_item item = sums_item_of(reading);
+        struct sums_item item = standstills_deduct(standstills, reading);
         item.label = lock_class;
         sums_add(locks->by_lock, (struct sums_key){.first = lock_of(locks, reading, lock_class)},
                  item);
@@ -109,6 +111,17 @@ static unsigned count_threads(const GArray *waits)
     return g_hash_table_size(threads);
 }
 
+static const char *activity_of(const struct event_type *type)
+{
+    if (type->meaning->state == STATE_WAITING)
+        return g_str_has_suffix(type->name, "Sleep") ? "sleeping" : "waiting";
+    if (type->meaning->state == STATE_IO)
+        return "doing I/O";
+    if (type->meaning->state == STATE_BLOCKED)
+        return "blocked";
+    return type->meaning->state == STATE_NATIVE ? "in native code" : "running";
+}
+
 static void describe_holder(struct context *context, struct finding *finding,
                             const struct holder *holder)
 {
@@ -123,7 +136,7 @@ static void describe_holder(struct context *context, struct finding *finding,
         finding_evidence(finding, "No one thread can be shown to have held it.");
     const char *inner = context_site(context, holder->stack).method;
     if (inner)
-        finding_evidence(finding, "The holder was %s in %s.", holder->activity, inner);
+        finding_evidence(finding, "The holder was %s in %s.", activity_of(holder->type), inner);
 }
 
 static void advise(struct finding *finding, const struct holder *holder)
@@ -163,7 +176,7 @@ static void report(struct locks *locks, const struct sums_entry *lock, const GAr
     struct context *context = locks->context;
     const struct sums_item *longest = &lock->heaviest;
     struct finding *finding =
-        context_report(context, loss_severity(context, lock->sum, longest->dur));
+        context_report(context, loss_severity(context, lock->sum, longest->weight));
     if (stack_mentions(context, longest->stack, IDLE_DEPTH, START_UP_WORDS))
         finding->severity = SEVERITY_NOTE;
     g_autofree char *name = lock_name(locks->type, longest->label);
@@ -175,9 +188,9 @@ static void report(struct locks *locks, const struct sums_entry *lock, const GAr
     finding_blame(finding, holder->strength, context_thread(context, holder->feedlet), holder->site,
                   name);
     finding_summary(finding, "%s waited %s for the lock %s",
-                    spell_counted(count_threads(waits), "thread").text, spell_span(lock->sum).text,
+                    spell_amount(count_threads(waits), "thread").text, spell_span(lock->sum).text,
                     dot ? dot + 1 : name);
-    finding_evidence(finding, "%s, the longest %s%s%s.", spell_counted(lock->count, "wait").text,
+    finding_evidence(finding, "%s, the longest %s%s%s.", spell_amount(lock->count, "wait").text,
                      spell_span(longest->dur).text, waiter ? " in " : "", waiter ? waiter : "");
     describe_holder(context, finding, holder);
     advise(finding, holder);
@@ -187,7 +200,7 @@ static void report(struct locks *locks, const struct sums_entry *lock, const GAr
 static void examine_lock(struct locks *locks, const struct sums_entry *lock)
 {
     struct context *context = locks->context;
-    if (!loss_matters(context, lock->sum, lock->heaviest.dur) ||
+    if (!loss_matters(context, lock->sum, lock->heaviest.weight) ||
         stack_mentions(context, lock->heaviest.stack, 2 * IDLE_DEPTH, IDLE_WORDS) ||
         (!lock->has_many_threads &&
          is_monitoring_thread(context_thread(context, lock->heaviest.feedlet))))
@@ -196,6 +209,7 @@ static void examine_lock(struct locks *locks, const struct sums_entry *lock)
     if (waits->len == 0)
         return;
     struct holder holder = holder_find(context, lock->heaviest.label, waits);
+    holder_find_taker(context, waits, &holder);
     if (!stack_mentions(context, holder.stack, IDLE_DEPTH, WORDS(ACCEPTING)))
         report(locks, lock, waits, &holder);
 }

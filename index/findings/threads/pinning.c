@@ -1,17 +1,9 @@
 /* Virtual threads that block without leaving their carriers. */
 #include "index/findings/threads/blame.h"
 #include "index/findings/threads/rules.h"
+#include "index/findings/threads/standstills.h"
 
 #define PINNED "jdk.VirtualThreadPinned"
-
-static unsigned depth_of(struct context *context, uint64_t stack, const char *method)
-{
-    g_autoptr(GArray) frames = context_frames(context, stack);
-    unsigned depth = 0;
-    while (depth < frames->len && g_array_index(frames, struct location, depth).method != method)
-        depth++;
-    return depth;
-}
 
 static const char *thread_at(struct context *context, const char *method)
 {
@@ -46,8 +38,9 @@ static void report(struct context *context, const struct sums_entry *pins)
     /* There are few carriers, and each one that is lost holds up other virtual threads. */
     int64_t cost = cost_of_stop(pins->sum);
     struct finding *finding =
-        context_report(context, loss_severity(context, cost / 2, longest->dur));
+        context_report(context, loss_severity(context, cost / 2, longest->weight));
     struct location site = context_site(context, longest->stack);
+    g_autoptr(GArray) frames = context_frames(context, longest->stack);
     finding->cost = cost;
     finding->explains = "slow-io";
     finding->ts = pins->from;
@@ -59,11 +52,10 @@ static void report(struct context *context, const struct sums_entry *pins)
     finding_evidence(
         finding,
         "They blocked while pinned %s, for %s at most, and their carriers could run nothing else.",
-        spell_counted(pins->count, "time").text, spell_span(longest->dur).text);
+        spell_amount(pins->count, "time").text, spell_span(longest->dur).text);
     if (site.is_application)
-        finding_evidence(
-            finding, "The application's first frame is %s down.",
-            spell_counted(depth_of(context, longest->stack, site.method), "frame").text);
+        finding_evidence(finding, "The application's first frame is %s down.",
+                         spell_amount(depth_of(frames, site.method), "frame").text);
     advise(context, finding);
     finding_jump_to_events(finding, PINNED);
 }
@@ -71,16 +63,17 @@ static void report(struct context *context, const struct sums_entry *pins)
 static void examine(struct context *context)
 {
     g_autoptr(Sums) by_site = sums_new();
+    g_autoptr(GArray) standstills = standstills_find(context, PINNED);
     g_autoptr(Reading) reading = reading_open(context, PINNED, SCOPE_SELECTED);
     while (reading_next(reading)) {
-        struct sums_item item = sums_item_of(reading);
+        struct sums_item item = standstills_deduct(standstills, reading);
         item.label = reading_text(reading, "pinnedReason");
         sums_add(by_site, sums_key(reading_site(reading).method), item);
     }
     sums_sort(by_site);
     for (unsigned i = 0; i < MIN(by_site->entries->len, MOST_OF_A_KIND); i++) {
         const struct sums_entry *pins = by_site->entries->pdata[i];
-        if (loss_matters(context, 2 * pins->sum, pins->heaviest.dur))
+        if (loss_matters(context, 2 * pins->sum, pins->heaviest.weight))
             report(context, pins);
     }
 }

@@ -1,6 +1,7 @@
 /* Peers and files that keep the application waiting. */
 #include "index/findings/threads/idle_reads.h"
 #include "index/findings/threads/rules.h"
+#include "index/findings/threads/standstills.h"
 #include "index/model/describe.h"
 
 /* The default settings record nothing shorter before JDK 25, so findings agree across releases. */
@@ -42,13 +43,13 @@ static struct reading *open_slow(struct context *context, const struct operation
 }
 
 /* Reading a standard stream or a pipe is waiting for input. */
-static bool next_slow(const struct operation *operation, struct reading *reading,
-                      struct sums_item *item)
+static bool next_slow(const struct operation *operation, const GArray *standstills,
+                      struct reading *reading, struct sums_item *item)
 {
     while (reading_next(reading)) {
-        *item = sums_item_of(reading);
+        *item = standstills_deduct(standstills, reading);
         item->label = target_of(operation, reading);
-        if ((item->label || !operation->is_read) &&
+        if (item->weight >= SLOW && (item->label || !operation->is_read) &&
             !is_monitoring_thread(context_thread(reading->context, item->feedlet)))
             return true;
     }
@@ -80,7 +81,7 @@ static bool is_usual_for_a_peer(const struct context *context, const struct sums
 {
     bool is_steady = all->to - all->from > context_span(context) / 4 * 3;
     return all->sum / all->count < (is_steady ? 2 : 1) * USUAL_FOR_A_PEER &&
-           all->heaviest.dur < SECOND;
+           all->heaviest.weight < SECOND;
 }
 
 /* Where the processors' clocks disagree, a thread seems to wait many times at once. */
@@ -93,7 +94,7 @@ static struct finding *report_cost(struct context *context, const struct operati
                                    const struct calls *calls)
 {
     const struct sums_entry *all = calls->all;
-    int64_t mean = all->sum / all->count, longest = all->heaviest.dur;
+    int64_t mean = all->sum / all->count, longest = all->heaviest.weight;
     bool is_usual = operation->is_socket && is_usual_for_a_peer(context, all);
     struct finding *finding = context_report(
         context, is_usual ? SEVERITY_NOTE : loss_severity(context, all->sum, longest));
@@ -101,7 +102,7 @@ static struct finding *report_cost(struct context *context, const struct operati
     finding->ts = all->from;
     finding->dur = all->to - all->from;
     finding_evidence(finding, "%s of %s or more took %s on average, and %s at most.",
-                     spell_counted(all->count, operation->noun).text, spell_span(SLOW).text,
+                     spell_amount(all->count, operation->noun).text, spell_span(SLOW).text,
                      spell_span(mean).text, spell_span(longest).text);
     if (calls->empty_time > all->sum / 10)
         finding_evidence(finding, "Reads that timed out or met the end took %s.",
@@ -115,12 +116,12 @@ static struct finding *report_cost(struct context *context, const struct operati
 }
 
 static void report(struct context *context, const struct operation *operation,
-                   const struct calls *calls)
+                   const GArray *standstills, const struct calls *calls)
 {
     g_autoptr(Sums) by_thread = sums_new();
     g_autoptr(Sums) by_target = sums_new();
     g_autoptr(Reading) reading = open_slow(context, operation);
-    for (struct sums_item item; next_slow(operation, reading, &item);) {
+    for (struct sums_item item; next_slow(operation, standstills, reading, &item);) {
         struct sums_key key = key_of(reading);
         if (key.first == calls->all->key.first && key.second == calls->all->key.second) {
             sums_add_by_thread(by_thread, item);
@@ -137,13 +138,13 @@ static void report(struct context *context, const struct operation *operation,
     finding_blame(finding, may_be_idle ? STRENGTH_LIKELY : STRENGTH_CERTAIN,
                   leading_thread(context, by_thread), context_site(context, stack), object);
     finding_summary(finding, "%s spent %s %s %s%s",
-                    spell_counted(by_thread->entries->len, "thread").text,
+                    spell_amount(by_thread->entries->len, "thread").text,
                     spell_span(calls->all->sum).text, operation->phrase,
                     object ? object : "a pipe or a standard stream",
                     by_target->entries->len > 1 ? " and others" : "");
     if (by_target->entries->len > 1)
         finding_evidence(finding, "Of %s, this one took %s.",
-                         spell_counted(by_target->entries->len, calls->port ? "host" : "file").text,
+                         spell_amount(by_target->entries->len, calls->port ? "host" : "file").text,
                          spell_span(target->sum).text);
     else if (!calls->port)
         finding_jump_where(finding, "path", target->heaviest.label);
@@ -173,8 +174,9 @@ static void examine_operation(struct context *context, const struct operation *o
 {
     g_autoptr(Sums) all = sums_new();
     g_autoptr(Sums) empty = sums_new();
+    g_autoptr(GArray) standstills = standstills_find(context, operation->type);
     g_autoptr(Reading) reading = open_slow(context, operation);
-    for (struct sums_item item; next_slow(operation, reading, &item);) {
+    for (struct sums_item item; next_slow(operation, standstills, reading, &item);) {
         sums_add(all, key_of(reading), item);
         if (reading_integer(reading, "bytesRead", 1) <= 0)
             sums_add(empty, key_of(reading), item);
@@ -183,7 +185,7 @@ static void examine_operation(struct context *context, const struct operation *o
     g_autoptr(Sums) ports = count_ports(all);
     for (unsigned i = 0, reported = 0; i < all->entries->len && reported < MOST_OF_A_KIND; i++) {
         const struct sums_entry *entry = all->entries->pdata[i];
-        if (!loss_matters(context, entry->sum, entry->heaviest.dur) ||
+        if (!loss_matters(context, entry->sum, entry->heaviest.weight) ||
             is_the_jdks_own(context, entry))
             continue;
         const struct sums_entry *in_vain = sums_find(empty, entry->key);
@@ -192,7 +194,7 @@ static void examine_operation(struct context *context, const struct operation *o
         struct calls calls = {entry, (int64_t)entry->key.second, used && used->count > 1,
                               in_vain ? in_vain->sum : 0};
         if (!operation->is_read || !reads_are_idle(context, &calls)) {
-            report(context, operation, &calls);
+            report(context, operation, standstills, &calls);
             reported++;
         }
     }

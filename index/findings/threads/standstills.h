@@ -1,0 +1,10 @@
+/* A stop of the whole JVM stretches every wait that spans it. That time is the stop's cost. */
+#pragma once
+
+#include "index/findings/threads/blame.h"
+
+/* The JVM's longer stops in the selected range. There are none unless it has events of the type. */
+GArray *standstills_find(struct context *context, const char *type_name);
+
+/* The current event, weighing only the time in which the JVM ran. */
+struct sums_item standstills_deduct(const GArray *standstills, struct reading *reading);
