@@ -104,7 +104,7 @@ class Locks(ThreadFindingsTest):
     def test_a_helper_that_others_call_too_did_not_take_the_lock(self):
         recording = Threads()
         recording.emit("ThreadSleep", 1, 2, "hog", [SLEEP, "shop.Stock.nap:2", *HOLDING[1:]])
-        recording.emit("ThreadSleep", 5, 1, "timer", [SLEEP, "shop.Stock.nap:2", "shop.Timer.run:4"])
+        recording.emit("ThreadSleep", 5, 1, "timer", [SLEEP, "shop.Stock.nap:2", "shop.Tick.run:4"])
         recording.wait(True, "first", 1.1, 3.001, "hog")
         self.assertEqual(self.culprit(recording, "lock-contention")[1], "shop.Stock.recount")
 

@@ -72,8 +72,9 @@ def figure_faults(finding: Facts, truth: Facts) -> list[str]:
         figure = re.search(r"\d[\d,]*", finding["summary"])
         if not figure or not 0.8 < int(figure[0].replace(",", "")) / int(truth["rate"][0]) < 1.2:
             faults.append(f"the rate is {truth['rate'][0]}: {finding['summary']}")
-    if "length_millis" in truth and abs(finding["dur"] / 1e6 - int(truth["length_millis"][0])) > 600:
-        faults.append(f"it lasted {truth['length_millis'][0]} ms, not {finding['dur']} ns")
+    for length in truth.get("length_millis", []):
+        if abs(finding["dur"] / 1e6 - int(length)) > 600:
+            faults.append(f"it lasted {length} ms, not {finding['dur']} ns")
     return faults
 
 
@@ -98,6 +99,7 @@ def faults_of(findings: list[Facts], truth: Facts) -> list[str]:
 
 def score(truth_file: Path) -> bool:
     truth = json.loads(truth_file.read_text())
+    command: list[str | Path]
     command = [TINE, "findings", "--no-cache", "--format", "json", *traces_of(truth_file)]
     faults = faults_of(json.loads(subprocess.check_output(command)), truth)
     print(f"{'WRONG' if faults else 'right'} {truth_file.stem:24} JDK {truth['jdk']} "

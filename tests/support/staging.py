@@ -134,11 +134,13 @@ def compile_variant(variant: int, work: Path) -> str:
 
 def run(take: Take, main_class: str, work: Path) -> None:
     """The JVM records its arguments, so they hold no path."""
+    no_environment: dict[str, str] = {}
     options = ["-Xms512m", "-Xmx512m", *SCENARIOS[take.scenario].options.split()]
     subprocess.run([f"{java_home(take.jdk)}/bin/java", "-Duser.timezone=UTC",
                     f"-XX:+Use{take.collector}GC", *options, "-cp", "classes", main_class,
                     take.scenario, str(take.variant), take.settings],
-                   cwd=work, env={}, check=True, timeout=300, stdout=subprocess.DEVNULL)
+                   cwd=work, env=no_environment, check=True, timeout=300,
+                   stdout=subprocess.DEVNULL)
 
 
 def mentions_machine(take: Take, work: Path) -> bool:

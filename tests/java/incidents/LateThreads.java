@@ -11,7 +11,7 @@ final class LateThreads {
             stage.blame("time-to-safepoint", late, Journal.class, "compact");
             stage.repeat(late, 60, () -> Journal.compact(slots));
         } else {
-            int rounds = calibrate(stage.size(350));
+            int rounds = calibrate(stage.size(form.equals("sampled") ? 150 : 350));
             stage.blame("time-to-safepoint", late, Checksum.class, "fold");
             stage.repeat(late, 250, () -> Stage.total = Checksum.fold(rounds));
         }
