@@ -27,7 +27,7 @@ static bool is_uri(const char *type_name)
     return g_str_has_prefix(type_name, "http://");
 }
 
-const char *type_later_name(const char *type_name)
+const char *current_type_name(const char *type_name)
 {
     static const char jdk9_prefix[] = "com.oracle.";
     if (g_str_has_prefix(type_name, "com.oracle.jdk."))
@@ -38,14 +38,14 @@ const char *type_later_name(const char *type_name)
 
 const char *type_short_name(const char *type_name)
 {
-    const char *name = type_later_name(type_name);
+    const char *name = current_type_name(type_name);
     const char *last = strrchr(name, is_uri(name) ? '/' : '.');
     return last && last[1] ? last + 1 : name;
 }
 
 bool type_pattern_matches(const char *pattern, const char *type_name)
 {
-    const char *later = type_later_name(type_name);
+    const char *later = current_type_name(type_name);
     const char *names[] = {type_name, later, type_short_name(later)};
     bool is_glob = strpbrk(pattern, "*?");
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)

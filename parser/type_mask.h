@@ -19,7 +19,7 @@ bool type_pattern_matches(const char *pattern, const char *type_name);
 bool type_mask_has(const struct type_mask *mask, const char *type_name);
 
 /* What today's JDK calls a type: "jdk.X" for a name from JFR format 0.9 or 1.0, else itself. */
-const char *type_later_name(const char *type_name);
+const char *current_type_name(const char *type_name);
 
 /* What follows the last dot of its later name, or the last slash of a URI. */
 const char *type_short_name(const char *type_name);

@@ -22,8 +22,10 @@ static GHashTable *read_table(struct sql_statement *statement)
     GHashTable *table = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     while (statement && sql_column_count(statement) >= 2 && sql_step(statement, NULL) == SQL_ROW) {
         g_autofree char *key = cell_text(sql_cell(statement, 0));
-        bool is_old = g_str_has_prefix(key, OLD_TYPE_PREFIX);
-        g_hash_table_insert(table, g_strdup(key + (is_old ? strlen(OLD_TYPE_PREFIX) : 0)),
+        /* A setting's key is a type's name, a '#' and its own name. */
+        char *setting = strrchr(key, '#');
+        g_autofree char *type = g_strndup(key, setting ? (size_t)(setting - key) : strlen(key));
+        g_hash_table_insert(table, g_strconcat(current_type_name(type), setting, NULL),
                             cell_text(sql_cell(statement, 1)));
     }
     return table;

@@ -16,27 +16,28 @@ static bool is_of_jvm(const struct event_type *type, uint32_t jvm_id)
     return false;
 }
 
-static const struct event_type *old_type(const struct snapshot *snapshot, const char *type_name)
-{
-    g_autofree char *name = g_strconcat(OLD_TYPE_PREFIX, type_name, NULL);
-    return snapshot_type(snapshot, name);
-}
-
 const struct event_type *context_type(const struct context *context, const char *type_name)
 {
-    const struct event_type *type = snapshot_type(context->snapshot, type_name);
-    if (is_of_jvm(type, context->jvm_id))
-        return type;
-    type = old_type(context->snapshot, type_name);
-    return is_of_jvm(type, context->jvm_id) ? type : NULL;
+    const GPtrArray *types = context->snapshot->types;
+    for (unsigned i = 0; i < types->len; i++) {
+        const struct event_type *type = types->pdata[i];
+        if (strcmp(current_type_name(type->name), type_name) == 0 &&
+            is_of_jvm(type, context->jvm_id))
+            return type;
+    }
+    return NULL;
 }
 
 struct type_settings context_settings(const struct context *context, const char *type_name)
 {
-    const struct event_type *type = snapshot_type(context->snapshot, type_name);
-    type = type ? type : old_type(context->snapshot, type_name);
-    return type ? recording_settings(context_recording(context), type)
-                : (struct type_settings){.state = SWITCH_UNKNOWN};
+    const GPtrArray *types = context->snapshot->types;
+    struct type_settings settings = {.state = SWITCH_UNKNOWN};
+    for (unsigned i = 0; i < types->len && settings.state == SWITCH_UNKNOWN; i++) {
+        const struct event_type *type = types->pdata[i];
+        if (strcmp(current_type_name(type->name), type_name) == 0)
+            settings = recording_settings(context_recording(context), type);
+    }
+    return settings;
 }
 
 bool context_flag_is(struct context *context, const char *name, const char *value)

@@ -212,9 +212,6 @@ int64_t context_last_integer(struct context *context, const char *type_name, con
 
 void reading_add_needed_types(const char *const *type_names, struct type_mask *mask)
 {
-    for (; type_names && *type_names; type_names++) {
-        g_autofree char *old_name = g_strconcat(OLD_TYPE_PREFIX, *type_names, NULL);
+    for (; type_names && *type_names; type_names++)
         type_mask_add(mask, *type_names);
-        type_mask_add(mask, old_name);
-    }
 }

@@ -47,7 +47,7 @@ static const char *const names[LEVEL_KINDS] = {
 void levels_add_needed_types(struct type_mask *mask)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(sources); i++)
-        meanings_add_type(sources[i].type, mask);
+        type_mask_add(mask, sources[i].type);
 }
 
 static bool is_source_of(const struct level_source *source, const struct block_ref *ref,

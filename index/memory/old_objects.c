@@ -132,7 +132,7 @@ static void borrow_paths(const GPtrArray *objects, const GPtrArray *traced)
 static void read_objects(const struct reader *reader, const struct selection *selection)
 {
     g_autoptr(TypeMask) mask = type_mask_new();
-    meanings_add_type(OLD_OBJECT_TYPE, mask);
+    type_mask_add(mask, OLD_OBJECT_TYPE);
     struct selection all = SELECT_ALL;
     struct selection selected = *selection;
     all.types = selected.types = mask;

@@ -96,12 +96,6 @@ const struct topic topics[] = {
     {0},
 };
 
-const char *current_type_name(const char *type_name)
-{
-    return g_str_has_prefix(type_name, OLD_TYPE_PREFIX) ? type_name + strlen(OLD_TYPE_PREFIX)
-                                                        : type_name;
-}
-
 const struct meaning *meaning_of(const char *type_name)
 {
     static const struct meaning plain = {.name = "", .state = STATE_EVENT};
@@ -113,25 +107,18 @@ const struct meaning *meaning_of(const char *type_name)
     return &plain;
 }
 
-void meanings_add_type(const char *type_name, struct type_mask *mask)
-{
-    g_autofree char *old_name = g_strconcat(OLD_TYPE_PREFIX, type_name, NULL);
-    type_mask_add(mask, type_name);
-    type_mask_add(mask, old_name);
-}
-
 void meanings_add_pause_types(struct type_mask *mask)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(meanings); i++)
         if (meanings[i].pause_part != PART_NONE)
-            meanings_add_type(meanings[i].name, mask);
+            type_mask_add(mask, meanings[i].name);
 }
 
 void meanings_add_role_types(enum event_role role, struct type_mask *mask)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(meanings); i++)
         if (meanings[i].role == role)
-            meanings_add_type(meanings[i].name, mask);
+            type_mask_add(mask, meanings[i].name);
 }
 
 bool meaning_tells_state(const struct meaning *meaning)
@@ -143,7 +130,7 @@ void meanings_add_state_types(struct type_mask *mask)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(meanings); i++)
         if (meaning_tells_state(&meanings[i]))
-            meanings_add_type(meanings[i].name, mask);
+            type_mask_add(mask, meanings[i].name);
 }
 
 enum state meaning_state_named(const struct meaning *meaning, const char *value)

@@ -3,9 +3,6 @@
 
 #include "parser/type_mask.h"
 
-/* JDK 9 put this before names that now start with "jdk.". */
-#define OLD_TYPE_PREFIX "com.oracle."
-
 #define INTERVAL_PREFIX "Interval: "
 
 /* What a thread was doing. Where several overlap, the later in this list says more. */
@@ -96,9 +93,6 @@ struct meaning {
 /* Also under the names that older releases use. A type that is not listed means STATE_EVENT. */
 const struct meaning *meaning_of(const char *type_name);
 
-/* Adds the type under every name that it has had. */
-void meanings_add_type(const char *type_name, struct type_mask *mask);
-
 /* Adds the types that have a pause_part. */
 void meanings_add_pause_types(struct type_mask *mask);
 
@@ -125,6 +119,3 @@ struct topic {
 
 /* Ends with a NULL name. */
 extern const struct topic topics[];
-
-/* The name that a type has in today's releases. */
-const char *current_type_name(const char *type_name);

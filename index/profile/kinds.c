@@ -81,9 +81,9 @@ void sample_kind_add_types(enum sample_kind kind, struct type_mask *mask)
 {
     for (const struct sample_source *source = sample_sources; source->type; source++) {
         if (source->kind == kind)
-            meanings_add_type(source->type, mask);
+            type_mask_add(mask, source->type);
         if (source->kind == kind && source->clock != SAMPLE_ANY_CLOCK)
-            meanings_add_type(SETTING_TYPE, mask);
+            type_mask_add(mask, SETTING_TYPE);
     }
 }
 

@@ -65,12 +65,12 @@ static void note_loss(const struct note *note)
 }
 
 static const struct {
-    const char *pattern; /* with a star for the prefix of older releases */
+    const char *pattern;
     void (*read)(const struct note *note);
 } readers[] = {
-    {"*jdk.ActiveSetting", note_setting},
-    {"*jdk.JVMInformation", note_command_line},
-    {"*jdk.DataLoss", note_loss},
+    {"jdk.ActiveSetting", note_setting},
+    {"jdk.JVMInformation", note_command_line},
+    {"jdk.DataLoss", note_loss},
 };
 
 void recording_add_needed_types(struct type_mask *mask)

@@ -43,15 +43,14 @@ struct binding *binding_new(struct sql_session *session, const GArray *tokens,
     bool is_optional = session->options.is_lenient && strpbrk(token->text, ". ");
     if (!table && !is_optional)
         return NULL;
-    g_autofree char *old_name = g_strconcat(OLD_TYPE_PREFIX, token->text, NULL);
-    const struct sql_table_entry *old = is_optional ? sql_find_table(session, old_name) : NULL;
+    const char *later = table && table->type ? current_type_name(table->type->name) : NULL;
     struct binding *binding = g_new(struct binding, 1);
     *binding = (struct binding){
         .session = session,
         .token = token,
-        .table = table ?: old,
+        .table = table,
         .fixed = table && !table->type ? schema_fixed_table(table->name) : &events_table,
-        .old_type = table && old ? old->type : NULL,
+        .later_name = later && g_ascii_strcasecmp(later, token->text) == 0 ? later : NULL,
         .columns = g_array_new(false, false, sizeof(struct sql_column_entry)),
         .needs_row_ids = needs_row_ids(tokens)};
     add_listed_columns(binding, tokens);

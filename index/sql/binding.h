@@ -9,7 +9,7 @@ struct binding {
     const struct token *token;           /* where the statement first names it */
     const struct sql_table_entry *table; /* NULL for a type that the traces lack */
     const struct computed_table *fixed;  /* events_table for an event type too */
-    const struct event_type *old_type;   /* more events of the type, under its name in JDK 9 */
+    const char *later_name;              /* if named so, it has every type that is now called so */
     GArray *columns;                     /* struct sql_column_entry */
     bool needs_row_ids;                  /* the statement may tell rows apart by their rowid */
 };

@@ -75,7 +75,9 @@ static bool holds_type(const struct binding *binding, const struct block_ref *re
 {
     if (binding->table && !binding->table->type)
         return !ref->layout->is_derived;
-    return binding->table && (binding->table->type == ref->type || binding->old_type == ref->type);
+    if (binding->later_name)
+        return strcmp(current_type_name(ref->type->name), binding->later_name) == 0;
+    return binding->table && binding->table->type == ref->type;
 }
 
 static void add_event_parts(struct relation *relation)

@@ -127,18 +127,21 @@ const GArray *sql_tables(struct sql_session *session)
 const struct sql_table_entry *sql_find_table(struct sql_session *session, const char *name)
 {
     const GArray *tables = sql_tables(session);
+    const struct sql_table_entry *by_later_name = NULL;
     const struct sql_table_entry *by_short_name = NULL;
     unsigned short_matches = 0;
     for (unsigned i = 0; i < tables->len; i++) {
         const struct sql_table_entry *table = &g_array_index(tables, struct sql_table_entry, i);
         if (g_ascii_strcasecmp(table->name, name) == 0)
             return table;
+        if (!by_later_name && g_ascii_strcasecmp(current_type_name(table->name), name) == 0)
+            by_later_name = table;
         if (g_ascii_strcasecmp(type_short_name(table->name), name) == 0) {
             by_short_name = table;
             short_matches++;
         }
     }
-    return short_matches == 1 ? by_short_name : NULL;
+    return by_later_name ?: short_matches == 1 ? by_short_name : NULL;
 }
 
 /* Whether the name can only be that of a type spelled just so, as far as can be told unseen. */
@@ -159,11 +162,8 @@ struct type_mask *sql_needed_types(const char *text)
             return NULL;
         if (fixed && fixed->add_needed_types)
             fixed->add_needed_types(mask);
-        if (!fixed) {
-            g_autofree char *old_name = g_strconcat(OLD_TYPE_PREFIX, name, NULL);
+        if (!fixed)
             type_mask_add(mask, name);
-            type_mask_add(mask, old_name);
-        }
     }
     return g_steal_pointer(&mask);
 }

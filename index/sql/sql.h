@@ -12,7 +12,7 @@ struct sql_statement;
 struct sql_options {
     /*
      * For reports, which run on recordings of any JDK. A quoted event type that the traces lack is
-     * an empty table, a field that they lack is NULL, and com.oracle.jdk.X is found as jdk.X.
+     * an empty table, and a field that they lack is NULL.
      */
     bool is_lenient;
     const struct sql_function *functions; /* besides the usual ones; ends with a NULL name */
