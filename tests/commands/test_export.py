@@ -213,12 +213,12 @@ class PerfettoTest(ExportTest):
                          sum(point.total for point in points))
 
     def test_rounded_stamps_do_not_make_pauses_overlap(self):
-        line = ("[1.000s][info][safepoint] Safepoint \"Cleanup\", Time since last: 10 ns, Reaching "
-                "safepoint: 100000 ns, At safepoint: 200000 ns, Total: 300000 ns\n")
-        events = self.trace_events(self.write("close.log", line * 3))
-        self.assertEqual([(event["ph"], event["dur"]) for event in events
-                          if event["cat"] == "safepoint"], [("X", 300000)] * 3)
-        self.assertEqual(len({event["ts"] for event in events if event["cat"] == "safepoint"}), 3)
+        lines = [f"[{stamp}s][info][gc] GC({number}) Pause Young (Normal) 9M->1M(64M) 1.500ms"
+                 for number, stamp in enumerate(("1.000", "1.001"))]
+        events = self.trace_events(self.write("close.log", logs.text(lines)))
+        self.assertEqual([(event["ph"], event["ts"], event["dur"]) for event in events
+                          if event["cat"] == "gc pause"],
+                         [("X", 998_500_000, 1_500_000), ("X", 1_000_000_000, 1_500_000)])
 
     def test_counters_pauses_and_stacks(self):
         events = self.trace_events(SAMPLE, "--stack-depth", "2")
