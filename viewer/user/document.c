@@ -140,13 +140,20 @@ static char *read_text(const char *path, GError **error)
     return NULL;
 }
 
-GArray *document_read(const char *path, const char *kind, GError **error)
+char **read_user_lines(const char *path, GError **error)
 {
     g_autofree char *text = read_text(path, error);
     if (!text)
         return NULL;
     size_t start = g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-    g_auto(GStrv) lines = g_regex_split_simple("\r\n?|\n", text + start, 0, 0);
+    return g_regex_split_simple("\r\n?|\n", text + start, 0, 0);
+}
+
+GArray *document_read(const char *path, const char *kind, GError **error)
+{
+    g_auto(GStrv) lines = read_user_lines(path, error);
+    if (!lines)
+        return NULL;
     g_autoptr(GArray) document = empty_document();
     g_autoptr(GError) cause = NULL;
     bool is_parsed = parse_lines(lines, path, document, &cause);

@@ -33,6 +33,9 @@ const char *document_get(const GArray *document, const char *key);
 void document_set(GArray *document, const char *key, const char *value);
 void document_add(GArray *document, const char *key, const char *value);
 
+/* The lines of a small UTF-8 file, whatever their ends, and without a byte-order mark. */
+char **read_user_lines(const char *path, GError **error);
+
 /* $XDG_DATA_HOME/tine/NAME, which may not exist yet. */
 char *user_folder(const char *name);
 
