@@ -60,7 +60,7 @@ static void the_graph_tells_types_and_gaps_apart(void)
     assert_shown("CPU: 100 samples");
     assert_shown("▏Till.add 50%");
     assert_shown("^HashMap.put 40%");
-    assert_shown("~rate");
+    assert_shown("&rate");
     assert_shown("#Zip.deflate");
     test_keys(viewer, "g j l");
     assert_shown("─ [truncated] ─");
@@ -72,7 +72,7 @@ static void zooming_goes_in_and_comes_back(void)
     g_autoptr(TestViewer) viewer = open_shop();
     test_keys(viewer, "g j j j Enter");
     assert_shown("▸Till.add 50%");
-    assert_shown("~Tax.rate 10%");
+    assert_shown("&Tax.rate 10%");
     assert_not_shown("walk");
     test_keys(viewer, "G");
     assert_shown("40.0%  40 samples  self 40.0%  compiled");
