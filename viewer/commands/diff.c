@@ -267,7 +267,8 @@ static bool check_compared(const struct diff *diff, GError **error)
         return fail(error, TINE_ERROR_FAILED, "--fail-on names %s, which could not be compared",
                     measure_name((unsigned)g_bit_nth_lsf(missing, -1)));
     if (diff->graph_format ? drawn_kind(diff) == SAMPLE_KIND_COUNT : !compared)
-        return fail(error, TINE_ERROR_FAILED, "%s and %s have no %s in common to compare",
+        return fail(error, TINE_ERROR_FAILED,
+                    "%s and %s have no %s in common to compare; see --kind, and tine summary",
                     diff->query.labels[BEFORE], diff->query.labels[AFTER],
                     diff->graph_format ? "samples" : "samples, pauses or flags");
     return true;
