@@ -62,6 +62,7 @@ struct finding {
      * that it has earned (the share of the heap that leaked) as a stop. 0 if there is none.
      */
     int64_t cost;
+    bool is_steady;       /* it lasts nearly all the range, and so counts half; not set by rules */
     const char *explains; /* a kind that is its symptom, and that it is ranked above; or NULL */
 
     char *summary;     /* a sentence of about 70 columns without a full stop: what, and how much */

@@ -5,6 +5,8 @@
 #include "index/findings/rule.h"
 #include "index/secrets.h"
 
+#define STEADY_SHARE 0.9
+
 static const struct rule *const *const folders[] = {pause_rules, thread_rules, memory_rules,
                                                     system_rules};
 
@@ -61,6 +63,10 @@ static GPtrArray *run_task(const struct inquiry *inquiry, unsigned task)
     context.constants = constants_new(inquiry->snapshot);
     context.names = names_new();
     rule->examine(&context);
+    for (unsigned i = 0; i < context.findings->len; i++) {
+        struct finding *finding = context.findings->pdata[i];
+        finding->is_steady = context_share(&context, finding->dur) >= STEADY_SHARE;
+    }
     names_free(context.names);
     constants_free(context.constants);
     return context.findings;
@@ -89,13 +95,19 @@ static GPtrArray *run_all(struct inquiry *inquiry)
     return findings;
 }
 
+/* What goes on all the time is more likely how the service always is than what went wrong. */
+static int64_t urgency(const struct finding *finding)
+{
+    return finding->is_steady ? finding->cost / 2 : finding->cost;
+}
+
 static int compare_worst_first(gconstpointer left, gconstpointer right)
 {
     const struct finding *one = *(const struct finding *const *)left;
     const struct finding *other = *(const struct finding *const *)right;
     if (one->severity != other->severity)
         return (int)other->severity - (int)one->severity;
-    return (one->cost < other->cost) - (one->cost > other->cost);
+    return (urgency(one) < urgency(other)) - (urgency(one) > urgency(other));
 }
 
 static bool explains(const struct finding *cause, const struct finding *symptom)

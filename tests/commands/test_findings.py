@@ -115,6 +115,16 @@ class Command(FindingsTest):
                              [(name, "problem" if stops[name] > 200 else "note")
                               for name in sorted(stops, key=stops.get, reverse=True)], seed)
 
+    def test_an_incident_outranks_a_somewhat_greater_steady_cost(self):
+        recording = Staged()
+        for at, periods in ((0.1, 0), (9.9, 50)):
+            recording.emit("ContainerCPUThrottling", at, cpuElapsedSlices=2 * periods,
+                           cpuThrottledSlices=periods, cpuThrottledTime=periods * 60 * MILLISECOND)
+        recording.emit("ZAllocationStall", 4, 2)
+        self.assertEqual([(each["kind"], each["cost"])
+                          for each in self.findings(self.staged(recording))],
+                         [("gc-pause", 2 * SECOND), ("cpu-throttling", 3 * SECOND)])
+
     def test_jvms_are_judged_apart(self):
         quiet = self.write("quiet.log", logs.text(
             logs.unified([point("Cleanup", 1), point("Cleanup", 9)], logs.START)))

@@ -5,6 +5,10 @@
  */
 #define TIGHT_SHARE 0.6
 
+enum {
+    OUTLIER_FACTOR = 10
+};
+
 struct limit {
     int64_t longest; /* one pause of this length is enough, */
     int64_t sum;     /* and so is this much in all, if it is this share of the time */
@@ -47,8 +51,8 @@ static void tell_ordinary(G_GNUC_UNUSED struct context *context,
         finding_next(finding,
                      "They are short but frequent: allocate less (tine report allocation-by-site), "
                      "or give the young generation more room with -Xmx or -Xmn.");
-    else if (stops->longest > 10 * (stops->sum - stops->longest) / MAX(stops->count - 1, 1) &&
-             stops->count > 2)
+    else if (stops->count > 2 &&
+             stops->longest / OUTLIER_FACTOR > (stops->sum - stops->longest) / (stops->count - 1))
         finding_next(finding,
                      "It is far longer than the rest, so look at the host for swapping, throttling "
                      "or a blocked log disk; -Xlog:gc+cpu,gc+phases shows where it went.");
