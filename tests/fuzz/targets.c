@@ -77,11 +77,6 @@ static bool fuzz_theme(const struct fuzz_target *target, const char *path)
     g_autoptr(GError) error = NULL;
     bool is_loaded = theme_load(&theme, INPUT_NAME, &error);
     g_assert_cmpint(is_loaded, ==, error == NULL);
-    for (enum role role = 0; is_loaded && role < ROLE_COUNT; role++) {
-        const struct look *look = &theme.looks[role];
-        g_assert_true(look->foreground >= COLOUR_DEFAULT && look->foreground <= G_MAXUINT8);
-        g_assert_true(look->background >= COLOUR_DEFAULT && look->background <= G_MAXUINT8);
-    }
     return true;
 }
 

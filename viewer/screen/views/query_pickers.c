@@ -48,8 +48,10 @@ static bool insert_on_tab(struct picker *picker, struct app *app, gunichar key)
     return true;
 }
 
-static const struct picker_ops inserting_ops = {insert_item, insert_on_tab, clear,
-                                                "Enter insert  Esc close"};
+static const struct picker_ops inserting_ops = {.choose = insert_item,
+                                                .key = insert_on_tab,
+                                                .clear = clear,
+                                                .footer = "Enter insert  Esc close"};
 
 void query_pick_completion(struct query_view *query, struct app *app,
                            const struct sql_completion *completion)
@@ -82,8 +84,10 @@ static void run_report(struct picker *picker, struct app *app, unsigned item)
 
 void query_pick_report(struct query_view *query, struct app *app)
 {
-    static const struct picker_ops ops = {run_report, insert_on_tab, clear,
-                                          "Enter run  Tab edit its SQL  Esc close"};
+    static const struct picker_ops ops = {.choose = run_report,
+                                          .key = insert_on_tab,
+                                          .clear = clear,
+                                          .footer = "Enter run  Tab edit its SQL  Esc close"};
     struct query_picker *list = open_list(query, app, &ops, "Reports");
     g_autoptr(ReportList) reports = report_list_load();
     list->start = 0;
@@ -169,8 +173,11 @@ static void add_tables(struct query_picker *list, const GArray *tables, bool are
 
 void query_pick_table(struct query_view *query, struct app *app)
 {
-    static const struct picker_ops ops = {choose_table, insert_on_tab, clear,
-                                          "Enter columns  Tab insert its name  Esc close"};
+    static const struct picker_ops ops = {.choose = choose_table,
+                                          .key = insert_on_tab,
+                                          .clear = clear,
+                                          .footer =
+                                              "Enter columns  Tab insert its name  Esc close"};
     struct query_picker *list = open_list(query, app, &ops, "Tables");
     add_tables(list, sql_tables(query_schema(query, app)), false);
     add_tables(list, sql_tables(query_schema(query, app)), true);
