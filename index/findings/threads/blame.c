@@ -2,7 +2,7 @@
 
 bool loss_matters(const struct context *context, int64_t sum, int64_t longest)
 {
-    if (longest >= SECOND)
+    if (longest >= SECOND / 2)
         return true;
     return sum >= (longest >= FELT_DELAY ? FELT_DELAY : SECOND) &&
            sum >= context_span(context) / 50;
