@@ -156,6 +156,16 @@ class Spikes(ThreadFindingsTest):
             recording.run(f"burst-{number}", ["shop.Math.hash:3", "shop.Job.run:8"], 4, 6)
         self.assertEqual(self.culprit(recording, "cpu-spike")[1], "shop.Job.run")
 
+    def test_on_a_full_machine_a_new_thread_shows_though_the_total_hardly_rises(self):
+        recording = Threads()
+        for start, end in ((0, 4), (6, 10)):
+            recording.run("steady", ["shop.Prices.sum:3"], start, end)
+        recording.run("burst", ["shop.Job.run:8"], 4, 6)
+        for second in range(10):
+            recording.emit("CPULoad", second, jvmUser=0.2 if second in (5, 6) else 0.1,
+                           jvmSystem=0.0, machineTotal=1.0)
+        self.assertEqual(self.culprit(recording, "cpu-spike"), ("burst", "shop.Job.run", None))
+
     def test_start_up_and_the_load_that_follows_it_are_no_spikes(self):
         for start, end in ((0, 3), (2, 10)):
             recording = self.steady()

@@ -1,99 +1,37 @@
 /* A burst of processor use, and the code that is new in it. */
-#include "index/findings/threads/burst.h"
+#include "index/findings/threads/cpu_use.h"
 #include "index/findings/threads/rules.h"
-#include "index/profile/samples.h"
 
 #include <math.h>
 
-#define CPU_LOAD "jdk.CPULoad"
-
 enum {
     MOST_STACKS = 400, /* that are taken apart, from the burst and again from the calm */
-    FEWEST_SAMPLES = 10,
-    LONGEST_INTERVAL = 100 /* milliseconds */
+    FEWEST_SAMPLES = 10
 };
+
+/* A rise of fewer busy threads than this is noise. */
+#define LEAST_RISE 0.25
 
 struct spike {
     struct context *context;
-    struct series *running;      /* the number of threads that run Java code */
-    struct series *load;         /* the JVM's share of the machine */
+    struct cpu_use use;
     const struct series *series; /* the one that shows the burst */
     struct burst burst;
-    double interval; /* between two samples of a busy thread, in nanoseconds */
 };
 
-static bool next_sample(struct context *context, struct sample_walk *walk, struct sample *sample)
-{
-    while (sample_walk_next(walk, sample))
-        if (sample->ref->jvm_id == context->jvm_id)
-            return true;
-    return false;
-}
-
-static struct sample_walk *walk_samples(struct context *context)
-{
-    return sample_walk_new(context->snapshot, &context->selection, SAMPLE_CPU, context->progress);
-}
-
-/* A recording can have gaps, in which no samples does not mean no work. */
-static void zero_recorded_slots(const struct context *context, struct series *series)
-{
-    const struct chunk *last = NULL;
-    for (unsigned i = 0; i < context->snapshot->block_count; i++) {
-        const struct block_ref *ref = &context->snapshot->blocks[i];
-        if (ref->jvm_id != context->jvm_id || ref->chunk == last)
-            continue;
-        last = ref->chunk;
-        unsigned end = series_slot(series, last->end_ts);
-        for (unsigned slot = series_slot(series, last->start_ts); slot <= end; slot++)
-            series->values[slot] = 0;
-    }
-}
-
-/* Profilers state their intervals in many ways or not at all, so take the commonest gap. */
-static void count_running(struct spike *spike)
-{
-    struct context *context = spike->context;
-    struct series *series = spike->running;
-    g_autofree int64_t *latest = g_new0(int64_t, context->snapshot->feedlet_count + 1);
-    uint64_t gaps[LONGEST_INTERVAL + 1] = {0};
-    int64_t commonest = 20;
-    zero_recorded_slots(context, series);
-    g_autoptr(SampleWalk) walk = walk_samples(context);
-    for (struct sample sample; next_sample(context, walk, &sample);) {
-        series->values[series_slot(series, sample.ts)] += (double)sample.weight;
-        int64_t gap =
-            saturating_add(sample.ts, MILLISECOND / 2 - latest[sample.feedlet]) / MILLISECOND;
-        latest[sample.feedlet] = MAX(sample.ts, 0);
-        if (gap > 0 && gap <= LONGEST_INTERVAL && ++gaps[gap] > gaps[commonest])
-            commonest = gap;
-    }
-    spike->interval = (double)(commonest * MILLISECOND);
-    for (unsigned i = 0; i < series->count; i++)
-        series->values[i] *= spike->interval / (double)series->width;
-}
-
-/* A reading is of the time since the one before it. */
-static void read_load(struct spike *spike)
-{
-    struct series *series = spike->load;
-    g_autoptr(Reading) reading = reading_open(spike->context, CPU_LOAD, SCOPE_SELECTED);
-    for (int64_t before = INT64_MAX; reading_next(reading); before = reading->ts) {
-        double load = reading_real(reading, "jvmUser") + reading_real(reading, "jvmSystem");
-        bool follows = before < reading->ts && before > saturating_add(reading->ts, -60 * SECOND);
-        unsigned end = series_slot(series, reading->ts);
-        for (unsigned slot = series_slot(series, before); follows && slot <= end; slot++)
-            series->values[slot] = CLAMP(load, 0, 1);
-    }
-}
-
-static double peak_load(const struct spike *spike)
+/* Within the burst; NAN if it is unknown. */
+static double peak_of(const struct spike *spike, const struct series *series)
 {
     double peak = NAN;
-    unsigned end = series_slot(spike->load, spike->burst.to - 1);
-    for (unsigned slot = series_slot(spike->load, spike->burst.from); slot <= end; slot++)
-        peak = fmax(peak, spike->load->values[slot]);
+    unsigned end = series_slot(series, spike->burst.to - 1);
+    for (unsigned slot = series_slot(series, spike->burst.from); slot <= end; slot++)
+        peak = fmax(peak, series->values[slot]);
     return peak;
+}
+
+static bool is_machine_full(const struct spike *spike)
+{
+    return peak_of(spike, spike->use.machine) >= 0.9;
 }
 
 /* An even choice of the samples of some time. Whenever it is full, it drops every other one. */
@@ -120,7 +58,7 @@ static void offer(struct choice *choice, const struct sample *sample)
 /* How many threads must run all the time to give that many of the chosen samples. */
 static double threads_for(const struct spike *spike, const struct choice *choice, int64_t samples)
 {
-    return (double)samples * (double)choice->stride * spike->interval /
+    return (double)samples * (double)choice->stride * spike->use.interval /
            (double)MAX(choice->time, 1);
 }
 
@@ -166,7 +104,8 @@ static struct newcomer find_newcomer(const struct spike *spike, const struct cho
                                   threads_for(spike, calm, usual ? usual->count : 0)};
         bool is_shared = method.during < 10 * method.otherwise;
         double depth = (double)entry->sum / (double)entry->count + (is_shared ? G_MAXUINT16 : 0);
-        if (entry->count >= FEWEST_SAMPLES && method.during - method.otherwise > rise / 2 &&
+        if (entry->count >= FEWEST_SAMPLES &&
+            method.during - method.otherwise > MAX(rise / 2, LEAST_RISE) &&
             method.during > 3 * method.otherwise && depth < least_depth)
             best = method, least_depth = depth;
     }
@@ -203,8 +142,8 @@ static void choose_samples(const struct spike *spike, struct choice *during, str
     const struct burst *burst = &spike->burst;
     during->stride = calm->stride = 1;
     during->time = burst->to - burst->from, calm->time = burst->calm_time;
-    g_autoptr(SampleWalk) walk = walk_samples(spike->context);
-    for (struct sample sample; next_sample(spike->context, walk, &sample);)
+    g_autoptr(SampleWalk) walk = cpu_samples_open(spike->context);
+    for (struct sample sample; cpu_samples_next(spike->context, walk, &sample);)
         if (sample.ts >= burst->from && sample.ts < burst->to)
             offer(during, &sample);
         else if (burst_is_calm_at(burst, spike->series, sample.ts))
@@ -220,25 +159,29 @@ static void blame_nobody(struct finding *finding, const struct choice *during)
                           "native code. A profiler of all threads, such as async-profiler, tells.");
 }
 
-static struct finding *report(const struct spike *spike)
+/* `usual` and `level` are numbers of busy threads, going by the samples. */
+static struct finding *report(const struct spike *spike, double usual, double level)
 {
     const struct burst *burst = &spike->burst;
-    bool is_sampled = spike->series == spike->running;
-    double rise = burst->level - burst->usual, peak = peak_load(spike);
+    bool is_sampled = spike->series != spike->use.jvm && level >= usual + LEAST_RISE;
+
+    double peak = peak_of(spike, spike->use.jvm);
+    /* On a full machine the sampler falls behind, and misses some of the rise. */
+    double rise = MAX(level - usual, is_sampled && !is_machine_full(spike) ? 0 : 1);
     int64_t dur = burst->to - burst->from;
-    int64_t cost = (int64_t)MIN((double)dur * (is_sampled ? rise : 1), (double)(INT64_MAX / 2));
-    /* One more busy thread harms nobody on a machine with many cores. */
-    bool is_felt = peak >= 0.4 || (is_sampled && rise >= 1.25);
+    int64_t cost = (int64_t)MIN((double)dur * rise, (double)(INT64_MAX / 2));
+    /* One more busy thread harms nobody on a machine with cores to spare. */
+    bool is_felt = peak >= 0.4 || is_machine_full(spike) || rise >= 1.25;
     struct finding *finding = context_report(
         spike->context, is_felt ? loss_severity(spike->context, cost, 0) : SEVERITY_NOTE);
     finding->ts = burst->from, finding->dur = dur, finding->cost = cost;
-    if (is_sampled)
-        finding_summary(finding, "CPU use rose from %.1f to %.1f busy threads for %s", burst->usual,
-                        burst->level, spell_span(dur).text);
+    if (is_sampled || isnan(peak))
+        finding_summary(finding, "CPU use rose from %.1f to %.1f busy threads for %s", usual, level,
+                        spell_span(dur).text);
     else
         finding_summary(finding, "CPU use rose from %.0f%% to %.0f%% of the machine for %s",
-                        burst->usual * 100, burst->level * 100, spell_span(dur).text);
-    if (peak >= 0.1)
+                        series_low(spike->use.jvm) * 100, peak * 100, spell_span(dur).text);
+    if (is_sampled && peak >= 0.1)
         finding_evidence(finding, "The JVM used up to %.0f%% of the machine.", peak * 100);
     return finding;
 }
@@ -249,9 +192,10 @@ static void examine_burst(const struct spike *spike)
     g_autofree struct choice *during = g_new0(struct choice, 1), *calm = g_new0(struct choice, 1);
     choose_samples(spike, during, calm);
     struct newcomer newcomer = find_newcomer(spike, during, calm);
-    if (!newcomer.method && during->time < 5 * SECOND && !(peak_load(spike) >= 0.8))
+    if (!newcomer.method && during->time < 5 * SECOND && !(peak_of(spike, spike->use.jvm) >= 0.8))
         return;
-    struct finding *finding = report(spike);
+    struct finding *finding = report(spike, threads_for(spike, calm, calm->count),
+                                     threads_for(spike, during, during->count));
     if (newcomer.method)
         blame_newcomer(spike->context, finding, during, newcomer);
     else
@@ -259,19 +203,25 @@ static void examine_burst(const struct spike *spike)
     finding_jump(finding, newcomer.method ? "Flame" : "Timeline");
 }
 
+/* On a starved host the number of samples wavers, so the load must rise too where it is known. */
+static bool shows_burst(struct spike *spike, const struct series *series, double least_rise,
+                        bool needs_load)
+{
+    spike->series = series;
+    if (!burst_find(series, least_rise, &spike->burst))
+        return false;
+    double peak = peak_of(spike, spike->use.jvm);
+    return isnan(peak) ? !needs_load : peak > 1.3 * series_low(spike->use.jvm);
+}
+
+/* On a full machine the total can hardly rise, but threads that come and go still stand out. */
 static void examine(struct context *context)
 {
-    g_autofree struct series *running = series_new(context, SECOND / 4);
-    g_autofree struct series *load = series_new(context, SECOND / 4);
-    struct spike spike = {.context = context, .running = running, .load = load};
-    count_running(&spike);
-    read_load(&spike);
-    /* On a starved host the number of samples wavers, while the load does not follow. */
-    if (burst_find(running, 0.5, &spike.burst) && !(peak_load(&spike) <= 1.3 * series_low(load)))
-        spike.series = running;
-    else if (burst_find(load, 0.3, &spike.burst))
-        spike.series = load;
-    if (spike.series)
+    g_auto(CpuUse) use = cpu_use_measure(context);
+    struct spike spike = {.context = context, .use = use};
+    if (shows_burst(&spike, use.running, 2 * LEAST_RISE, false) ||
+        (shows_burst(&spike, use.visiting, LEAST_RISE / 2, true) && is_machine_full(&spike)) ||
+        shows_burst(&spike, use.jvm, 0.3, true))
         examine_burst(&spike);
 }
 

@@ -1,6 +1,7 @@
 libtine_a_SOURCES += \
 	index/findings/threads/blame.c index/findings/threads/blame.h \
 	index/findings/threads/burst.c index/findings/threads/burst.h \
+	index/findings/threads/cpu_use.c index/findings/threads/cpu_use.h \
 	index/findings/threads/holder.c index/findings/threads/holder.h \
 	index/findings/threads/idle_reads.c index/findings/threads/idle_reads.h \
 	index/findings/threads/standstills.c index/findings/threads/standstills.h \

@@ -191,7 +191,7 @@ static void report(struct locks *locks, const struct sums_entry *lock, const GAr
                     spell_amount(count_threads(waits), "thread").text, spell_span(lock->sum).text,
                     dot ? dot + 1 : name);
     finding_evidence(finding, "%s, the longest %s%s%s.", spell_amount(lock->count, "wait").text,
-                     spell_span(longest->dur).text, waiter ? " in " : "", waiter ? waiter : "");
+                     spell_span(longest->weight).text, waiter ? " in " : "", waiter ? waiter : "");
     describe_holder(context, finding, holder);
     advise(finding, holder);
     lead_to_hold(locks, finding, holder, longest->label);

@@ -52,7 +52,7 @@ static void report(struct context *context, const struct sums_entry *pins)
     finding_evidence(
         finding,
         "They blocked while pinned %s, for %s at most, and their carriers could run nothing else.",
-        spell_amount(pins->count, "time").text, spell_span(longest->dur).text);
+        spell_amount(pins->count, "time").text, spell_span(longest->weight).text);
     if (site.is_application)
         finding_evidence(finding, "The application's first frame is %s down.",
                          spell_amount(depth_of(frames, site.method), "frame").text);
