@@ -49,16 +49,14 @@ double *heat_compute(const struct snapshot *snapshot, const struct selection *se
     size_t count = options->cell_count;
     g_autofree double *cells = g_new0(double, count *MOST_WORKERS);
     g_autofree struct heater *heaters = g_new0(struct heater, MOST_WORKERS);
-    struct visitor *visitors[MOST_WORKERS];
     for (unsigned i = 0; i < MOST_WORKERS; i++) {
         heaters[i].visitor.visit = add_block;
         heaters[i].options = options;
         heaters[i].sampling = sampling;
         heaters[i].stacks = &stacks;
         heaters[i].cells = cells + i * count;
-        visitors[i] = &heaters[i].visitor;
     }
-    if (!scan_in_parallel(snapshot, selection, visitors, progress))
+    if (!scan_in_parallel(snapshot, selection, EACH_VISITOR(heaters), progress))
         return NULL;
     for (size_t i = count; i < count * MOST_WORKERS; i++)
         cells[i % count] += cells[i];

@@ -151,15 +151,13 @@ GArray *tally_samples(const struct snapshot *snapshot, const struct selection *s
 {
     g_autoptr(Sampling) sampling = sampling_new(snapshot, selection, options->kind);
     g_autofree struct tally *tallies = g_new0(struct tally, MOST_WORKERS);
-    struct visitor *visitors[MOST_WORKERS];
     for (unsigned i = 0; i < MOST_WORKERS; i++) {
         tallies[i].visitor.visit = visit;
         tallies[i].sampling = sampling;
         tallies[i].options = options;
         tallies[i].rows = g_array_new(false, false, sizeof(struct tally_row));
-        visitors[i] = &tallies[i].visitor;
     }
-    bool is_whole = scan_in_parallel(snapshot, selection, visitors, progress);
+    bool is_whole = scan_in_parallel(snapshot, selection, EACH_VISITOR(tallies), progress);
     for (unsigned i = 1; i < MOST_WORKERS; i++)
         merge_into(&tallies[0], &tallies[i]);
     id_table_clear(&tallies[0].row_by_key);

@@ -48,9 +48,7 @@ uint64_t *density_compute(const struct snapshot *snapshot, const struct selectio
 {
     g_autofree uint64_t *counts = g_new0(uint64_t, axis->columns);
     struct density density = {{count_block}, axis, (_Atomic uint64_t *)counts};
-    struct visitor *visitors[MOST_WORKERS];
-    for (unsigned i = 0; i < MOST_WORKERS; i++)
-        visitors[i] = &density.visitor;
-    return scan_in_parallel(snapshot, selection, visitors, progress) ? g_steal_pointer(&counts)
-                                                                     : NULL;
+    return scan_in_parallel(snapshot, selection, ONE_VISITOR(&density), progress)
+               ? g_steal_pointer(&counts)
+               : NULL;
 }

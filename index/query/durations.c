@@ -85,16 +85,14 @@ GArray *durations_compute(const struct snapshot *snapshot, const struct selectio
     g_autoptr(Quantiles) quantiles = quantiles_new();
     g_autofree struct durations *sums = g_new0(struct durations, type_count);
     g_autofree struct measurer *measurers = g_new(struct measurer, MOST_WORKERS);
-    struct visitor *visitors[MOST_WORKERS];
     for (unsigned i = 0; i < MOST_WORKERS; i++) {
         measurers[i].visitor.visit = measure_block;
         measurers[i].worker = i;
         measurers[i].quantiles = quantiles;
         measurers[i].by_type = g_new0(struct durations, type_count);
-        visitors[i] = &measurers[i].visitor;
     }
     do {
-        bool is_whole = scan_in_parallel(snapshot, selection, visitors, progress);
+        bool is_whole = scan_in_parallel(snapshot, selection, EACH_VISITOR(measurers), progress);
         for (unsigned i = 0; i < MOST_WORKERS; i++) {
             fold_in(sums, measurers[i].by_type, type_count);
             g_clear_pointer(&measurers[i].by_type, g_free);

@@ -72,12 +72,9 @@ struct found find_event(const struct snapshot *snapshot, const struct selection 
                         const struct find_question *question, struct progress *progress)
 {
     struct finder finders[MOST_WORKERS];
-    struct visitor *visitors[MOST_WORKERS];
-    for (unsigned i = 0; i < MOST_WORKERS; i++) {
+    for (unsigned i = 0; i < MOST_WORKERS; i++)
         finders[i] = (struct finder){.visitor = {search_block}, .question = question};
-        visitors[i] = &finders[i].visitor;
-    }
-    scan_in_parallel(snapshot, selection, visitors, progress);
+    scan_in_parallel(snapshot, selection, EACH_VISITOR(finders), progress);
     struct found best = {0};
     for (unsigned i = 0; i < MOST_WORKERS; i++) {
         if (is_better(question->goal, &finders[i].best, &best))

@@ -129,15 +129,17 @@ static gpointer visit_share(gpointer share_pointer)
 }
 
 bool scan_in_parallel(const struct snapshot *snapshot, const struct selection *selection,
-                      struct visitor *const *visitors, struct progress *progress)
+                      struct visitors visitors, struct progress *progress)
 {
     /* Starting a thread costs about as much as scanning a block. */
     unsigned count = snapshot->event_count > (uint64_t)8 * BLOCK_ROWS ? worker_count() : 1;
     atomic_uint next_block = 0;
     struct share shares[MOST_WORKERS];
     GThread *threads[MOST_WORKERS];
-    for (unsigned i = 0; i < MOST_WORKERS; i++)
-        shares[i] = (struct share){snapshot, selection, visitors[i], &next_block, progress};
+    for (unsigned i = 0; i < MOST_WORKERS; i++) {
+        gpointer visitor = (char *)visitors.first + i * visitors.stride;
+        shares[i] = (struct share){snapshot, selection, visitor, &next_block, progress};
+    }
     for (unsigned i = 1; i < count; i++)
         threads[i] = g_thread_new("scan", visit_share, &shares[i]);
     visit_share(&shares[0]);
@@ -162,9 +164,7 @@ uint64_t *scan_count_by_type(const struct snapshot *snapshot, const struct selec
 {
     g_autofree uint64_t *counts = g_new0(uint64_t, snapshot->types->len + 1);
     struct counter_visitor counter = {{count_block}, (_Atomic uint64_t *)counts};
-    struct visitor *visitors[MOST_WORKERS];
-    for (unsigned i = 0; i < MOST_WORKERS; i++)
-        visitors[i] = &counter.visitor;
-    return scan_in_parallel(snapshot, selection, visitors, progress) ? g_steal_pointer(&counts)
-                                                                     : NULL;
+    return scan_in_parallel(snapshot, selection, ONE_VISITOR(&counter), progress)
+               ? g_steal_pointer(&counts)
+               : NULL;
 }

@@ -53,9 +53,18 @@ struct visitor {
     void (*visit)(struct visitor *visitor, struct scan *scan, const struct block_ref *ref);
 };
 
+struct visitors {
+    struct visitor *first;
+    size_t stride; /* in bytes */
+};
+
+/* From an array of MOST_WORKERS shares, or from one share that is safe for all workers to use. */
+#define EACH_VISITOR(shares) ((struct visitors){&(shares)->visitor, sizeof *(shares)})
+#define ONE_VISITOR(share) ((struct visitors){&(share)->visitor, 0})
+
 /* Shares the blocks among worker_count() visitors, in no fixed way. False if it was cancelled. */
 bool scan_in_parallel(const struct snapshot *snapshot, const struct selection *selection,
-                      struct visitor *const *visitors, struct progress *progress);
+                      struct visitors visitors, struct progress *progress);
 
 /* The number of selected events of each type, by event_type.index; NULL if it was cancelled. */
 uint64_t *scan_count_by_type(const struct snapshot *snapshot, const struct selection *selection,

@@ -71,12 +71,9 @@ struct thread_total *thread_totals_compute(const struct snapshot *snapshot,
     GMutex lock;
     g_mutex_init(&lock);
     struct adder adders[MOST_WORKERS];
-    struct visitor *visitors[MOST_WORKERS];
-    for (unsigned i = 0; i < MOST_WORKERS; i++) {
+    for (unsigned i = 0; i < MOST_WORKERS; i++)
         adders[i] = (struct adder){.visitor = {add_block}, .totals = totals, .lock = &lock};
-        visitors[i] = &adders[i].visitor;
-    }
-    bool is_whole = scan_in_parallel(snapshot, selection, visitors, progress);
+    bool is_whole = scan_in_parallel(snapshot, selection, EACH_VISITOR(adders), progress);
     for (unsigned i = 0; i < MOST_WORKERS; i++)
         g_free(adders[i].spans);
     g_mutex_clear(&lock);

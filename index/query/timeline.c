@@ -101,12 +101,9 @@ struct timeline *timeline_compute(const struct snapshot *snapshot,
                                   struct progress *progress)
 {
     struct painter painters[MOST_WORKERS];
-    struct visitor *visitors[MOST_WORKERS];
-    for (unsigned i = 0; i < MOST_WORKERS; i++) {
+    for (unsigned i = 0; i < MOST_WORKERS; i++)
         painters[i] = (struct painter){.visitor = {paint_block}, .question = question};
-        visitors[i] = &painters[i].visitor;
-    }
-    bool is_whole = scan_in_parallel(snapshot, selection, visitors, progress);
+    bool is_whole = scan_in_parallel(snapshot, selection, EACH_VISITOR(painters), progress);
     struct timeline *timeline = g_new(struct timeline, 1);
     *timeline =
         (struct timeline){question->axis, g_new0(struct timeline_cell, cell_count(question))};

@@ -328,15 +328,13 @@ static void grouper_clear(struct grouper *grouper)
 static bool make_passes(struct grouping *grouping, struct progress *progress)
 {
     g_autofree struct grouper *groupers = g_new0(struct grouper, MOST_WORKERS);
-    struct visitor *visitors[MOST_WORKERS];
-    for (unsigned i = 0; i < MOST_WORKERS; i++) {
+    for (unsigned i = 0; i < MOST_WORKERS; i++)
         grouper_start(&groupers[i], grouping, i);
-        visitors[i] = &groupers[i].visitor;
-    }
     const struct table *table = grouping->table;
     bool is_whole;
     do {
-        is_whole = scan_in_parallel(table->snapshot, &table->selection, visitors, progress);
+        is_whole =
+            scan_in_parallel(table->snapshot, &table->selection, EACH_VISITOR(groupers), progress);
         grouping->is_first_pass = false;
         grouping->is_full = true;
     } while (is_whole && quantiles_next_pass(grouping->quantiles));

@@ -249,16 +249,15 @@ static GArray *find_page(const struct walk *walk, const struct place *start, uns
     struct search search = {.walk = *walk, .start = start, .limit = limit};
     g_autoptr(GArray) stretches = search.stretches = list_stretches(&search.walk);
     g_autofree struct picker *pickers = g_new0(struct picker, MOST_WORKERS);
-    struct visitor *visitors[MOST_WORKERS];
     for (unsigned i = 0; i < MOST_WORKERS; i++) {
         pickers[i].visitor.visit = pick;
         pickers[i].search = &search;
         pickers[i].heap = g_array_new(false, false, sizeof(struct candidate));
         pickers[i].reader = key_reader_new(&walk->column);
-        visitors[i] = &pickers[i].visitor;
     }
     const struct table *table = walk->table;
-    bool is_whole = scan_in_parallel(table->snapshot, &table->selection, visitors, progress);
+    bool is_whole =
+        scan_in_parallel(table->snapshot, &table->selection, EACH_VISITOR(pickers), progress);
     g_autoptr(GArray) rows = merge_picks(&search, pickers);
     return is_whole ? g_steal_pointer(&rows) : NULL;
 }

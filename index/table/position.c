@@ -66,15 +66,14 @@ bool table_position(const struct table *table, const struct table_order *order,
     const struct walk walk = walk_of(table, order, DIRECTION_FORWARD);
     g_auto(Place) goal = walk_place_of(&walk, row);
     g_autofree struct ranker *rankers = g_new0(struct ranker, MOST_WORKERS);
-    struct visitor *visitors[MOST_WORKERS];
     for (unsigned i = 0; i < MOST_WORKERS; i++) {
         rankers[i].visitor.visit = count_block;
         rankers[i].walk = &walk;
         rankers[i].goal = &goal;
         rankers[i].reader = key_reader_new(&walk.column);
-        visitors[i] = &rankers[i].visitor;
     }
-    bool is_whole = scan_in_parallel(table->snapshot, &table->selection, visitors, progress);
+    bool is_whole =
+        scan_in_parallel(table->snapshot, &table->selection, EACH_VISITOR(rankers), progress);
     *position = 0;
     for (unsigned i = 0; i < MOST_WORKERS; i++) {
         *position += rankers[i].count;

@@ -66,10 +66,8 @@ uint64_t *table_count_by_type(const struct table *table, const struct event_type
 {
     g_autofree uint64_t *counts = g_new0(uint64_t, table->snapshot->types->len + 1);
     struct counting counting = {{count_rows}, table, type, (_Atomic uint64_t *)counts};
-    struct visitor *visitors[MOST_WORKERS];
-    for (unsigned i = 0; i < MOST_WORKERS; i++)
-        visitors[i] = &counting.visitor;
-    bool is_whole = scan_in_parallel(table->snapshot, &table->selection, visitors, progress);
+    bool is_whole =
+        scan_in_parallel(table->snapshot, &table->selection, ONE_VISITOR(&counting), progress);
     return is_whole ? g_steal_pointer(&counts) : NULL;
 }
 
