@@ -32,6 +32,7 @@
     X(PREVIOUS_ITEM, "previous-item", ",", "Move", "Previous item") \
     X(NEXT_ITEM, "next-item", ".", "Move", "Next item") \
     X(OPEN, "open", "Enter", "Move", "Drill in") \
+    X(POINT, "point", "Click", "Move", "Go there, with the mouse on") \
     X(BACK, "back", "Esc Backspace", "Move", "Go back") \
     X(ZOOM_IN, "zoom-in", "w +", "Time", "Zoom in at the cursor") \
     X(ZOOM_OUT, "zoom-out", "s -", "Time", "Zoom out") \
@@ -95,6 +96,8 @@
     X(COMMAND, "command", ":", "Program", "Find an action by name") \
     X(HELP, "help", "? F1", "Program", "This help") \
     X(DAMAGE, "damage", "!", "Program", "What could not be read") \
+    X(THEME, "choose-theme", "F2", "Program", "Try and choose a theme") \
+    X(MOUSE, "toggle-mouse", "F3", "Program", "Use the mouse, or select text") \
     X(REDRAW, "redraw", "Ctrl-L", "Program", "Redraw the screen") \
     X(SUSPEND, "suspend", "Ctrl-Z", "Program", "Suspend to the shell") \
     X(INTERRUPT, "interrupt", "Ctrl-C", "Program", "Cancel a query, or quit") \
@@ -108,12 +111,26 @@ enum action {
 };
 
 struct action_info {
-    const char *name, *keys, *section, *help; /* keys are separated by spaces */
+    const char *name, *keys, *section, *help; /* the usual keys, separated by spaces */
 };
 
 extern const struct action_info actions[ACTION_COUNT];
 
-bool action_has_key(enum action action, gunichar key);
+/*
+ * Gives the actions that are not NULL in `chosen` those keys instead of their usual ones, and takes
+ * the keys from all other actions. NULL brings the usual keys back.
+ */
+void actions_bind(char *const chosen[ACTION_COUNT]);
 
-/* The name of its first key, to show in a hint. Free it with g_free(). */
+/* Those that it has now, which may be none. */
+const char *action_keys(enum action action);
+bool action_has_key(enum action action, gunichar key);
+bool action_has_usual_key(enum action action, gunichar key);
+
+/* The name of its first key, or "", to show in a hint. Free it with g_free(). */
 char *action_key_name(enum action action);
+
+#define HINT_SEPARATORS " /"
+
+/* What a hint's usual keys, such as "w/s", are now. "" stands for one that has no successor. */
+char **action_hint_keys(enum action action, const char *usual);

@@ -44,6 +44,15 @@ struct canvas canvas_take_right(struct canvas *canvas, int width)
     return strip;
 }
 
+struct canvas canvas_part(struct canvas canvas, int row, int from, int to)
+{
+    canvas_take_top(&canvas, row);
+    canvas = canvas_take_top(&canvas, row >= 0);
+    canvas = canvas_take_left(&canvas, to);
+    canvas_take_left(&canvas, from);
+    return canvas;
+}
+
 static char *make_safe(const char *text)
 {
     GString *safe = g_string_new(NULL);
@@ -55,10 +64,13 @@ static int put(struct canvas canvas, int row, int column, enum role role, const 
                size_t length)
 {
     bool is_in_rows = row >= 0 && row < canvas.height;
+    bool is_shown = false; /* the last character that has a width, and so its accents */
     for (const char *at = safe; at < safe + length; at = g_utf8_next_char(at)) {
         gunichar character = g_utf8_get_char(at);
         int width = character_width(character);
-        if (is_in_rows && column >= (width == 0) && column + width <= canvas.width)
+        if (width > 0)
+            is_shown = is_in_rows && column >= 0 && column + width <= canvas.width;
+        if (is_shown)
             terminal_put(canvas.top + row, canvas.left + column, role, character);
         column += width;
     }

@@ -13,6 +13,9 @@ struct canvas canvas_take_bottom(struct canvas *canvas, int height);
 struct canvas canvas_take_left(struct canvas *canvas, int width);
 struct canvas canvas_take_right(struct canvas *canvas, int width);
 
+/* The columns from `from` up to `to` of one row, as far as they are within the canvas. */
+struct canvas canvas_part(struct canvas canvas, int row, int from, int to);
+
 /*
  * Draws any bytes harmlessly, and returns the column after them. Use Unicode glyphs freely: in
  * ASCII mode each has a stand-in.

@@ -20,7 +20,7 @@ void help_open(struct app *app)
         g_string_append_printf(text, PAGER_HEADING "%s\n", actions[first].section);
         for (enum action action = first; action < ACTION_COUNT; action++)
             if (strcmp(actions[action].section, actions[first].section) == 0)
-                g_string_append_printf(text, " %-14s %s\n", actions[action].keys,
+                g_string_append_printf(text, " %-14s %s\n", action_keys(action),
                                        actions[action].help);
         g_string_append_c(text, '\n');
     }
@@ -45,7 +45,7 @@ void help_find_action(struct app *app)
     picker_open(picker, app, &ops, "Actions");
     for (enum action action = 0; action < ACTION_COUNT; action++) {
         g_autofree char *detail =
-            g_strdup_printf("%-14s %s", actions[action].keys, actions[action].help);
+            g_strdup_printf("%-14s %s", action_keys(action), actions[action].help);
         picker_add(picker, actions[action].name, detail);
     }
 }

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#define CONTROL_PREFIX "Ctrl-"
+
 static const struct {
     const char *name;
     gunichar key;
@@ -21,18 +23,28 @@ static const struct {
     {"End", PRESS_END},
     {"Delete", PRESS_DELETE},
     {"Shift-Tab", PRESS_BACK_TAB},
-    {"F1", PRESS_F1},
-    {"F5", PRESS_F5},
+    {"Click", PRESS_CLICK},
 };
+
+static gunichar control_key(const char *letter)
+{
+    return g_ascii_isalpha(letter[0]) && !letter[1] ? CONTROL((gunichar)letter[0]) : PRESS_NONE;
+}
 
 gunichar key_named(const char *name)
 {
     if (g_utf8_strlen(name, -1) == 1)
         return g_utf8_get_char(name);
-    if (g_str_has_prefix(name, "Ctrl-") && strlen(name) == strlen("Ctrl-C"))
-        return CONTROL((gunichar)name[strlen("Ctrl-")]);
+    if (*name == '^')
+        return control_key(name + 1);
+    if (g_ascii_strncasecmp(name, CONTROL_PREFIX, strlen(CONTROL_PREFIX)) == 0)
+        return control_key(name + strlen(CONTROL_PREFIX));
+    guint64 number;
+    if (g_ascii_toupper(*name) == 'F' &&
+        g_ascii_string_to_unsigned(name + 1, 10, 1, FUNCTION_KEYS, &number, NULL))
+        return PRESS_F1 + (gunichar)number - 1;
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-        if (strcmp(names[i].name, name) == 0)
+        if (g_ascii_strcasecmp(names[i].name, name) == 0)
             return names[i].key;
     return PRESS_NONE;
 }

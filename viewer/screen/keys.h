@@ -6,6 +6,10 @@
 
 #define CONTROL(letter) ((letter)&0x1f)
 
+enum {
+    FUNCTION_KEYS = 12
+};
+
 enum key {
     PRESS_NONE = 0,
     PRESS_TAB = '\t',
@@ -22,11 +26,14 @@ enum key {
     PRESS_END,
     PRESS_DELETE,
     PRESS_BACK_TAB,
-    PRESS_F1,
-    PRESS_F5
+    PRESS_MOUSE, /* any report of the mouse */
+    PRESS_CLICK, /* what mouse.c makes of one for an overlay */
+    PRESS_F1,    /* and the other function keys after it */
+    PRESS_F5 = PRESS_F1 + 4
 };
 
-/* Takes "w", "Enter", "PgUp", "Space" or "Ctrl-C". PRESS_NONE if it is no key's name. */
+/* Takes "w", "Enter", "PgUp", "Space", "F6", "Ctrl-C" or "^C". PRESS_NONE if it is no key's name.
+ */
 gunichar key_named(const char *name);
 
 /* Whether typing it enters a character. */

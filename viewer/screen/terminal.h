@@ -1,8 +1,9 @@
-/* The one terminal, and the only code that calls curses. */
+/* The one terminal. Only this, keyboard.c, modes.c and terminfo.c call curses. */
 #pragma once
 
 #include "viewer/screen/canvas.h"
-#include "viewer/screen/keys.h"
+#include "viewer/screen/keyboard.h"
+#include "viewer/screen/modes.h"
 
 #include <stdio.h>
 
@@ -11,17 +12,13 @@ bool terminal_open(const char *type, FILE *output, FILE *input, const struct the
                    bool is_ascii, GError **error);
 void terminal_close(void);
 
-/* Puts the terminal back as it was, from a signal handler that is about to end the process. */
-void terminal_rescue(void);
+void terminal_set_theme(const struct theme *theme);
+const struct theme *terminal_theme(void);
 
 struct canvas terminal_size(void);
 void terminal_resize(int height, int width);
 void terminal_fit_window(void);
-void terminal_suspend(void);
 void terminal_repaint(void);
-
-/* Never waits; PRESS_NONE if no key has been typed. */
-gunichar terminal_read_key(void);
 
 /* Puts text on the user's clipboard, through the terminal, so that it works over ssh. */
 void terminal_copy(const char *text);
@@ -30,7 +27,7 @@ void terminal_copy(const char *text);
 struct canvas terminal_begin_frame(void);
 void terminal_end_frame(void);
 
-/* For canvas.c. A character of no width joins the one before the position. */
+/* For canvas.c. A character of no width joins the one that was put last. */
 void terminal_put(int row, int column, enum role role, gunichar character);
 void terminal_restyle(int row, int column, int width, enum role role);
 void terminal_place_caret(int row, int column);

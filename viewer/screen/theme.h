@@ -3,6 +3,7 @@
 
 #include "index/model/meanings.h"
 #include "parser/error.h"
+#include "viewer/screen/colours.h"
 
 /* X(id, its key in a theme file) */
 #define ROLES(X)                              \
@@ -49,25 +50,36 @@ enum role {
     ROLES(ROLE_AS_ENUM) ROLE_COUNT
 };
 
-enum {
-    COLOUR_DEFAULT = -1
-};
-
 struct look {
-    int foreground, background;             /* of 256 */
-    int basic_foreground, basic_background; /* of 8, for a terminal that has no more */
+    struct colour foreground, background;
     bool is_bold, is_dim, is_underlined, is_reversed;
 };
 
 struct theme {
+    char name[256], about[80];
     struct look looks[ROLE_COUNT];
 };
 
+/* Those compiled in, then the user's. */
+char **theme_names(void);
+
+/* Fails, naming those that there are, if it is neither one of them nor the path of a file. */
+bool theme_exists(const char *name, GError **error);
+
 /*
- * Loads NAME.ini from $XDG_CONFIG_HOME/tine/themes, or else from those compiled in, over the
- * default theme. NULL is the default itself.
+ * Loads the theme of that name that is compiled in, and over it the user's: NAME.ini in
+ * $XDG_CONFIG_HOME/tine/themes, or NAME if that is a path. NULL is the default. Even after a
+ * failure, whose message has a line for each mistake, the theme is whole and has all that was
+ * right.
  */
 bool theme_load(struct theme *theme, const char *name, GError **error);
+
+struct colour_pair {
+    int foreground, background; /* as colour_number() gives them */
+};
+
+/* A role that has no colour of its own has that of ROLE_TEXT. */
+struct colour_pair theme_colours(const struct theme *theme, enum role role, enum depth depth);
 
 /* How a state is drawn. The glyph alone tells them apart. */
 enum role state_role(enum state state);

@@ -1,6 +1,7 @@
 #include "viewer/screen/widgets/grid.h"
 
 #include "viewer/output/safe_text.h"
+#include "viewer/screen/mouse.h"
 
 enum {
     GAP = 2,
@@ -43,6 +44,11 @@ static void draw_column(const struct grid *grid, struct canvas canvas, unsigned 
                     heading->fit == FIT_RIGHT ? ROLE_NUMBER : ROLE_TEXT, cell ? cell : "",
                     heading->fit);
     }
+    canvas_take_left(&canvas, left);
+    canvas = canvas_take_top(&canvas, (int)grid->row_count + 1);
+    if (grid->cursor_row >= 0 && grid->cursor_column >= 0)
+        mouse_offer_steps(canvas_take_left(&canvas, width + GAP), ACTION_LEFT, ACTION_RIGHT,
+                          (int)column - grid->cursor_column);
 }
 
 void grid_draw(const struct grid *grid, struct canvas canvas, unsigned *first_column)
@@ -81,5 +87,7 @@ void grid_draw_steadily(const struct grid *grid, struct canvas canvas, unsigned 
     if (grid->cursor_row >= 0 && grid->cursor_row < (int)grid->row_count) {
         canvas_text(canvas, grid->cursor_row + 1, 0, ROLE_TEXT, ">");
         canvas_restyle(canvas, grid->cursor_row + 1, 0, canvas.width, ROLE_CURSOR);
+        canvas_take_top(&canvas, 1);
+        mouse_offer_rows(canvas, grid->row_count, grid->cursor_row);
     }
 }

@@ -29,5 +29,9 @@ bool list_key(struct list *list, gunichar key, int64_t count, int height)
     for (enum action action = 0; action < ACTION_COUNT; action++)
         if (action_has_key(action, key) && list_act(list, action, count, height))
             return true;
+    /* Where letters are typed, the arrows must work however the keys are bound. */
+    for (enum action action = 0; !key_is_text(key) && action < ACTION_COUNT; action++)
+        if (action_has_usual_key(action, key) && list_act(list, action, count, height))
+            return true;
     return false;
 }

@@ -1,6 +1,7 @@
 #include "viewer/screen/widgets/pager.h"
 
 #include "viewer/output/safe_text.h"
+#include "viewer/screen/mouse.h"
 #include "viewer/screen/widgets/list.h"
 
 enum {
@@ -33,7 +34,7 @@ static int draw_lines(const struct pager *pager, struct canvas canvas, int row)
 
 static void draw(struct overlay *overlay, const struct app *app, struct canvas screen)
 {
-    (void)screen;
+    mouse_offer_key(screen, PRESS_ESCAPE);
     struct pager *pager = (struct pager *)overlay;
     int room = app->body.width - FRAME_WIDTH;
     int width = MIN(MAX(pager->widest, (int)strlen(pager->title) + FRAME_WIDTH), room);

@@ -1,6 +1,7 @@
 #include "viewer/screen/widgets/picker.h"
 
 #include "viewer/output/safe_text.h"
+#include "viewer/screen/mouse.h"
 
 enum {
     BOX_WIDTH = 100,
@@ -66,6 +67,7 @@ static void draw_items(struct picker *picker, struct canvas canvas)
     }
     int cursor_row = (int)(picker->list.row - picker->list.top);
     canvas_text(canvas, cursor_row, 0, ROLE_DIM, matches->len > 0 ? ">" : "  Nothing here.");
+    mouse_offer_rows(canvas, matches->len - picker->list.top, cursor_row);
     if (matches->len > 0)
         canvas_restyle(canvas, cursor_row, 0, canvas.width, ROLE_CURSOR);
 }
@@ -85,9 +87,8 @@ static void draw(struct overlay *overlay, const struct app *app, struct canvas s
     draw_items(picker, box);
 }
 
-static void take_key(struct overlay *overlay, struct app *app, gunichar key)
+static void obey(struct picker *picker, struct app *app, gunichar key)
 {
-    struct picker *picker = (struct picker *)overlay;
     g_autoptr(GArray) matches = find_matches(picker);
     if ((picker->ops->key && picker->ops->key(picker, app, key)) ||
         (!key_is_text(key) && list_key(&picker->list, key, matches->len, picker->height)))
@@ -95,9 +96,19 @@ static void take_key(struct overlay *overlay, struct app *app, gunichar key)
     if (editor_key(&picker->search, key))
         picker->list = (struct list){0};
     else if (key == PRESS_ESCAPE)
-        app_close_overlay(app, overlay);
+        app_close_overlay(app, &picker->overlay);
     else if (key == PRESS_ENTER && matches->len > 0)
         picker->ops->choose(picker, app, (unsigned)picker_current(picker));
+}
+
+static void take_key(struct overlay *overlay, struct app *app, gunichar key)
+{
+    struct picker *picker = (struct picker *)overlay;
+    int before = picker->ops->moved ? picker_current(picker) : -1;
+    obey(picker, app, key);
+    int after = picker->ops->moved ? picker_current(picker) : -1;
+    if (after >= 0 && after != before)
+        picker->ops->moved(picker, (unsigned)after);
 }
 
 static void clear(struct overlay *overlay)

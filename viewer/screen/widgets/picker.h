@@ -11,6 +11,7 @@ struct picker;
 struct picker_ops {
     void (*choose)(struct picker *picker, struct app *app, unsigned item); /* closes it, or not */
     bool (*key)(struct picker *picker, struct app *app, gunichar key);     /* sees it first */
+    void (*moved)(struct picker *picker, unsigned item); /* the cursor reached it */
     void (*clear)(struct picker *picker);
     const char *footer; /* says what the keys do */
 };

@@ -1,5 +1,7 @@
 #include "viewer/screen/widgets/ruler.h"
 
+#include "viewer/screen/mouse.h"
+
 #define SECOND INT64_C(1000000000)
 #define DAY (86400 * SECOND)
 
@@ -64,6 +66,7 @@ void ruler_draw(struct canvas canvas, const struct axis *axis, const struct time
         step = style->clock == CLOCK_BYTES ? 2 * step : next_step(step);
     int64_t local = axis->from + time_style_offset(style, axis->from) * SECOND;
     canvas_repeat(canvas, 1, 0, canvas.width, ROLE_BORDER, "─");
+    mouse_offer_axis(canvas, axis);
     int free_column = 0;
     for (int64_t ts = axis->from + ((-local % step) + step) % step; ts < axis->to; ts += step) {
         int column = (int)axis_column(axis, ts);

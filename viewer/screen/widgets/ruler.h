@@ -9,6 +9,7 @@ enum {
     RULER_ROWS = 2
 };
 
+/* Also offers the canvas to the mouse. */
 void ruler_draw(struct canvas canvas, const struct axis *axis, const struct time_style *style);
 
 /* The decimals of a second that tell moments this far apart. */
