@@ -5,8 +5,9 @@
 #include "index/query/scan.h"
 #include "tests/support/traces.h"
 #include "viewer/commands/command.h"
-#include "viewer/screen/theme.h"
+#include "viewer/screen/config.h"
 #include "viewer/user/bookmarks.h"
+#include "viewer/user/config_file.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -77,6 +78,26 @@ static bool fuzz_theme(const struct fuzz_target *target, const char *path)
     g_autoptr(GError) error = NULL;
     bool is_loaded = theme_load(&theme, INPUT_NAME, &error);
     g_assert_cmpint(is_loaded, ==, error == NULL);
+    for (enum role role = 0; role < ROLE_COUNT; role++) {
+        struct colour_pair colours = theme_colours(&theme, role, DEPTH_8);
+        g_assert_true(colours.foreground >= COLOUR_DEFAULT && colours.foreground < DEPTH_8);
+        g_assert_true(colours.background >= COLOUR_DEFAULT && colours.background < DEPTH_8);
+    }
+    return true;
+}
+
+/* No config may keep the viewer from starting, or take away the way out of it. */
+static bool fuzz_config(const struct fuzz_target *target, const char *path)
+{
+    (void)target;
+    g_autofree char *place = config_path("config");
+    g_assert_no_errno(symlink(path, place));
+    g_autoptr(Config) config = config_load(NULL, NULL);
+    g_assert_no_errno(unlink(place));
+    g_assert_true(g_utf8_validate(config->mistakes->str, -1, NULL));
+    actions_bind(config->keys);
+    g_assert_true(action_has_key(ACTION_INTERRUPT, CONTROL('C')));
+    actions_bind(NULL);
     return true;
 }
 
@@ -164,6 +185,7 @@ const struct fuzz_target fuzz_targets[] = {
     {"filter", fuzz_filter, NULL},
     {"bookmark", fuzz_bookmark, NULL},
     {"theme", fuzz_theme, NULL},
+    {"config", fuzz_config, NULL},
     {"reports", fuzz_reports, NULL},
     {0},
 };

@@ -104,6 +104,7 @@ TARGETS: dict[str, Callable[[], Iterable[bytes]]] = {
     "wrapper": wrapped_files,
     "filter": filters,
     "bookmark": lambda: [BOOKMARK.encode()],
+    "config": lambda: files(ROOT / "tests/fixtures", "config"),
     "theme": lambda: files(ROOT / "themes", "*.ini"),
     "reports": lambda: (seed for write in PARSERS.values() for seed in write()),
 }

@@ -47,6 +47,7 @@ static void mutate_fixtures(uint32_t seed)
         {"hotspot_log", "tests/fixtures/jdk25.log"},
         {"tuningfork", "tests/fixtures/metronome.trace"},
         {"jfr", "tests/fixtures/types.jfr"},
+        {"config", "tests/fixtures/config"},
         {"theme", "themes/default.ini"},
     };
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);

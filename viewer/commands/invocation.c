@@ -3,6 +3,7 @@
 #include "index/pauses/notices.h"
 #include "viewer/commands/help.h"
 #include "viewer/output/message.h"
+#include "viewer/screen/config.h"
 
 static bool fail_at_value(const struct invocation *invocation, enum option option,
                           const char *message, const char *nearest, GError **error)
@@ -61,16 +62,9 @@ static bool read_zone(struct invocation *invocation, GError **error)
     const char *name = invocation_option(invocation, OPTION_TIMEZONE);
     if (!name)
         return true;
-    if (g_ascii_strcasecmp(name, "local") == 0)
-        invocation->zone = g_time_zone_new_local();
-    else if (g_ascii_strcasecmp(name, "UTC") == 0)
-        invocation->zone = g_time_zone_new_utc();
-    else if (*name)
-        invocation->zone = g_time_zone_new_identifier(name);
+    invocation->zone = time_zone_named(name);
     return invocation->zone ||
-           fail_at_value(invocation, OPTION_TIMEZONE,
-                         "no such time zone; write UTC, local, +05:30 or a name like Europe/Paris",
-                         NULL, error);
+           fail_at_value(invocation, OPTION_TIMEZONE, TIME_ZONE_ADVICE, NULL, error);
 }
 
 bool invocation_read_options(struct invocation *invocation, const struct command *command,

@@ -36,6 +36,7 @@ const struct option_info options[OPTION_COUNT] = {
     [OPTION_RETAIN] = {"--retain", "SIZE", .help = "how much of a followed trace to keep"},
     [OPTION_THEME] = {"--theme", "NAME", .help = "the viewer's colours"},
     [OPTION_ASCII] = {"--ascii", .help = "draw with ASCII characters only"},
+    [OPTION_MOUSE] = {"--mouse", .help = "let the viewer take clicks, drags and the wheel"},
     [OPTION_HELP] = {"--help", .help = "show help, on the command if one is named"},
     [OPTION_VERSION] = {"--version", .help = "show the version"},
     [OPTION_STACK_DEPTH] = {"--stack-depth", "N", "frames to show of each stack; default: 5",

@@ -9,6 +9,7 @@ static bool run(struct invocation *invocation, GError **error)
     const struct screen_options choices = {
         .theme = invocation_option(invocation, OPTION_THEME),
         .is_ascii = invocation_option(invocation, OPTION_ASCII) != NULL,
+        .has_mouse = invocation_option(invocation, OPTION_MOUSE) != NULL,
         .shows_secrets = invocation_option(invocation, OPTION_SHOW_SECRETS) != NULL,
         .zone = invocation->zone,
         .types = invocation->types,

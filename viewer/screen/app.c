@@ -3,6 +3,7 @@
 #include "viewer/screen/chrome.h"
 #include "viewer/screen/global_actions.h"
 #include "viewer/screen/indexer.h"
+#include "viewer/screen/mouse.h"
 #include "viewer/screen/start.h"
 #include "viewer/screen/terminal.h"
 
@@ -105,7 +106,9 @@ bool app_act(struct app *app, enum action action)
 void app_key(struct app *app, gunichar key)
 {
     g_clear_pointer(&app->message, g_free);
-    if (app->overlays->len > 0) {
+    if (key == PRESS_MOUSE) {
+        mouse_act(app, terminal_mouse_report());
+    } else if (app->overlays->len > 0) {
         struct overlay *top = app->overlays->pdata[app->overlays->len - 1];
         top->ops->key(top, app, key == CONTROL('C') ? PRESS_ESCAPE : key);
     } else if (!app->view->ops->key || !app->view->ops->key(app->view, app, key)) {
@@ -165,11 +168,14 @@ void app_settle(struct app *app, int milliseconds)
 void app_draw(struct app *app)
 {
     struct canvas screen = terminal_begin_frame();
+    mouse_withdraw_offers();
     if (chrome_draw(app, screen)) {
         app->view->ops->draw(app->view, app, app->body);
+        mouse_draw_drag();
         for (unsigned i = 0; i < app->overlays->len; i++) {
             struct overlay *overlay = app->overlays->pdata[i];
             terminal_place_caret(-1, 0);
+            mouse_withdraw_offers();
             overlay->ops->draw(overlay, app, screen);
         }
     }

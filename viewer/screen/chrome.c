@@ -4,6 +4,8 @@
 #include "index/query/scan.h"
 #include "viewer/output/safe_text.h"
 #include "viewer/screen/indexer.h"
+#include "viewer/screen/mouse.h"
+#include "viewer/screen/widgets/hints.h"
 
 enum {
     LEAST_HEIGHT = 12,
@@ -136,6 +138,8 @@ static void draw_tabs(const struct app *app, struct canvas canvas)
     int column = title_width + 2;
     for (unsigned place = 0; views[place]; place++) {
         g_autofree char *text = tab_text(app, place, is_tight);
+        mouse_offer_action(canvas_part(canvas, 0, column, column + text_width(text)),
+                           views[place]->shown_by);
         column = canvas_text(canvas, 0, column,
                              views[place] == app->view->ops ? ROLE_TAB : ROLE_BAR, text);
     }
@@ -221,27 +225,19 @@ static void draw_strip(const struct app *app, struct canvas canvas)
     canvas_text(canvas, 0, events_column, ROLE_TEXT, events);
 }
 
-static int draw_hint(struct canvas canvas, int column, const struct hint *hint)
-{
-    g_autofree char *keys = hint->keys ? g_strdup(hint->keys) : action_key_name(hint->action);
-    if (column + text_width(keys) + 1 + text_width(hint->text) > canvas.width)
-        return canvas.width;
-    column = canvas_text(canvas, 0, column, ROLE_KEY, keys);
-    return canvas_text(canvas, 0, column + 1, ROLE_DIM, hint->text) + 2;
-}
-
 static void draw_footer(const struct app *app, struct canvas canvas)
 {
     if (app->message) {
         canvas_cell(canvas, 0, 1, canvas.width - 1, app->message_role, app->message, FIT_LEFT);
         return;
     }
-    struct canvas corner = canvas_take_right(&canvas, (int)strlen(" ? help  q quit "));
-    draw_hint(corner, draw_hint(corner, 1, &(struct hint){.action = ACTION_HELP, .text = "help"}),
-              &(struct hint){.action = ACTION_QUIT, .text = "quit"});
+    static const struct hint help = {ACTION_HELP, "help", NULL};
+    static const struct hint quit = {ACTION_QUIT, "quit", NULL};
+    struct canvas corner = canvas_take_right(&canvas, hint_width(&help) + hint_width(&quit));
+    hint_draw(corner, hint_draw(corner, 1, &help), &quit);
     int column = 1;
     for (const struct hint *hint = app->view->ops->hints(app->view); hint->text; hint++)
-        column = draw_hint(canvas, column, hint);
+        column = hint_draw(canvas, column, hint);
 }
 
 void chrome_draw_hints(const struct app *app, struct canvas screen, const struct hint *hints)
@@ -251,13 +247,16 @@ void chrome_draw_hints(const struct app *app, struct canvas screen, const struct
         return;
     canvas_clear(canvas);
     for (int column = 1; hints->text; hints++)
-        column = draw_hint(canvas, column, hints);
+        column = hint_draw(canvas, column, hints);
 }
 
 bool chrome_draw(const struct app *app, struct canvas screen)
 {
     if (app->body.width == 0) {
-        canvas_paragraph(screen, 0, ROLE_TEXT, "The window is too small; 80x24 will do. q quits.");
+        g_autofree char *text = g_strdup_printf(
+            "The window is too small; 80x24 will do. %s quits.",
+            *action_keys(ACTION_QUIT) ? action_keys(ACTION_QUIT) : action_keys(ACTION_INTERRUPT));
+        canvas_paragraph(screen, 0, ROLE_TEXT, text);
         return false;
     }
     draw_tabs(app, canvas_take_top(&screen, 1));

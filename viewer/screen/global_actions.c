@@ -3,10 +3,12 @@
 #include "viewer/screen/comparison.h"
 #include "viewer/screen/filter_prompt.h"
 #include "viewer/screen/help.h"
+#include "viewer/screen/mouse.h"
 #include "viewer/screen/saved_list.h"
 #include "viewer/screen/saving.h"
 #include "viewer/screen/stacks.h"
 #include "viewer/screen/terminal.h"
+#include "viewer/screen/theme_picker.h"
 #include "viewer/screen/widgets/pager.h"
 
 enum {
@@ -103,6 +105,12 @@ bool act_globally(struct app *app, enum action action)
         return true;
     case ACTION_DAMAGE:
         show_damage(app);
+        return true;
+    case ACTION_THEME:
+        theme_picker_open(app);
+        return true;
+    case ACTION_MOUSE:
+        mouse_toggle(app);
         return true;
     case ACTION_REDRAW:
         terminal_repaint();

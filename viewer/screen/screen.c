@@ -3,7 +3,10 @@
 
 #include "viewer/screen/app.h"
 #include "viewer/screen/chrome.h"
+#include "viewer/screen/config.h"
 #include "viewer/screen/terminal.h"
+#include "viewer/screen/terminfo.h"
+#include "viewer/screen/widgets/pager.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -79,7 +82,8 @@ static void interact(struct app *app, int keyboard)
     }
 }
 
-static bool run_on_terminal(struct app *app, const struct theme *theme, GError **error)
+static bool run_on_terminal(struct app *app, const char *type, const struct theme *theme,
+                            GError **error)
 {
     /* Standard input may be the trace. */
     FILE *keyboard = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "re");
@@ -90,8 +94,9 @@ static bool run_on_terminal(struct app *app, const struct theme *theme, GError *
     handle(SIGWINCH, on_resize, SA_RESTART);
     for (size_t i = 0; i < G_N_ELEMENTS(fatal_signals); i++)
         handle(fatal_signals[i], on_fatal_signal, SA_RESETHAND);
-    bool is_open = terminal_open(NULL, stdout, keyboard, theme, app->options->is_ascii, error);
+    bool is_open = terminal_open(type, stdout, keyboard, theme, app->options->is_ascii, error);
     if (is_open) {
+        terminal_take_mouse(app->options->has_mouse);
         interact(app, fileno(keyboard));
         terminal_close();
     }
@@ -101,14 +106,27 @@ static bool run_on_terminal(struct app *app, const struct theme *theme, GError *
     return is_open;
 }
 
+static struct screen_options with_config(struct screen_options options, const struct config *config)
+{
+    options.is_ascii |= config->is_ascii;
+    options.has_mouse |= config->has_mouse;
+    options.zone = options.zone ? options.zone : config->zone;
+    return options;
+}
+
 bool screen_run(struct workspace *workspace, const struct screen_options *options, GError **error)
 {
-    struct theme theme;
-    if (!theme_load(&theme, options->theme, error))
+    g_autoptr(Config) config = config_load(options->theme, error);
+    if (!config)
         return false;
-    struct app *app = app_new(workspace, options);
+    actions_bind(config->keys);
+    const char *type = terminfo_choose();
+    const struct screen_options chosen = with_config(*options, config);
+    struct app *app = app_new(workspace, &chosen);
+    if (config->mistakes->len > 0)
+        pager_open(app, "Skipped in your settings; Esc goes on", config->mistakes->str);
     app_settle(app, OPENING_PATIENCE_MILLISECONDS);
-    bool is_sound = app->error || run_on_terminal(app, &theme, error);
+    bool is_sound = app->error || run_on_terminal(app, type, &config->theme, error);
     if (is_sound && app->error) {
         g_propagate_error(error, g_steal_pointer(&app->error));
         is_sound = false;

@@ -5,9 +5,9 @@
 
 struct screen_options {
     const char *view;  /* to open on; NULL for the first */
-    const char *theme; /* NULL for the default */
-    bool is_ascii, shows_secrets;
-    GTimeZone *zone;               /* NULL for the recording's */
+    const char *theme; /* NULL for the config's */
+    bool is_ascii, has_mouse, shows_secrets;
+    GTimeZone *zone;               /* NULL for the config's, or else the recording's */
     const struct type_mask *types; /* NULL for all */
     /* As typed, or NULL. They are applied once the traces are indexed, since they depend on them.
      */

@@ -1,5 +1,6 @@
 #include "viewer/screen/views/timeline_state.h"
 
+#include "viewer/screen/mouse.h"
 #include "viewer/screen/widgets/ruler.h"
 
 enum {
@@ -155,14 +156,23 @@ static void draw_gauge(const struct timeline_view *timeline, int64_t row, struct
     }
 }
 
+/* The cursor goes through the gauges and then the lanes. */
+static int64_t cursor_place(const struct timeline_view *timeline)
+{
+    return timeline->is_on_gauge ? timeline->gauge_list.row
+                                 : timeline_gauge_count(timeline) + timeline->lanes.list.row;
+}
+
 static void draw_gauges(const struct timeline_view *timeline, const struct timeline_layout *layout,
                         int cursor)
 {
     struct canvas rest = layout->gauges;
+    mouse_offer_axis(strip_of(layout, rest), &layout->axis);
     for (int64_t row = timeline->gauge_list.top; rest.height > 0 && timeline_gauge(timeline, row);
          row++) {
         struct canvas line = canvas_take_top(&rest, layout->gauge_height);
         draw_gauge(timeline, row, line, layout);
+        mouse_offer_row(line, row - cursor_place(timeline));
         line = canvas_take_bottom(&line, 1);
         if (timeline->is_on_gauge && row == timeline->gauge_list.row) {
             canvas_text(line, 0, 0, ROLE_TEXT, ">");
@@ -178,6 +188,9 @@ static void draw_lanes(const struct timeline_view *timeline, const struct app *a
     const struct lane_list *lanes = &timeline->lanes;
     struct canvas rest = layout->lanes;
     struct canvas strips = strip_of(layout, rest);
+    mouse_offer_axis(strips, &layout->axis);
+    mouse_offer_rows(rest, lane_list_count(lanes) - lanes->list.top,
+                     cursor_place(timeline) - timeline_gauge_count(timeline) - lanes->list.top);
     if (lane_list_count(lanes) == 0)
         canvas_notice(rest, no_lanes_reason(app));
     lane_list_draw_labels(lanes, canvas_take_left(&rest, layout->label_width),
