@@ -1,5 +1,6 @@
 #include "viewer/screen/views/events.h"
 
+#include "viewer/screen/mouse.h"
 #include "viewer/screen/views/events/choose.h"
 #include "viewer/screen/views/events/details.h"
 #include "viewer/screen/views/events/empty.h"
@@ -92,6 +93,10 @@ static void draw(struct view *view, const struct app *app, struct canvas canvas)
         rows_draw(events, parts.table);
     if (parts.preview.width > 0)
         details_draw_preview(events, parts.preview);
+    mouse_offer_pane(events->pane == PANE_TYPES ? parts.table : parts.types,
+                     events->pane == PANE_TYPES ? PANE_TABLE : PANE_TYPES);
+    if (events->pane == PANE_DETAILS)
+        mouse_offer_pane(parts.table, PANE_TABLE);
     if (parts.details.width > 0)
         details_draw(events, parts.details);
 }
@@ -148,7 +153,9 @@ static bool act(struct view *view, struct app *app, enum action action)
         return false;
     if (act_in_pane(events, app, action))
         return true;
-    if (action == ACTION_CHOOSE_TYPE)
+    if (action == ACTION_POINT && mouse_item() >= 0)
+        events->pane = (enum pane)mouse_item();
+    else if (action == ACTION_CHOOSE_TYPE)
         types_choose(events, app);
     else if (action == ACTION_GROUP_BY || action == ACTION_GROUP)
         choose_column(events, app, PURPOSE_GROUP);

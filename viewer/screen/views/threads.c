@@ -1,6 +1,7 @@
 #include "viewer/screen/views/threads.h"
 
 #include "viewer/output/safe_text.h"
+#include "viewer/screen/mouse.h"
 #include "viewer/screen/views/lane_list.h"
 #include "viewer/screen/widgets/grid.h"
 #include "viewer/screen/widgets/histogram.h"
@@ -144,6 +145,8 @@ static void draw_table(const struct threads_view *threads, const struct threads_
     canvas_printf(layout->titles, 0, 3, ROLE_HEADING, "%s%s", titles[LANES_BY_NAME],
                   lanes->order == LANES_BY_NAME ? "▲" : "");
     canvas_text(layout->titles, 0, layout->strip_left, ROLE_HEADING, "Activity");
+    mouse_offer_rows(rest, lane_list_count(lanes) - lanes->list.top,
+                     lanes->list.row - lanes->list.top);
     lane_list_draw_labels(lanes, canvas_take_left(&rest, layout->label_width), true);
     canvas_take_left(&rest, layout->strip_left - layout->label_width);
     lane_list_draw_strips(lanes, canvas_take_left(&rest, rest.width - 1));
@@ -175,6 +178,9 @@ static void draw_types(const GArray *all, unsigned current, struct canvas canvas
                         (int)(list.row - list.top),
                         -1};
     grid_draw(&grid, canvas, &(unsigned){0});
+    canvas_take_top(&canvas, 1);
+    mouse_offer_rows_by(canvas, grid.row_count, grid.cursor_row, ACTION_PREVIOUS_ITEM,
+                        ACTION_NEXT_ITEM);
 }
 
 static void draw_caption(const struct durations *durations, int bar, struct canvas line)

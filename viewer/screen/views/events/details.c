@@ -1,6 +1,7 @@
 #include "viewer/screen/views/events/details.h"
 
 #include "index/filter/subject.h"
+#include "viewer/screen/mouse.h"
 #include "viewer/screen/views/events/cells.h"
 #include "viewer/screen/views/events/lines.h"
 #include "viewer/screen/views/events/rows.h"
@@ -159,6 +160,7 @@ void details_draw(struct events *events, struct canvas canvas)
         }
         struct canvas row = canvas_take_top(&canvas, 1);
         draw_line(line_at(details, i), row, indent);
+        mouse_offer_row(row, i - list->row);
         if (i == list->row) {
             canvas_text(row, 0, 0, ROLE_TEXT, ">");
             canvas_restyle(row, 0, 0, row.width, ROLE_CURSOR);

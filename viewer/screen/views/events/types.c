@@ -1,6 +1,7 @@
 #include "viewer/screen/views/events/types.h"
 
 #include "viewer/output/safe_text.h"
+#include "viewer/screen/mouse.h"
 #include "viewer/screen/widgets/picker.h"
 
 enum {
@@ -101,6 +102,7 @@ void types_draw(struct events *events, struct canvas canvas)
     int count_width = text_width(spell_count((int64_t)all->count).text);
     list->row = find_current(events, entries);
     list_fit(list, entries->len, canvas.height);
+    mouse_offer_rows(canvas, entries->len - list->top, list->row - list->top);
     for (int64_t i = list->top; i < entries->len && canvas.height > 0; i++) {
         struct canvas row = canvas_take_top(&canvas, 1);
         draw_entry(all + i, row, count_width);

@@ -1,6 +1,7 @@
 #include "viewer/screen/views/flame/graph.h"
 
 #include "viewer/output/safe_text.h"
+#include "viewer/screen/mouse.h"
 #include "viewer/screen/views/flame/boxes.h"
 #include "viewer/screen/views/flame/names.h"
 
@@ -102,6 +103,8 @@ static void draw_box(const struct graph *graph, const struct box *box, bool has_
                      struct canvas canvas)
 {
     int row = box->row - graph->top;
+    mouse_offer_item(canvas_part(canvas, row, box->left, box->left + box->width), box->last,
+                     has_cursor);
     if (box->is_rest && !has_cursor) {
         draw_rest(graph, box, row, canvas);
         return;
@@ -205,6 +208,10 @@ bool graph_act(struct graph *graph, enum action action)
     g_autoptr(GArray) boxes = boxes_lay_out(graph);
     unsigned place = box_of_node(graph, boxes, graph->cursor);
     const struct box *box = box_at(boxes, place);
+    if (action == ACTION_POINT && mouse_item() >= 0) {
+        graph->cursor = (uint32_t)mouse_item();
+        return true;
+    }
     if (action == ACTION_PREVIOUS_ITEM || action == ACTION_NEXT_ITEM) {
         step_among_siblings(graph, box->is_rest ? graph->cursor : box->first,
                             action == ACTION_NEXT_ITEM ? 1 : -1);

@@ -1,6 +1,7 @@
 #include "viewer/screen/views/memory/page.h"
 
 #include "viewer/output/safe_text.h"
+#include "viewer/screen/mouse.h"
 #include "viewer/screen/widgets/ruler.h"
 
 enum {
@@ -27,9 +28,13 @@ void page_draw_tabs(const char *const *names, unsigned count, unsigned current, 
 {
     canvas_rule(line, 0, NULL);
     int left = 1;
-    for (unsigned tab = 0; tab < count; tab++)
-        left = 1 + canvas_printf(line, 0, left, tab == current ? ROLE_TAB : ROLE_DIM,
-                                 tab == current ? "[%s]" : " %s ", names[tab]);
+    for (unsigned tab = 0; tab < count; tab++) {
+        int end = canvas_printf(line, 0, left, tab == current ? ROLE_TAB : ROLE_DIM,
+                                tab == current ? "[%s]" : " %s ", names[tab]);
+        mouse_offer_steps(canvas_part(line, 0, left, end), ACTION_PREVIOUS_ITEM, ACTION_NEXT_ITEM,
+                          (int)tab - (int)current);
+        left = end + 1;
+    }
 }
 
 void page_draw(const struct page_table *page, struct list *list, struct canvas canvas,
@@ -85,6 +90,9 @@ bool chart_move_cursor(struct app *app, enum action action)
 void chart_draw_ruler(struct canvas *canvas, const struct axis *axis, int64_t cursor,
                       const struct time_style *style)
 {
+    struct canvas chart = *canvas;
+    canvas_take_left(&chart, SCALE_WIDTH);
+    mouse_offer_axis(chart, axis);
     struct canvas ruler = canvas_take_top(canvas, RULER_ROWS);
     canvas_take_left(&ruler, SCALE_WIDTH);
     ruler_draw(ruler, axis, style);

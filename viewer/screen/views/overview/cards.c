@@ -2,6 +2,7 @@
 
 #include "viewer/output/finding_text.h"
 #include "viewer/output/safe_text.h"
+#include "viewer/screen/mouse.h"
 
 enum {
     WIDEST_TEXT = 130, /* longer lines are hard to read */
@@ -103,6 +104,8 @@ void cards_draw(const GPtrArray *findings, struct list *list, const struct app *
         row = are_all_full || is_chosen ? draw_full(finding, app, canvas, row)
                                         : draw_brief(finding, canvas, row);
         draw_severity(finding, canvas, first_row, is_chosen);
+        for (int line = first_row; line < row; line++)
+            mouse_offer_row(canvas_part(canvas, line, 0, canvas.width), i - list->row);
         if (is_chosen)
             canvas_restyle(canvas, first_row, 1, OVERVIEW_LABEL_WIDTH - 2, ROLE_CURSOR);
     }

@@ -1,5 +1,6 @@
 #include "viewer/screen/views/safepoints/chart.h"
 
+#include "viewer/screen/mouse.h"
 #include "viewer/screen/views/safepoints/phases.h"
 #include "viewer/screen/widgets/ruler.h"
 
@@ -119,6 +120,9 @@ void chart_draw(const struct safepoints_view *view, struct canvas canvas)
     const struct chart_job *chart = safepoints_chart(view);
     if (!chart)
         return;
+    struct canvas bars = canvas;
+    canvas_take_left(&bars, SCALE_WIDTH);
+    mouse_offer_axis(bars, &chart->axis);
     struct canvas ruler = canvas_take_top(&canvas, RULER_ROWS);
     canvas_take_left(&ruler, SCALE_WIDTH);
     ruler = canvas_take_left(&ruler, (int)chart->axis.columns);

@@ -1,6 +1,7 @@
 #include "viewer/screen/views/safepoints/page.h"
 
 #include "viewer/output/safe_text.h"
+#include "viewer/screen/mouse.h"
 #include "viewer/screen/views/safepoints/chart.h"
 #include "viewer/screen/views/safepoints/panes.h"
 #include "viewer/screen/views/safepoints/phases.h"
@@ -144,9 +145,12 @@ static void draw_headline(const struct safepoints_view *view, const struct app *
 static int draw_pane_name(const struct safepoints_view *view, enum pane pane, struct canvas rule,
                           int column)
 {
-    return pane == view->pane
-               ? canvas_printf(rule, 0, column, ROLE_TAB, "[%s]", pane_name(pane))
-               : canvas_printf(rule, 0, column, ROLE_HEADING, " %s ", pane_name(pane));
+    bool is_current = pane == view->pane;
+    int end = canvas_printf(rule, 0, column, is_current ? ROLE_TAB : ROLE_HEADING,
+                            is_current ? "[%s]" : " %s ", pane_name(pane));
+    mouse_offer_steps(canvas_part(rule, 0, column, end), ACTION_PREVIOUS_PANE, ACTION_NEXT_PANE,
+                      (int)pane - (int)view->pane);
+    return end;
 }
 
 /* Where a screen has room for one pane, its rule names them all. */
