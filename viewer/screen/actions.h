@@ -45,6 +45,7 @@
     X(COMPARE, "compare", "=", "Time", "Compare the selection with the rest") \
     X(STACKS, "stacks", "S", "Time", "Every thread's stack at the cursor") \
     X(THREAD_DUMPS, "thread-dumps", "D", "Time", "Browse the recorded thread dumps") \
+    X(HOLDER, "holder", "o", "Time", "In a dump, go to the lock's owner") \
     X(RESUME, "follow", "F", "Time", "Slide with a live trace again") \
     X(OSCILLOSCOPE, "oscilloscope", "o", "Oscilloscope", "Fold the Timeline's lane by a period") \
     X(SET_PERIOD, "set-period", "O", "Oscilloscope", "Type the period, or detect it") \
@@ -67,7 +68,6 @@
     X(GROUP, "group", "b", "Events", "Group by this column, or ungroup") \
     X(GROUP_BY, "group-by", "B", "Events", "Group by any column") \
     X(COLUMNS, "columns", "c", "Events", "Choose columns, or what groups measure") \
-    X(COPY_EVENT, "copy-event", "Y", "Events", "Copy the event with its stack") \
     X(NEXT_PANE, "next-pane", "Space >", "Tables", "Next pane") \
     X(PREVIOUS_PANE, "previous-pane", "<", "Tables", "Previous pane") \
     X(NEXT_JVM, "next-jvm", "J", "Safepoints", "Next JVM") \
@@ -92,7 +92,11 @@
     X(SAVE_BOOKMARK, "save-bookmark", "m", "Keep", "Save a bookmark of this view") \
     X(SET_MARK, "set-mark", "M", "Keep", "Mark the cursor's moment") \
     X(BOOKMARKS, "bookmarks", "'", "Keep", "Open a bookmark or a mark") \
-    X(COPY, "copy", "y", "Program", "Copy to the clipboard (OSC 52)") \
+    X(COPY, "copy", "y", "Share", "Copy the row or cell (OSC 52)") \
+    X(COPY_EVENT, "copy-stack", "Y", "Share", "Copy the item with its stack") \
+    X(COPY_VIEW, "copy-view", "Ctrl-Y", "Share", "Copy the screen as text") \
+    X(SAVE_TABLE, "save-table", "W", "Share", "Write the whole table to a file") \
+    X(COMMAND_LINE, "command-line", "$", "Share", "The command that opens this view") \
     X(COMMAND, "command", ":", "Program", "Find an action by name") \
     X(HELP, "help", "? F1", "Program", "This help") \
     X(DAMAGE, "damage", "!", "Program", "What could not be read") \
