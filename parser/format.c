@@ -1,6 +1,7 @@
 #include "parser/format.h"
 
 #include "parser/aos/reader.h"
+#include "parser/foreign.h"
 #include "parser/gctrace/reader.h"
 #include "parser/hotspot_log/reader.h"
 #include "parser/jfr/reader.h"
@@ -31,6 +32,9 @@ struct reader *reader_open(struct source *source, const struct type_mask *mask)
 
 struct reader *reader_search(struct source *source, const struct type_mask *mask)
 {
+    /* A heap dump holds the text of logs, and would take long to search. */
+    if (foreign_identify(source).is_binary)
+        return NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
         if (formats[i]->search && formats[i]->search(source))
             return reader_new(formats[i], source, mask);
@@ -54,6 +58,9 @@ const char *reader_refusal(struct source *source)
     if (is_elephant_tracks(source))
         return "this is an Elephant Tracks trace, which tine does not read; for object lifetimes "
                "it takes the output of Jikes RVM's GCTrace collector";
+    const char *likeness = foreign_identify(source).refusal;
+    if (likeness)
+        return likeness;
     return "not a trace that tine knows: a JFR recording starts with \"FLR\", and a HotSpot log "
            "has lines with 'Safepoint \"', 'Total time for which application threads were "
            "stopped', 'GC(N) Pause', '[GC' or rows of safepoint statistics. For those, start JDK 9 "

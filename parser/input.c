@@ -1,5 +1,6 @@
 #include "parser/input.h"
 
+#include "parser/foreign.h"
 #include "parser/wrapper.h"
 
 #include <errno.h>
@@ -29,6 +30,7 @@ struct input {
     const char *format;
     unsigned refusal_count;
     char *first_refusal;
+    bool is_refusal_telling;
 };
 
 static bool fail_on_path(GError **error, const char *path)
@@ -164,24 +166,42 @@ static struct source *next_source(struct input *input, GError **error)
     return open_file(input, input->files->pdata[input->next_file++], error);
 }
 
-static void refuse(struct input *input, char *message)
+/* Takes the message. Keeps the first, or the first that says more than "not a trace". */
+static void refuse(struct input *input, char *message, bool is_telling)
 {
-    if (input->refusal_count++ == 0)
-        input->first_refusal = message;
-    else
+    if (input->refusal_count++ > 0 && (input->is_refusal_telling || !is_telling)) {
         g_free(message);
+        return;
+    }
+    g_free(input->first_refusal);
+    input->first_refusal = message;
+    input->is_refusal_telling = is_telling;
+}
+
+/* Whether the source is a wrapper, which is then entered unless it lies too deep. */
+static bool enter_wrapper(struct input *input, struct source *source, struct batch *batch)
+{
+    struct wrapper *wrapper = wrapper_open(source, input->depth > 0 ? input->wrappers[0] : NULL);
+    if (!wrapper)
+        return false;
+    if (input->depth < WRAPPER_DEPTH_LIMIT) {
+        input->wrappers[input->depth++] = wrapper;
+        return true;
+    }
+    wrapper_close(wrapper);
+    char *message = g_strdup_printf("%s: it is packed more than %d deep; unpack it first",
+                                    source->name, WRAPPER_DEPTH_LIMIT);
+    g_ptr_array_add(batch->damage, g_strdup(message));
+    refuse(input, message, true);
+    return true;
 }
 
 /* A file that is no trace is passed over, since folders and archives hold other things too. */
 static void enter_source(struct input *input, struct source *source, struct batch *batch)
 {
     input->reader = reader_open(source, input->mask);
-    bool may_unwrap = !input->reader && input->depth < WRAPPER_DEPTH_LIMIT && !source->stream_error;
-    struct wrapper *wrapper = may_unwrap ? wrapper_open(source) : NULL;
-    if (wrapper) {
-        input->wrappers[input->depth++] = wrapper;
+    if (!input->reader && enter_wrapper(input, source, batch))
         return;
-    }
     if (!input->reader)
         input->reader = reader_search(source, input->mask);
     if (input->reader) {
@@ -190,7 +210,8 @@ static void enter_source(struct input *input, struct source *source, struct batc
     }
     if (source->stream_error)
         source_damage(source, batch, source->length, "%s", source->stream_error->message);
-    refuse(input, g_strdup_printf("%s: %s", source->name, reader_refusal(source)));
+    refuse(input, g_strdup_printf("%s: %s", source->name, reader_refusal(source)),
+           source->stream_error || foreign_identify(source).refusal);
 }
 
 static enum step finish(struct input *input, GError **error)
@@ -200,8 +221,10 @@ static enum step finish(struct input *input, GError **error)
     if (input->refusal_count == 1)
         fail(error, TINE_ERROR_FAILED, "%s", input->first_refusal);
     else
-        fail(error, TINE_ERROR_FAILED, "%s: none of the %u files in it is a trace that tine knows",
-             input->operand, input->refusal_count);
+        fail(error, TINE_ERROR_FAILED,
+             "%s: none of the %u files in it is a trace that tine knows%s%s", input->operand,
+             input->refusal_count, input->is_refusal_telling ? ". " : "",
+             input->is_refusal_telling ? input->first_refusal : "");
     return STEP_FAILED;
 }
 
@@ -233,7 +256,8 @@ enum step input_step(struct input *input, struct batch *batch, struct task **tas
             enter_source(input, source, batch);
         } else if (problem) {
             g_ptr_array_add(batch->damage, g_strdup(problem->message));
-            refuse(input, g_strdup(problem->message));
+            input->is_refusal_telling = false; /* a fault says more than a likeness */
+            refuse(input, g_strdup(problem->message), true);
         } else {
             return finish(input, error);
         }

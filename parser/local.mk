@@ -2,6 +2,7 @@ libtine_a_SOURCES += \
 	parser/batch.c parser/batch.h \
 	parser/cursor.h \
 	parser/error.c parser/error.h \
+	parser/foreign.c parser/foreign.h \
 	parser/format.c parser/format.h \
 	parser/gctrace/events.c parser/gctrace/events.h \
 	parser/gctrace/lines.c parser/gctrace/lines.h \

@@ -5,13 +5,16 @@
 
 struct wrapper;
 
-/* NULL if the source is not wrapped. */
-struct wrapper *wrapper_open(struct source *source);
+/*
+ * NULL if the source is not wrapped. `outer` is the wrapper that the source came out of, or NULL;
+ * it must outlive this one, and they share one limit on how far the file may expand.
+ */
+struct wrapper *wrapper_open(struct source *source, struct wrapper *outer);
 void wrapper_close(struct wrapper *wrapper);
 
 /*
  * The next file inside, which ends the previous one where it stands. NULL after the last, with
- * `error` set if the wrapper is damaged.
+ * `error` set if the wrapper is damaged or past a limit.
  */
 struct source *wrapper_next(struct wrapper *wrapper, GError **error);
 

@@ -1,4 +1,7 @@
 # Tests, as in local.mk.
+python_tests += tests/commands/test_legacy.py
+python_tests += tests/commands/test_wrappers.py
+
 fuzz_sources = tests/fuzz/parsers.c tests/fuzz/targets.c tests/fuzz/targets.h
 
 check_PROGRAMS += tests/unit/fuzz_cases_test

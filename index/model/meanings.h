@@ -119,3 +119,9 @@ struct topic {
 
 /* Ends with a NULL name. */
 extern const struct topic topics[];
+
+/* Oracle's JDK 7 and 8 leave the recorder's own method, so named, on top of a throwable's stack. */
+static inline bool is_throwable_tracer(const char *method_name)
+{
+    return strcmp(method_name, "traceThrowable") == 0 || strcmp(method_name, "traceError") == 0;
+}

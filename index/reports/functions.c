@@ -1,6 +1,7 @@
 #include "index/reports/functions.h"
 
 #include "index/model/describe.h"
+#include "index/model/meanings.h"
 #include "index/sql/session.h"
 #include "index/sql/word_sort.h"
 
@@ -34,7 +35,7 @@ static bool is_not_constructor(struct constants *constants, struct value method)
 {
     g_autoptr(GString) name = g_string_new(NULL);
     describe_value(constants, value_member(constants, method, "name"), name);
-    return strcmp(name->str, "<init>") != 0;
+    return strcmp(name->str, "<init>") != 0 && !is_throwable_tracer(name->str);
 }
 
 /* The boot loader is the one that is not an object of some class. */

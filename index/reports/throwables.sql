@@ -11,7 +11,9 @@ WITH events_by_stack AS (
 ), events_by_kind AS (
     SELECT thrownClass, constructing_method(stack_id) AS method, sum(events) AS events
     FROM events_by_stack
-    GROUP BY thrownClass, method, event_type, top_method(stack_id) LIKE 'java.lang.Error.%'
+    GROUP BY thrownClass, method, event_type,
+             top_method(stack_id) LIKE 'java.lang.Error.%'
+             OR top_method(stack_id) LIKE '%ThrowableTracer.traceError(%'
 )
 SELECT thrownClass AS "Class", method AS "Method", max(events) AS "Count"
 FROM events_by_kind

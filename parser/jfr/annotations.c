@@ -22,6 +22,7 @@ static const struct {
     {"Timestamp", "TICKS", UNIT_EPOCH_NANOSECONDS, JFR_TICKS_MOMENT},
     {"DataAmount", "BYTES", UNIT_BYTES, JFR_NO_TICKS},
     {"DataAmount", "BITS", UNIT_BITS, JFR_NO_TICKS},
+    {"MemoryAmount", "", UNIT_BYTES, JFR_NO_TICKS}, /* in early builds of JDK 9 */
     {"Percentage", "", UNIT_FRACTION, JFR_NO_TICKS},
     {"MemoryAddress", "", UNIT_ADDRESS, JFR_NO_TICKS},
 };

@@ -46,6 +46,6 @@ const struct format *peek_format(const char *path)
     const struct format *format = format_of(reader_open(source, NULL));
     if (format)
         return format;
-    struct wrapper *wrapper = wrapper_open(source);
+    struct wrapper *wrapper = wrapper_open(source, NULL);
     return wrapper ? peek_members(wrapper) : format_of(reader_search(source, NULL));
 }

@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import re
+import subprocess
 import sys
 import tarfile
 import zipfile
@@ -16,6 +17,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 import aos_files  # noqa: E402
 import feeds  # noqa: E402
 import gctrace  # noqa: E402
+import legacy  # noqa: E402
 import logs  # noqa: E402
 from harness import FIXTURES, ROOT  # noqa: E402
 
@@ -44,6 +46,11 @@ def files(folder: Path, pattern: str) -> Iterator[bytes]:
 
 def recordings() -> Iterator[bytes]:
     return files(FIXTURES, "*.jfr")
+
+
+def legacy_recordings() -> Iterator[bytes]:
+    yield from (bytes(legacy.hotspot_chunk()), bytes(legacy.jrockit_chunk()))
+    yield from (bytes(legacy.invent_recording(seed, 1 + seed % 2)) for seed in SEEDS)
 
 
 def tuningfork_feeds() -> Iterator[bytes]:
@@ -84,6 +91,8 @@ def wrapped_files() -> Iterator[bytes]:
     for content in (log, zipped.getvalue(), tarred.getvalue()):
         yield from (content, gzip.compress(content), lzma.compress(content, preset=0),
                     bz2.compress(content))
+    for program in ("lz4", "zstd"):
+        yield subprocess.run([program, "-c"], input=log, capture_output=True, check=True).stdout
 
 
 def filters() -> Iterator[bytes]:
@@ -94,6 +103,7 @@ def filters() -> Iterator[bytes]:
 
 PARSERS: dict[str, Callable[[], Iterable[bytes]]] = {
     "jfr": recordings,
+    "jfr_legacy": legacy_recordings,
     "tuningfork": tuningfork_feeds,
     "hotspot_log": hotspot_logs,
     "gctrace": object_traces,

@@ -117,6 +117,8 @@ static struct origin origin_of(struct context *context, uint64_t stack, const ch
     struct origin origin = {g_strdup(type), {0}};
     for (unsigned i = 0; i < frames->len && !origin.site.is_application; i++) {
         struct location frame = g_array_index(frames, struct location, i);
+        if (!origin.site.method && is_throwable_tracer(type_short_name(frame.method)))
+            continue;
         size_t length = making_length(frame.method, type);
         if (length && !type) {
             g_free(origin.type);
