@@ -60,6 +60,14 @@ static bool shares_source(const struct account *one, const struct account *other
     return false;
 }
 
+bool accounts_are_twins(const struct account *one, const struct account *other)
+{
+    return one->pause.ts == other->pause.ts && one->pause.name == other->pause.name &&
+           one->grade == other->grade && !one->is_absorbed &&
+           memcmp(one->pause.figures, other->pause.figures, sizeof one->pause.figures) == 0 &&
+           !shares_source(one, other);
+}
+
 static bool is_specific(const char *operation)
 {
     return operation && strcmp(operation, "no vm operation") != 0;

@@ -47,6 +47,9 @@ static inline bool account_source_equal(struct account_source one, struct accoun
 unsigned accounts_likeness(const struct account *one, const struct account *other,
                            enum pause_kind kind);
 
+/* Whether two sources have the very same record, as copies of one file do. */
+bool accounts_are_twins(const struct account *one, const struct account *other);
+
 /* Leaves `absorbed` marked as such. */
 void accounts_merge(struct account *kept, struct account *absorbed);
 

@@ -20,7 +20,8 @@ struct pause_reader {
     /* The rest is about the JVM that is being read. */
     struct parts *logged;
     struct recorded *recorded;
-    struct account next_logged, next_recorded;
+    struct part next_logged;
+    struct account next_recorded;
     bool has_logged, has_recorded;
     bool has_more_than_tables;
     int64_t jvm_start, tolerance, reach;
@@ -100,17 +101,6 @@ void pause_reader_free(struct pause_reader *reader)
     g_free(reader);
 }
 
-static void read_logged(struct pause_reader *reader)
-{
-    struct part part;
-    reader->has_logged = parts_next(reader->logged, &part);
-    if (!reader->has_logged)
-        return;
-    account_of_part(&reader->next_logged, &part);
-    if (reader->next_logged.grade == GRADE_TABLE)
-        reader->next_logged.tolerance = table_tolerance(part.pause.ts - reader->jvm_start);
-}
-
 static void survey_jvm(struct pause_reader *reader, const struct block_ref *const *blocks,
                        unsigned count)
 {
@@ -139,29 +129,50 @@ static bool begin_next_jvm(struct pause_reader *reader)
     int64_t from = saturating_add(reader->query.selection.from, -reader->reach);
     reader->logged = parts_new(reader->scan, blocks, count, logged_roles(reader->query.kind), from);
     reader->recorded = recorded_new(reader->scan, blocks, count, reader->query.kind, from);
-    read_logged(reader);
+    reader->has_logged = parts_next(reader->logged, &reader->next_logged);
     reader->has_recorded = recorded_next(reader->recorded, &reader->next_recorded);
     return true;
 }
 
 /* NULL once nothing more can add to a selected pause. */
-static const struct account *peek(const struct pause_reader *reader)
+static const struct pause *peek(const struct pause_reader *reader)
 {
-    const struct account *next = reader->has_logged ? &reader->next_logged : NULL;
-    if (reader->has_recorded && (!next || reader->next_recorded.pause.ts < next->pause.ts))
-        next = &reader->next_recorded;
-    return next && next->pause.ts < saturating_add(reader->query.selection.to, reader->reach)
-               ? next
-               : NULL;
+    const struct pause *next = reader->has_logged ? &reader->next_logged.pause : NULL;
+    if (reader->has_recorded && (!next || reader->next_recorded.pause.ts < next->ts))
+        next = &reader->next_recorded.pause;
+    return next && next->ts < saturating_add(reader->query.selection.to, reader->reach) ? next
+                                                                                        : NULL;
 }
 
-static void enqueue(struct pause_reader *reader, const struct account *next)
+static void take_logged(struct pause_reader *reader, struct account *account)
 {
-    reader->queue[reader->queued++] = *next;
-    if (next == &reader->next_logged)
-        read_logged(reader);
+    account_of_part(account, &reader->next_logged);
+    if (account->grade == GRADE_TABLE)
+        account->tolerance = table_tolerance(account->pause.ts - reader->jvm_start);
+    reader->has_logged = parts_next(reader->logged, &reader->next_logged);
+}
+
+static void take_recorded(struct pause_reader *reader, struct account *account)
+{
+    *account = reader->next_recorded;
+    reader->has_recorded = recorded_next(reader->recorded, &reader->next_recorded);
+}
+
+/* Twins are merged at once, or enough copies of a file would fill the queue with one pause. */
+static void enqueue(struct pause_reader *reader, bool is_logged)
+{
+    struct account *account = &reader->queue[reader->queued];
+    if (is_logged)
+        take_logged(reader, account);
     else
-        reader->has_recorded = recorded_next(reader->recorded, &reader->next_recorded);
+        take_recorded(reader, account);
+    for (unsigned i = reader->queued; i-- > 0 && reader->queue[i].pause.ts == account->pause.ts;) {
+        if (accounts_are_twins(&reader->queue[i], account)) {
+            accounts_merge(&reader->queue[i], account);
+            return;
+        }
+    }
+    reader->queued++;
 }
 
 static void refill(struct pause_reader *reader)
@@ -170,10 +181,10 @@ static void refill(struct pause_reader *reader)
     memmove(reader->queue, reader->queue + reader->taken, reader->queued * sizeof *reader->queue);
     reader->taken = 0;
     const unsigned wanted = MIN(reader->queued + MAX(reader->queued, QUEUE_STEP), QUEUE_SIZE);
-    const struct account *next;
+    const struct pause *next;
     while ((next = peek(reader)) && reader->queued < wanted)
-        enqueue(reader, next);
-    int64_t horizon = next ? next->pause.ts : INT64_MAX;
+        enqueue(reader, next == &reader->next_logged.pause);
+    int64_t horizon = next ? next->ts : INT64_MAX;
     reader->settled = accounts_align(reader->queue, reader->queued, reader->query.kind, horizon);
     if (reader->queued == QUEUE_SIZE && reader->settled < QUEUE_STEP) {
         horizon = pause_end(&reader->queue[QUEUE_SIZE / 2].pause) + reader->tolerance;

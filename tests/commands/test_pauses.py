@@ -103,6 +103,13 @@ class Sources(PauseTest):
         self.assertEqual(self.sql_value("SELECT count(*) FROM safepoints",
                                         self.log(lines[:200], "out"), self.log(lines[100:])), 300)
 
+    def test_more_copies_than_the_queue_holds_count_once(self):
+        lines = logs.unified(logs.safepoints(2, 20, longest_gap=MILLISECOND), START)
+        for copy in range(1200):
+            self.log(lines, f"copies/{copy}.log")
+        self.assertEqual(self.sql_value("SELECT count(*) FROM safepoints", "--no-cache", "copies"),
+                         20)
+
     def test_the_selection_narrows(self):
         query = "SELECT operation FROM safepoints"
         self.assertEqual(self.sql(query, JDK25, "--from", "1.5s", "--to", "2.5s"),
