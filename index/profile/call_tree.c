@@ -8,8 +8,12 @@ struct traveller {
 };
 
 enum {
-    ENDS_HERE = 0
+    ENDS_HERE = 0,
+    MOST_SPLITS = 1 << 19,
+    COARSENING = 4
 };
+
+#define FINEST_COARSENED_SHARE 1e-6
 
 struct branch {
     const struct named_frame *named;
@@ -165,6 +169,24 @@ static double plant(struct grower *grower, const struct call_tree_options *optio
     return root.total;
 }
 
+/* False if the tree grows too large, as one of many deep stacks does. */
+static bool grow(struct grower *grower, const struct call_tree_options *options, double least_share,
+                 struct progress *progress)
+{
+    GArray *runs = g_array_set_size(grower->runs, 0);
+    g_array_set_size(grower->nodes, 0);
+    double least_weight = plant(grower, options) * least_share;
+    unsigned splits = 0;
+    /* Depth first, so that a run's stacks are still in the processor's cache for its children. */
+    while (runs->len > 0 && splits < MOST_SPLITS && !progress_is_cancelled(progress)) {
+        struct run run = g_array_index(runs, struct run, runs->len - 1);
+        g_array_set_size(runs, runs->len - 1);
+        split(grower, run, least_weight);
+        splits += g_array_index(grower->nodes, struct call_node, run.node).child_count > 0;
+    }
+    return splits < MOST_SPLITS;
+}
+
 GArray *call_tree_build(const struct profile *profile, const struct call_tree_options *options,
                         struct progress *progress)
 {
@@ -182,12 +204,8 @@ GArray *call_tree_build(const struct profile *profile, const struct call_tree_op
                             travellers,
                             travellers + profile->paths->len,
                             branch_by_frame};
-    double least_weight = plant(&grower, options) * options->least_share;
-    /* Depth first, so that a run's stacks are still in the processor's cache for its children. */
-    while (runs->len > 0 && !progress_is_cancelled(progress)) {
-        struct run run = g_array_index(runs, struct run, runs->len - 1);
-        g_array_set_size(runs, runs->len - 1);
-        split(&grower, run, least_weight);
-    }
+    double share = options->least_share;
+    while (!grow(&grower, options, share, progress) && share <= 1)
+        share = MAX(COARSENING * share, FINEST_COARSENED_SHARE);
     return progress_is_cancelled(progress) ? NULL : g_steal_pointer(&nodes);
 }

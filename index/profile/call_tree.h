@@ -10,7 +10,8 @@ struct call_tree_options {
     uint32_t trunk_length;
     /*
      * A node with less than this share of the weight of the trunk's end gets no children. Whole
-     * trees can have millions of nodes, so ask only for what can be drawn.
+     * trees can have millions of nodes, so ask only for what can be drawn. A tree that is still
+     * too large gets a greater share.
      */
     double least_share;
 };
