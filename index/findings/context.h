@@ -51,6 +51,9 @@ const struct recording *context_recording(const struct context *context);
 const char *context_flag(struct context *context, const char *name);
 bool context_flag_is(struct context *context, const char *name, const char *value);
 
+/* As levels_read() gives them, over the range. A rule that asks needs levels_add_needed_types(). */
+const GPtrArray *context_levels(const struct context *context);
+
 /* 8, 11, 25...; 0 if it is unknown. */
 int context_release(const struct context *context);
 

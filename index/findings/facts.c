@@ -1,6 +1,7 @@
 #include "index/findings/facts.h"
 
 #include "index/findings/reading.h"
+#include "index/memory/growth.h"
 
 static const char *const flag_types[] = {
     "jdk.BooleanFlag",      "jdk.IntFlag",    "jdk.UnsignedIntFlag", "jdk.LongFlag",
@@ -21,6 +22,8 @@ void facts_clear(struct facts *facts)
 {
     g_clear_pointer(&facts->flags, g_hash_table_unref);
     g_mutex_clear(&facts->flag_lock);
+    g_clear_pointer(&facts->levels, g_ptr_array_unref);
+    g_mutex_clear(&facts->level_lock);
 }
 
 struct pause_query context_pause_query(const struct context *context, enum pause_kind kind)
@@ -62,6 +65,17 @@ const char *context_flag(struct context *context, const char *name)
         facts->flags = read_flags(context);
     g_mutex_unlock(&facts->flag_lock);
     return g_hash_table_lookup(facts->flags, name);
+}
+
+const GPtrArray *context_levels(const struct context *context)
+{
+    struct facts *facts = context->facts;
+    const struct axis axis = {context->from, context->to, GROWTH_COLUMNS};
+    g_mutex_lock(&facts->level_lock);
+    if (!facts->levels)
+        facts->levels = levels_read(context->snapshot, context->jvm_id, &axis, context->progress);
+    g_mutex_unlock(&facts->level_lock);
+    return facts->levels;
 }
 
 int64_t context_processors(struct context *context)

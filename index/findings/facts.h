@@ -13,6 +13,8 @@ struct facts {
     struct lazy_recording *recording;
     GMutex flag_lock;
     GHashTable *flags;
+    GMutex level_lock;
+    GPtrArray *levels;
 };
 
 void facts_add_needed_types(struct type_mask *mask);

@@ -42,3 +42,14 @@ char *findings_verdict(const GPtrArray *findings, const struct snapshot *snapsho
                                spell_amount(notes, "note").text);
     return g_string_free(text, false);
 }
+
+bool mentions(const char *text, const char *words)
+{
+    while (text && *words) {
+        size_t length = strcspn(words, "|");
+        if (memmem(text, strlen(text), words, length))
+            return true;
+        words += length + (words[length] == '|');
+    }
+    return false;
+}

@@ -10,3 +10,6 @@ char *findings_verdict(const GPtrArray *findings, const struct snapshot *snapsho
 
 /* "1 pause" or "12 pauses", short enough to pass by value. */
 struct spelling spell_amount(int64_t count, const char *noun);
+
+/* Whether the text, which may be NULL, holds any of the words, which have "|" between them. */
+bool mentions(const char *text, const char *words);

@@ -50,18 +50,29 @@ void levels_add_needed_types(struct type_mask *mask)
         type_mask_add(mask, sources[i].type);
 }
 
-static bool is_source_of(const struct level_source *source, const struct block_ref *ref,
-                         uint32_t jvm_id)
+/* const struct block_ref, in no order. */
+static GPtrArray *find_blocks(const struct snapshot *snapshot, const struct level_source *source,
+                              uint32_t jvm_id)
 {
-    return ref->jvm_id == jvm_id && strcmp(current_type_name(ref->type->name), source->type) == 0;
+    GPtrArray *blocks = g_ptr_array_new();
+    for (unsigned i = 0; i < snapshot->types->len; i++) {
+        const struct event_type *type = snapshot->types->pdata[i];
+        if (strcmp(current_type_name(type->name), source->type) != 0)
+            continue;
+        for (unsigned place = 0; place < type->blocks->len; place++)
+            if (((const struct block_ref *)type->blocks->pdata[place])->jvm_id == jvm_id)
+                g_ptr_array_add(blocks, type->blocks->pdata[place]);
+    }
+    return blocks;
 }
 
 bool levels_exist(const struct snapshot *snapshot, uint32_t jvm_id)
 {
-    for (unsigned i = 0; i < snapshot->block_count; i++)
-        for (size_t source = 0; source < G_N_ELEMENTS(sources); source++)
-            if (is_source_of(&sources[source], &snapshot->blocks[i], jvm_id))
-                return true;
+    for (size_t source = 0; source < G_N_ELEMENTS(sources); source++) {
+        g_autoptr(GPtrArray) blocks = find_blocks(snapshot, &sources[source], jvm_id);
+        if (blocks->len > 0)
+            return true;
+    }
     return false;
 }
 
@@ -236,17 +247,6 @@ static int by_start(const void *left, const void *right)
     return (first > second) - (first < second);
 }
 
-/* Rotated files can be given in any order. */
-static GPtrArray *blocks_in_order(const struct reader *reader, uint32_t jvm_id)
-{
-    GPtrArray *blocks = g_ptr_array_new();
-    for (unsigned i = 0; i < reader->snapshot->block_count; i++)
-        if (is_source_of(reader->source, &reader->snapshot->blocks[i], jvm_id))
-            g_ptr_array_add(blocks, &reader->snapshot->blocks[i]);
-    g_ptr_array_sort(blocks, by_start);
-    return blocks;
-}
-
 GPtrArray *levels_read(const struct snapshot *snapshot, uint32_t jvm_id, const struct axis *axis,
                        struct progress *progress)
 {
@@ -255,7 +255,8 @@ GPtrArray *levels_read(const struct snapshot *snapshot, uint32_t jvm_id, const s
                             .levels = g_ptr_array_new_with_free_func((GDestroyNotify)level_free)};
     for (size_t source = 0; source < G_N_ELEMENTS(sources); source++) {
         reader.source = &sources[source];
-        g_autoptr(GPtrArray) blocks = blocks_in_order(&reader, jvm_id);
+        g_autoptr(GPtrArray) blocks = find_blocks(snapshot, reader.source, jvm_id);
+        g_ptr_array_sort(blocks, by_start); /* rotated files can be given in any order */
         for (unsigned i = 0; i < blocks->len && !progress_is_cancelled(progress); i++) {
             reader.ref = blocks->pdata[i];
             constants_trim(constants);

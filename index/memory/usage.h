@@ -54,6 +54,12 @@ struct usage_group {
     double main_bytes[USAGE_KEYS];
 };
 
+/* The name that has over half of the group's bytes, or NULL. */
+static inline const char *usage_main_name(const struct usage_group *group, enum usage_key key)
+{
+    return 2 * group->main_bytes[key] > group->bytes ? group->main_names[key] : NULL;
+}
+
 /* struct usage_group, the largest first. */
 GArray *usage_groups(const struct usage *usage, enum usage_key key);
 

@@ -5,6 +5,7 @@ import random
 
 from harness import FIXTURES, SAMPLE, TineTest, corpus
 from made_up import DURATION, START, Chunk
+from staged import Staged as Recording
 
 KINDS = ("allocation", "leak", "class-leak", "thread-leak", "native-memory")
 MIB = 2**20
@@ -39,9 +40,10 @@ class Staged(MemoryTest):
         self.assertEqual(finding["severity"], "problem")
         self.assertEqual(finding["object"], "incidents.Leaks$Sessions.historyById")
 
-    def test_default_settings_give_the_site_but_no_proof(self):
+    def test_default_settings_give_the_site_but_say_that_proof_is_lacking(self):
         finding = self.incident("leak-plain")
-        self.assertEqual((finding["severity"], finding["strength"]), ("note", "possible"))
+        self.assertEqual((finding["severity"], finding["strength"]), ("problem", "possible"))
+        self.assertIn("may be garbage", finding["evidence"])
         self.assertIn("path-to-gc-roots=true", finding["next"])
 
     def test_the_holder_is_where_the_paths_meet(self):
@@ -117,6 +119,57 @@ class Courses(MemoryTest):
         path = self.log(lambda time: 100 + 400 * time, 1, has_fulls=False)
         [finding] = self.found(path)
         self.assertEqual((finding["severity"], finding["method"]), ("note", None))
+
+
+class MadeUp(MemoryTest):
+    """Ten seconds, with a sample of each site every 50 ms."""
+
+    def setUp(self):
+        super().setUp()
+        self.recording = Recording()
+
+    def allocate(self, method, rate, seconds=(0, 10), made="[B"):
+        for tick in range(seconds[0] * 20, seconds[1] * 20):
+            self.recording.emit("ObjectAllocationSample", tick / 20, 0, f"{method}-thread",
+                                [f"shop.Cart.{method}:7"], objectClass=made,
+                                weight=rate * MIB // 20)
+
+    def told(self, *keys):
+        path = self.write("staged.jfr", bytes(self.recording))
+        return [tuple(row[key] for key in keys) for row in self.found(path)]
+
+    def test_a_steady_rate_is_a_problem_only_with_pauses(self):
+        self.allocate("render", 1000)
+        self.assertEqual(self.told("severity", "method"), [("note", "shop.Cart.render")])
+        for number in range(20):
+            self.recording.emit("GCPhasePause", number / 2, 0.005, gcId=number, name="GC Pause")
+        self.assertEqual(self.told("severity"), [("problem",)])
+
+    def test_a_burst_is_a_problem_whether_short_or_long(self):
+        for seconds in ((4, 6), (2, 10)):
+            self.recording = Recording()
+            self.allocate("render", 20)
+            self.allocate("export", 1000, seconds)
+            self.assertEqual(self.told("severity", "method"), [("problem", "shop.Cart.export")])
+
+    def test_boxing_is_seen_across_sites(self):
+        self.allocate("render", 100)
+        for method in ("sum", "count", "rank"):
+            self.allocate(method, 60, made="java.lang.Long")
+        self.assertEqual(self.told("severity", "method", "object"),
+                         [("note", None, "java.lang.Long")])
+
+    def test_without_survivors_only_a_sole_site_that_keeps_pace_is_named(self):
+        for number in range(20):
+            self.recording.emit("GarbageCollection", number / 2, 0.1, gcId=number, name="Z")
+            self.recording.emit("GCHeapSummary", number / 2 + 0.1, gcId=number, when="After GC",
+                                heapUsed=(20 + 5 * number) * MIB)
+        self.allocate("render", 60)
+        self.assertEqual(self.told("severity", "method"), [("problem", None)])
+        self.allocate("remember", 11)
+        self.assertEqual(self.told("method", "strength"), [("shop.Cart.remember", "possible")])
+        self.allocate("log", 9)
+        self.assertEqual(self.told("method"), [(None,)])
 
 
 class Native(MemoryTest):

@@ -49,6 +49,32 @@ class SystemFindings(TineTest):
         self.assertEqual(self.found("severity", "kind", "thread", "method"),
                          [("note", "cpu-load", None, "shop.Cart.total")])
 
+    def test_a_slow_class_is_named_with_the_line_that_needed_it(self):
+        self.emit("ClassLoad", 1, 0.05, loadedClass="shop.Quick")
+        self.assertEqual(self.found("kind"), [])
+        self.emit("ClassLoad", 2, 1.5, "http-1", ["java.lang.Class.forName:1", "shop.Pdf.open:9"],
+                  loadedClass="shop.Fonts")
+        self.assertEqual(self.found("severity", "kind", "thread", "method", "object"),
+                         [("problem", "class-loading", "http-1", "shop.Pdf.open", "shop.Fonts")])
+
+    def test_context_switches_are_judged_for_each_processor(self):
+        for at in range(3):
+            self.emit("ThreadContextSwitchRate", at, switchRate=100000.0)
+        self.emit("CPUInformation", hwThreads=64)
+        self.assertEqual(self.found("kind"), [])
+        self.emit("CPUInformation", 1, hwThreads=2)
+        self.assertEqual(self.found("severity", "kind"), [("note", "context-switches")])
+
+    def test_a_call_of_system_gc_without_a_stack_gets_a_lead_but_no_method(self):
+        self.emit("ThreadSleep", 1, 0.99, "janitor", ["java.lang.Thread.sleep:1", "shop.Job.run:4"])
+        self.emit("ExecuteVMOperation", 2, 0.3, "VM Thread", operation="G1CollectFull",
+                  safepoint=True, caller="janitor", safepointId=1)
+        self.emit("GarbageCollection", 2, 0.3, gcId=1, name="G1Full", cause="System.gc()")
+        self.emit("GCPhasePause", 2, 0.3, gcId=1, name="GC Pause")
+        [(thread, method, evidence)] = self.found("thread", "method", "evidence")
+        self.assertEqual((thread, method), ("janitor", None))
+        self.assertIn("10.0 ms before the longest, it was in shop.Job.run", evidence)
+
     def test_page_cache_is_not_memory_pressure(self):
         self.emit("ContainerConfiguration", memoryLimit=GIBIBYTE)
         self.emit("ContainerMemoryUsage", memoryUsage=GIBIBYTE)

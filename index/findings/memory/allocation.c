@@ -8,6 +8,9 @@
 #define LEAST_BYTES (512 * MEBIBYTE)
 #define LEAST_SHARE 0.4
 #define HARMFUL_PAUSE_SHARE 0.02
+#define STRAINED_PAUSE_SHARE 0.005 /* harmful together with HARMFUL_RATE */
+#define LEAST_BOXED_SHARE 0.25
+#define LEAST_CALM_SHARE 0.15     /* of the span, for there to be a usual rate */
 #define NANOSECONDS_PER_BYTE 0.05 /* to clear and fill new memory, at best */
 #define BURST_FACTOR 3
 
@@ -37,13 +40,10 @@ static double rate_of(double bytes, int64_t span)
     return bytes * (double)SECOND / (double)MAX(span, 1);
 }
 
-/* The stretch that most exceeds a multiple of the usual rate, if it is large; else the whole. */
-static struct storm find_storm(const struct allocation *allocation)
+/* The stretch that most exceeds `bar` bytes a column. */
+static struct storm find_excess(const struct allocation *allocation, double bar)
 {
     const struct axis *axis = &allocation->axis;
-    g_autofree double *sorted = g_memdup2(allocation->bytes, axis->columns * sizeof(double));
-    qsort(sorted, axis->columns, sizeof(double), by_value);
-    double bar = MAX(BURST_FACTOR * sorted[axis->columns / 2], allocation->total / axis->columns);
     struct storm best = {0};
     double best_excess = 0;
     double bytes = 0;
@@ -59,20 +59,37 @@ static struct storm find_storm(const struct allocation *allocation)
     }
     best.usual_rate =
         rate_of(allocation->total - best.bytes, axis->to - axis->from - (best.to - best.from));
-    if (best.bytes < LEAST_BYTES || best.to - best.from < SECOND / 2 ||
-        rate_of(best.bytes, best.to - best.from) < BURST_FACTOR * best.usual_rate)
-        return (struct storm){axis->from, axis->to, allocation->total, NAN};
     return best;
+}
+
+static bool is_burst(const struct axis *axis, const struct storm *storm)
+{
+    int64_t span = storm->to - storm->from;
+    return storm->bytes >= LEAST_BYTES && span >= SECOND / 2 &&
+           (double)span <= (1 - LEAST_CALM_SHARE) * (double)(axis->to - axis->from) &&
+           rate_of(storm->bytes, span) >= BURST_FACTOR * storm->usual_rate;
+}
+
+/* A short burst stands out from the median, and a long one from the mean. Else it is the whole. */
+static struct storm find_storm(const struct allocation *allocation)
+{
+    const struct axis *axis = &allocation->axis;
+    g_autofree double *sorted = g_memdup2(allocation->bytes, axis->columns * sizeof(double));
+    qsort(sorted, axis->columns, sizeof(double), by_value);
+    double mean = allocation->total / axis->columns;
+    const double bars[] = {MAX(BURST_FACTOR * sorted[axis->columns / 2], mean), mean / 2};
+    for (size_t i = 0; i < G_N_ELEMENTS(bars); i++) {
+        struct storm storm = find_excess(allocation, bars[i]);
+        if (is_burst(axis, &storm))
+            return storm;
+    }
+    return (struct storm){axis->from, axis->to, allocation->total, NAN};
 }
 
 static bool is_asked_for(const char *cause)
 {
-    static const char *const words[] = {"System.gc", "Heap Inspection", "Heap Dump", "Diagnostic",
-                                        "Metadata",  "JvmtiEnv",        "CodeCache", "Periodic"};
-    for (size_t i = 0; cause && i < G_N_ELEMENTS(words); i++)
-        if (strstr(cause, words[i]))
-            return true;
-    return false;
+    return mentions(cause, "System.gc|Heap Inspection|Heap Dump|Diagnostic|Metadata|JvmtiEnv|"
+                           "CodeCache|Periodic");
 }
 
 /* A full collection is the fault of what stays alive, or of a heap that is too small. */
@@ -83,9 +100,7 @@ static struct toll find_toll(const struct context *context, const struct storm *
     query.selection = (struct selection){.from = storm->from, .to = storm->to};
     g_autoptr(PauseReader) reader = pause_reader_new(&query);
     for (const struct pause *pause; (pause = pause_reader_next(reader));) {
-        bool is_set_off =
-            !is_asked_for(pause->cause) &&
-            !(pause->name && (strstr(pause->name, "Full") || strstr(pause->name, "Old")));
+        bool is_set_off = !is_asked_for(pause->cause) && !mentions(pause->name, "Full|Old");
         toll.all_pauses = saturating_add(toll.all_pauses, pause_total(pause));
         toll.pauses = saturating_add(toll.pauses, is_set_off ? pause_total(pause) : 0);
         toll.count += is_set_off;
@@ -99,6 +114,14 @@ static bool is_harmful(const struct storm *storm, double pauses)
            pauses >= (double)FELT_DELAY;
 }
 
+/* A busy service may always allocate fast, so a rate alone is no problem. */
+static bool is_excessive(const struct storm *storm, double rate, double pauses)
+{
+    int64_t span = storm->to - storm->from;
+    return rate >= HARMFUL_RATE && span >= SECOND &&
+           (!isnan(storm->usual_rate) || pauses >= STRAINED_PAUSE_SHARE * (double)span);
+}
+
 /* NULL if `bytes` of the storm are too few to mention. */
 static struct finding *report(struct context *context, const struct storm *storm, double bytes)
 {
@@ -109,9 +132,8 @@ static struct finding *report(struct context *context, const struct storm *storm
     struct toll toll = find_toll(context, storm);
     double pauses = (double)toll.pauses * bytes / MAX(storm->bytes, bytes);
     bool hurts = is_harmful(storm, pauses);
-    struct finding *finding =
-        context_report(context, hurts || (rate >= HARMFUL_RATE && span >= SECOND) ? SEVERITY_PROBLEM
-                                                                                  : SEVERITY_NOTE);
+    struct finding *finding = context_report(
+        context, hurts || is_excessive(storm, rate, pauses) ? SEVERITY_PROBLEM : SEVERITY_NOTE);
     finding->ts = storm->from;
     finding->dur = span;
     finding->cost =
@@ -141,28 +163,37 @@ static struct usage *read_usage(const struct context *context, const struct allo
     return usage_of_tally(context->snapshot, context->jvm_id, tally, NULL, context->progress);
 }
 
-static const char *main_name(const struct usage_group *group, enum usage_key key)
+static bool is_box(const char *class_name)
 {
-    return 2 * group->main_bytes[key] > group->bytes ? group->main_names[key] : NULL;
+    static const char *const boxes[] = {"java.lang.Integer",
+                                        "java.lang.Long",
+                                        "java.lang.Double",
+                                        "java.lang.Float",
+                                        "java.lang.Short",
+                                        "java.lang.Character",
+                                        NULL};
+    return class_name && g_strv_contains(boxes, class_name);
 }
 
-static void blame_site(struct context *context, const struct allocation *allocation,
-                       const struct storm *storm)
+#define BOXING_ADVICE "This is autoboxing: keep the numbers in primitive variables and arrays."
+
+/* False if no site stands out. */
+static bool blame_site(struct context *context, const struct allocation *allocation,
+                       const struct storm *storm, const struct usage *usage)
 {
-    g_autoptr(Usage) usage = read_usage(context, allocation, storm);
     g_autoptr(GArray) sites = usage_groups(usage, USAGE_SITE);
     const struct usage_group *site = (const struct usage_group *)sites->data;
     if (sites->len == 0 || site->count < LEAST_SAMPLES || site->bytes < LEAST_SHARE * usage->bytes)
-        return;
+        return false;
     struct finding *finding = report(context, storm, site->bytes);
     if (!finding)
-        return;
-    const char *thread = main_name(site, USAGE_THREAD);
-    const char *class_name = main_name(site, USAGE_CLASS);
+        return false;
+    const char *thread = usage_main_name(site, USAGE_THREAD);
+    const char *class_name = usage_main_name(site, USAGE_CLASS);
     finding_summary(finding, "One site allocated %s/s, %s of all",
                     spell_bytes(rate_of(site->bytes, finding->dur)).text,
                     spell_percent(site->bytes / usage->bytes).text);
-    finding_blame(finding, STRENGTH_LIKELY, thread ? thread : main_name(site, USAGE_POOL),
+    finding_blame(finding, STRENGTH_LIKELY, thread ? thread : usage_main_name(site, USAGE_POOL),
                   location_of_frame(usage->book, site->heaviest->site), class_name);
     finding_evidence(finding, "The site has %s in %s samples.", spell_bytes(site->bytes).text,
                      spell_count((int64_t)site->count).text);
@@ -170,9 +201,45 @@ static void blame_site(struct context *context, const struct allocation *allocat
         finding_evidence(finding,
                          "Threads' first samples, which carry %s from earlier, are left out.",
                          spell_bytes(allocation->carried).text);
-    finding_next(finding, "Reuse the %s that this line allocates, size them once, or call it less.",
-                 class_name ? class_name : "objects");
+    if (is_box(class_name))
+        finding_next(finding, BOXING_ADVICE);
+    else
+        finding_next(finding,
+                     "Reuse the %s that this line allocates, size them once, or call it less.",
+                     class_name ? class_name : "objects");
     jump_to_memory(finding, "sites");
+    return true;
+}
+
+/* Boxing is one habit, though it is spread over many sites. */
+static void blame_boxing(struct context *context, const struct storm *storm,
+                         const struct usage *usage)
+{
+    g_autoptr(GArray) classes = usage_groups(usage, USAGE_CLASS);
+    const struct usage_group *commonest = NULL;
+    double bytes = 0;
+    for (unsigned i = 0; i < classes->len; i++) {
+        const struct usage_group *group = &g_array_index(classes, struct usage_group, i);
+        if (is_box(group->name)) {
+            commonest = commonest ? commonest : group;
+            bytes += group->bytes;
+        }
+    }
+    if (!commonest || commonest->count < LEAST_SAMPLES || bytes < LEAST_BOXED_SHARE * usage->bytes)
+        return;
+    struct finding *finding = report(context, storm, bytes);
+    if (!finding)
+        return;
+    finding_summary(finding, "Boxed numbers took %s/s, %s of all allocation",
+                    spell_bytes(rate_of(bytes, finding->dur)).text,
+                    spell_percent(bytes / usage->bytes).text);
+    finding_blame(finding, STRENGTH_LIKELY, NULL, (struct location){0}, commonest->name);
+    if (commonest->main_names[USAGE_SITE])
+        finding_evidence(finding, "The busiest site is %s, with %s.",
+                         commonest->main_names[USAGE_SITE],
+                         spell_bytes(commonest->main_bytes[USAGE_SITE]).text);
+    finding_next(finding, BOXING_ADVICE);
+    jump_to_memory(finding, "classes");
 }
 
 /* What each thread allocated between the JVM's reports, from the storm's start on. */
@@ -223,7 +290,7 @@ static void blame_thread(struct context *context, const struct storm *storm)
 
 static void examine(struct context *context)
 {
-    g_autoptr(GPtrArray) levels = context_levels(context);
+    const GPtrArray *levels = context_levels(context);
     const struct axis axis = {context->from, context->to, GROWTH_COLUMNS};
     g_autoptr(Allocation) allocation =
         allocation_read(context->snapshot, &context->selection, context->jvm_id, &axis,
@@ -231,10 +298,13 @@ static void examine(struct context *context)
     struct storm storm = find_storm(allocation);
     if (storm.bytes < LEAST_BYTES || rate_of(storm.bytes, storm.to - storm.from) < NOTABLE_RATE)
         return;
-    if (allocation->is_sampled)
-        blame_site(context, allocation, &storm);
-    else
+    if (!allocation->is_sampled) {
         blame_thread(context, &storm);
+        return;
+    }
+    g_autoptr(Usage) usage = read_usage(context, allocation, &storm);
+    if (!blame_site(context, allocation, &storm, usage))
+        blame_boxing(context, &storm, usage);
 }
 
 static void add_types(struct type_mask *mask)

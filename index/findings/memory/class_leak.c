@@ -42,7 +42,7 @@ static struct location find_site(struct context *context, const struct growth *g
 
 static void examine(struct context *context)
 {
-    g_autoptr(GPtrArray) levels = context_levels(context);
+    const GPtrArray *levels = context_levels(context);
     struct growth growth = growth_of(levels_find(levels, LEVEL_CLASSES), 0);
     double amount = growth_amount(&growth);
     if (!growth.is_steady || amount < LEAST_CLASSES)

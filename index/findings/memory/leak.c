@@ -1,6 +1,7 @@
 /*
  * The heap after collections keeps rising. That alone can be garbage which waits in the old
- * generation, so a problem needs the old generation collected, or paths from live roots.
+ * generation, so a problem needs the old generation collected, or paths from live roots, or else
+ * growth so large, fast and one-sided that it needs a look whichever it is.
  */
 #include "index/findings/memory/rules.h"
 #include "index/memory/old_objects.h"
@@ -14,6 +15,17 @@
 #define LEAST_SITE_SHARE 0.8 /* of what the thread allocates of the class */
 #define NEARLY_FULL 0.85
 
+/* Growth that is a problem without proof. */
+#define ACUTE_SHARE_OF_LIMIT 0.15
+#define ACUTE_GROWTH (128 * MEBIBYTE) /* enough under any limit */
+#define ACUTE_MINUTES_LEFT 30
+#define ACUTE_MAJORITY 0.75
+
+/* Of what one site allocated to how far the floor rose, if the site's objects are what stayed. */
+#define LEAST_MATCH 0.6
+#define GREATEST_MATCH 1.6
+#define LEAST_KEPT_SHARE 0.05 /* of all allocation; below it, some site would match by chance */
+
 enum {
     LEAST_SAMPLES = 3,
     PERIODS = 4
@@ -24,24 +36,15 @@ struct suspect {
     unsigned count, of;            /* of the samples that were allocated after warm-up */
 };
 
-static bool has_any(const char *text, const char *const *words)
-{
-    for (; text && *words; words++)
-        if (strstr(text, *words))
-            return true;
-    return false;
-}
-
 /*
  * Since the floor settled. A concurrent cycle frees its garbage only later, so it takes two to
  * show that the first did not help.
  */
 static unsigned count_thorough_collections(struct context *context, const struct growth *growth)
 {
-    static const char *const full[] = {"Full", "SerialOld", "ParallelOld", NULL};
-    static const char *const concurrent[] = {
-        "G1Old",      "ConcurrentMarkSweep", "Shenandoah", "Remark",
-        "Final Mark", "ZGC Major",           "Mark End",   NULL};
+    static const char full[] = "Full|SerialOld|ParallelOld";
+    static const char concurrent[] =
+        "G1Old|ConcurrentMarkSweep|Shenandoah|Remark|Final Mark|ZGC Major|Mark End";
     const char *type = context_type(context, "jdk.GarbageCollection") ? "jdk.GarbageCollection"
                                                                       : "hotspot.GCPause";
     g_autoptr(Reading) reading =
@@ -50,8 +53,8 @@ static unsigned count_thorough_collections(struct context *context, const struct
     unsigned cycles = 0;
     while (reading_next(reading)) {
         const char *name = reading_text(reading, "name");
-        fulls += has_any(name, full);
-        cycles += has_any(name, concurrent) || g_strcmp0(name, "Z") == 0;
+        fulls += mentions(name, full);
+        cycles += mentions(name, concurrent) || g_strcmp0(name, "Z") == 0;
     }
     return fulls > 0 || cycles > 1 ? fulls + cycles : 0;
 }
@@ -139,6 +142,44 @@ static void blame(const struct context *context, struct finding *finding,
     describe_suspect(finding, suspect);
 }
 
+/* The one site that allocated about `amount`; NULL if none or several did. */
+static const struct usage_group *find_match(const GArray *sites, double amount)
+{
+    const struct usage_group *match = NULL;
+    for (unsigned i = 0; i < sites->len; i++) {
+        const struct usage_group *site = &g_array_index(sites, struct usage_group, i);
+        if (site->bytes < LEAST_MATCH * amount || site->bytes > GREATEST_MATCH * amount)
+            continue;
+        if (match)
+            return NULL;
+        match = site;
+    }
+    return match;
+}
+
+/* ZGC and Shenandoah sample no survivors, but a site whose objects all stay keeps pace with it. */
+static void blame_by_pace(const struct context *context, struct finding *finding,
+                          const struct growth *growth)
+{
+    const struct selection since_settled = {.from = growth->settled.ts, .to = growth->end.ts};
+    g_autoptr(GArray) tally =
+        usage_tally(context->snapshot, &since_settled, SAMPLE_ALLOC, context->progress);
+    g_autoptr(Usage) usage =
+        usage_of_tally(context->snapshot, context->jvm_id, tally, NULL, context->progress);
+    g_autoptr(GArray) sites = usage_groups(usage, USAGE_SITE);
+    double amount = growth_amount(growth);
+    const struct usage_group *site = find_match(sites, amount);
+    if (!site || site->count < LEAST_SAMPLES || amount < LEAST_KEPT_SHARE * usage->bytes)
+        return;
+    finding_blame(finding, STRENGTH_POSSIBLE, usage_main_name(site, USAGE_THREAD),
+                  location_of_frame(usage->book, site->heaviest->site),
+                  usage_main_name(site, USAGE_CLASS));
+    finding_evidence(finding,
+                     "No survivors were sampled, but this site alone kept pace: it allocated %s "
+                     "while the floor rose by %s.",
+                     spell_bytes(site->bytes).text, spell_bytes(amount).text);
+}
+
 static void advise(struct context *context, struct finding *finding, const struct old_objects *old,
                    const struct old_group *group)
 {
@@ -156,6 +197,12 @@ static void advise(struct context *context, struct finding *finding, const struc
                               "path-to-gc-roots=true, or compare two heap dumps.");
 }
 
+/* Negative if the limit is unknown. */
+static double minutes_left(const struct growth *growth, double limit)
+{
+    return (limit - growth->end.value) / growth_per_minute(growth);
+}
+
 static void describe(struct finding *finding, const struct growth *growth, double limit,
                      unsigned collections, bool is_proven)
 {
@@ -168,12 +215,13 @@ static void describe(struct finding *finding, const struct growth *growth, doubl
     if (collections > 0)
         finding_evidence(finding, "%u of the old generation did not bring it down.", collections);
     else if (!is_proven)
-        finding_evidence(finding, "The old generation was not collected, so it may be garbage.");
-    double minutes_left = (limit - growth->end.value) / rate;
-    if (is_proven && minutes_left > 0 && minutes_left < 60 * 24 * 7)
+        finding_evidence(finding, "The old generation was not collected, so it may be garbage: "
+                                  "jcmd PID GC.run would tell.");
+    double minutes = minutes_left(growth, limit);
+    if (finding->severity == SEVERITY_PROBLEM && minutes > 0 && minutes < 60 * 24 * 7)
         finding_evidence(finding, "At this rate the limit of %s is %s away.",
                          spell_bytes(limit).text,
-                         spell_span((int64_t)(minutes_left * 60 * (double)SECOND)).text);
+                         spell_span((int64_t)(minutes * 60 * (double)SECOND)).text);
 }
 
 static bool is_large(const struct growth *growth)
@@ -182,9 +230,19 @@ static bool is_large(const struct growth *growth)
            growth_amount(growth) >= MAX(LEAST_GROWTH, LEAST_SHARE_OF_FLOOR * growth->settled.value);
 }
 
+/* Without proof, this is a leak or else a cache that floods the old generation with its dead. */
+static bool is_acute(const struct growth *growth, double limit, struct suspect suspect)
+{
+    double amount = growth->end.value - growth->start.value;
+    return limit > 0 && amount >= MIN(ACUTE_SHARE_OF_LIMIT * limit, ACUTE_GROWTH) &&
+           amount >= growth->start.value && minutes_left(growth, limit) < ACUTE_MINUTES_LEFT &&
+           suspect.group && suspect.count >= ACUTE_MAJORITY * suspect.of &&
+           (suspect.group->typical->site || sole_thread(suspect.group));
+}
+
 static void examine(struct context *context)
 {
-    g_autoptr(GPtrArray) levels = context_levels(context);
+    const GPtrArray *levels = context_levels(context);
     double limit = (double)context_heap_limit(context);
     struct growth growth = growth_of(levels_find(levels, LEVEL_FLOOR), limit);
     bool needs_holder = !is_large(&growth);
@@ -204,16 +262,25 @@ static void examine(struct context *context)
     needs_holder |= !is_proven && (growth.is_late || amount < LEAST_UNPROVEN_GROWTH);
     if (needs_holder && !is_held)
         return;
-    struct finding *finding = report_growth(context, is_proven ? SEVERITY_PROBLEM : SEVERITY_NOTE,
+    bool is_problem = is_proven || is_acute(&growth, limit, suspect);
+    struct finding *finding = report_growth(context, is_problem ? SEVERITY_PROBLEM : SEVERITY_NOTE,
                                             &growth, suspect.group ? "old-objects" : "footprint");
     finding->cost = cost_of_share(context, amount / MAX(limit, growth.end.value));
-    finding->explains = is_proven ? "gc-pause" : NULL;
+    finding->explains = is_problem ? "gc-pause" : NULL;
     describe(finding, &growth, limit, collections, is_proven);
     if (suspect.group)
         blame(context, finding, old, suspect);
+    else if (is_proven && old->objects->len == 0)
+        blame_by_pace(context, finding, &growth);
     advise(context, finding, old, suspect.group);
 }
 
+static void add_types(struct type_mask *mask)
+{
+    levels_add_needed_types(mask);
+    sample_kind_add_types(SAMPLE_ALLOC, mask);
+}
+
 const struct rule leak_rule = {
-    "leak", RULE_TYPES(OLD_OBJECT_TYPE, "jdk.GarbageCollection", "hotspot.GCPause"),
-    levels_add_needed_types, examine};
+    "leak", RULE_TYPES(OLD_OBJECT_TYPE, "jdk.GarbageCollection", "hotspot.GCPause"), add_types,
+    examine};

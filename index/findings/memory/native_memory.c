@@ -129,7 +129,7 @@ static void examine_resident(struct context *context, const GPtrArray *levels)
 
 static void examine(struct context *context)
 {
-    g_autoptr(GPtrArray) levels = context_levels(context);
+    const GPtrArray *levels = context_levels(context);
     if (!examine_unfreed(context) && !examine_tracked(context, levels))
         examine_resident(context, levels);
 }

@@ -6,13 +6,6 @@
 const struct rule *const memory_rules[] = {&allocation_rule,  &leak_rule,          &class_leak_rule,
                                            &thread_leak_rule, &native_memory_rule, NULL};
 
-GPtrArray *context_levels(const struct context *context)
-{
-    return levels_read(context->snapshot, context->jvm_id,
-                       &(struct axis){context->from, context->to, GROWTH_COLUMNS},
-                       context->progress);
-}
-
 struct location location_of_frame(const struct frame_book *book, const struct named_frame *site)
 {
     if (!site)

@@ -10,9 +10,6 @@
 extern const struct rule allocation_rule, leak_rule, class_leak_rule, thread_leak_rule,
     native_memory_rule;
 
-/* Over the context's span, in GROWTH_COLUMNS. */
-GPtrArray *context_levels(const struct context *context);
-
 /* `site` may be NULL. The result lasts as the book does. */
 struct location location_of_frame(const struct frame_book *book, const struct named_frame *site);
 

@@ -72,7 +72,7 @@ static void blame(struct context *context, struct finding *finding, const struct
 
 static void examine(struct context *context)
 {
-    g_autoptr(GPtrArray) levels = context_levels(context);
+    const GPtrArray *levels = context_levels(context);
     struct growth growth = growth_of(levels_find(levels, LEVEL_THREADS), 0);
     double amount = growth.end.value - growth.start.value;
     bool is_harmful = amount >= HARMFUL_THREADS;

@@ -1,5 +1,6 @@
 /* Who brought collections about. */
 #include "index/findings/pauses/collections.h"
+#include "index/pauses/sightings.h"
 
 #include <inttypes.h>
 
@@ -57,6 +58,23 @@ static void jump_to_calls(struct context *context, const char *type_name,
     finding->jump.dur = entry->to - entry->from;
 }
 
+/* Before JDK 17 the call leaves no event, but the thread's event before it is often close by. */
+static void add_lead(struct context *context, const struct collections *collections,
+                     struct finding *finding)
+{
+    const struct pause *worst = &collections->stops.worst;
+    uint32_t caller = pause_caller(context, worst);
+    if (!finding->thread || g_strcmp0(context_thread(context, caller), finding->thread) != 0)
+        return;
+    g_autoptr(GArray) sightings = pause_sightings(context->snapshot, worst, context->progress);
+    for (unsigned i = 0; i < sightings->len; i++) {
+        const struct sighting *sighting = &g_array_index(sightings, struct sighting, i);
+        if (sighting->feedlet == caller && sighting->application_frame && sighting->age < SECOND)
+            finding_evidence(finding, "A lead: %s before the longest, it was in %s.",
+                             spell_span(sighting->age).text, sighting->application_frame);
+    }
+}
+
 void blame_requester(struct context *context, const struct collections *collections,
                      struct finding *finding)
 {
@@ -64,8 +82,10 @@ void blame_requester(struct context *context, const struct collections *collecti
     const struct sums_entry *entry =
         mentions(collections->cause, "System.gc") ? sums_greatest(sites) : NULL;
     blame_site(context, entry, STRENGTH_CERTAIN, collections, finding);
-    if (!entry)
+    if (!entry) {
+        add_lead(context, collections, finding);
         return;
+    }
     finding_evidence(finding, "That line made %s of %s.", spell_count(entry->count).text,
                      spell_amount(sites->count, "call").text);
     jump_to_calls(context, "jdk.SystemGC", entry, finding);

@@ -192,5 +192,6 @@ const struct rule gc_pause_rule = {
     .types = RULE_TYPES("jdk.EvacuationFailed", "jdk.PromotionFailed", "jdk.SystemGC",
                         "jdk.MetaspaceAllocationFailure", "jdk.ObjectAllocationOutsideTLAB",
                         "jdk.AllocationRequiringGC", "jdk.ObjectAllocationSample"),
+    .add_types = meanings_add_state_types,
     .examine = examine,
 };

@@ -32,8 +32,5 @@ int64_t time_at_safepoint(const struct pause *pause);
 /* Whether a safepoint's operation, which may be NULL, is the collector's. */
 bool is_collection(const char *operation);
 
-/* Whether the text, which may be NULL, holds any of the words, which have "|" between them. */
-bool mentions(const char *text, const char *words);
-
 /* The thread that asked for the operation of the safepoint around a pause; 0 if unknown. */
 uint32_t pause_caller(struct context *context, const struct pause *pause);

@@ -52,17 +52,6 @@ int64_t time_at_safepoint(const struct pause *pause)
     return MAX(pause_total(pause) - MAX(pause->figures[FIGURE_TTSP], 0), 0);
 }
 
-bool mentions(const char *text, const char *words)
-{
-    while (text && *words) {
-        size_t length = strcspn(words, "|");
-        if (memmem(text, strlen(text), words, length))
-            return true;
-        words += length + (words[length] == '|');
-    }
-    return false;
-}
-
 bool is_collection(const char *operation)
 {
     return !mentions(operation, "HeapInspection") &&

@@ -1,6 +1,8 @@
 libtine_a_SOURCES += \
 	index/findings/system/busy_host.c \
+	index/findings/system/class_loading.c \
 	index/findings/system/code_cache.c \
+	index/findings/system/context_switches.c \
 	index/findings/system/cpu_load.c \
 	index/findings/system/cpu_throttling.c \
 	index/findings/system/deoptimization.c \
