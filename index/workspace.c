@@ -1,7 +1,9 @@
 #include "index/workspace.h"
 
+#include "index/follower.h"
 #include "index/store/blobs.h"
 #include "index/store/builder.h"
+#include "parser/input.h"
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -19,8 +21,9 @@ const char *trace_name(const struct trace *trace)
 
 static bool open_trace(struct trace *trace, const struct workspace_options *options, GError **error)
 {
-    if (!cache_key_read(&trace->key, trace->operand, error))
+    if (options->following != FOLLOW_ALL && !cache_key_read(&trace->key, trace->operand, error))
         return false;
+    trace->is_followed = options->following != FOLLOW_NOTHING && !trace->key.name;
     bool may_cache = !options->no_cache && trace->key.name;
     trace->store = may_cache ? cache_open(&trace->key) : NULL;
     if (trace->store) {
@@ -71,18 +74,20 @@ struct workspace *workspace_open(const char *const *operands,
         if (!open_trace(trace, options, error))
             return NULL;
     }
+    workspace->follower = follower_new(workspace, options);
     return g_steal_pointer(&workspace);
 }
 
 void workspace_close(struct workspace *workspace)
 {
+    g_clear_pointer(&workspace->follower, follower_free);
     for (unsigned i = 0; i < workspace->trace_count; i++) {
         struct trace *trace = &workspace->traces[i];
+        catalog_free(trace->catalog);
         blobs_forget(trace->store);
         g_clear_pointer(&trace->store, store_close);
         cache_draft_clear(&trace->draft);
         cache_key_clear(&trace->key);
-        catalog_free(trace->catalog);
         g_free(trace->operand);
     }
     g_free(workspace->traces);
@@ -106,22 +111,30 @@ static bool build_trace(struct trace *trace, struct progress *progress, GError *
     g_autoptr(Input) input =
         input_open(trace->operand, trace->mask, progress ? &progress->is_cancelled : NULL, error);
     g_autoptr(Writer) writer = writer_new(trace->catalog, trace->store, trace_name(trace));
-    trace->is_indexed = input && build_index(input, trace->catalog, writer, progress, error);
+    g_autoptr(Builder) builder = builder_new();
+    trace->is_indexed = input && builder_run(builder, input_supply(input), writer, UINT64_MAX,
+                                             progress, error) == STEP_DONE;
     if (trace->is_indexed && trace->draft.path)
         keep_index(trace);
     return trace->is_indexed;
 }
 
-bool workspace_build(struct workspace *workspace, struct progress *progress, GError **error)
+static bool build_finished(struct workspace *workspace, struct progress *progress, GError **error)
 {
     for (unsigned i = 0; progress && i < workspace->trace_count; i++)
         if (!workspace->traces[i].is_indexed)
             progress->total += workspace->traces[i].key.trace_bytes;
     for (unsigned i = 0; i < workspace->trace_count; i++)
-        if (!workspace->traces[i].is_indexed &&
+        if (!workspace->traces[i].is_indexed && !workspace->traces[i].is_followed &&
             !build_trace(&workspace->traces[i], progress, error))
             return false;
     return true;
+}
+
+bool workspace_build(struct workspace *workspace, struct progress *progress, GError **error)
+{
+    return build_finished(workspace, progress, error) &&
+           (!workspace->follower || follower_catch_up(workspace->follower, progress, error));
 }
 
 bool workspace_check(struct workspace *workspace, GError **error)

@@ -12,7 +12,8 @@ struct trace {
     struct cache_draft draft;
     struct store *store;
     struct catalog *catalog;
-    bool is_indexed;
+    bool is_followed;
+    bool is_indexed;              /* wholly; if it is followed, it has ended */
     bool is_cached;               /* its index will be found again */
     const struct type_mask *mask; /* NULL unless the index is partial */
 };
@@ -20,6 +21,13 @@ struct trace {
 struct workspace {
     struct trace *traces;
     unsigned trace_count;
+    struct follower *follower; /* NULL unless a trace is followed; see follower.h */
+};
+
+enum following {
+    FOLLOW_NOTHING,
+    FOLLOW_PIPES,
+    FOLLOW_ALL
 };
 
 struct workspace_options {
@@ -30,6 +38,9 @@ struct workspace_options {
      * stacks and feedlets differ from those in a whole index. Borrowed until the workspace closes.
      */
     const struct type_mask *needed_types;
+    enum following following;
+    uint64_t retained_bytes; /* of each followed trace's index; 0 for the default */
+    int64_t pid;             /* of the JVM whose end is that of the followed traces; or 0 */
 };
 
 /* Quick: finds the indexes that exist and prepares the others. `operands` ends with NULL. */
@@ -39,7 +50,10 @@ struct workspace *workspace_open(const char *const *operands,
 /* Close it after its snapshots. */
 void workspace_close(struct workspace *workspace);
 
-/* Builds the indexes that are missing. Other threads may take snapshots meanwhile. */
+/*
+ * Builds the indexes that are missing, and reads what followed traces hold so far. Other threads
+ * may take snapshots meanwhile.
+ */
 bool workspace_build(struct workspace *workspace, struct progress *progress, GError **error);
 
 /* Call after answering: fails, and drops the index, if part of one could not be read back. */

@@ -79,6 +79,7 @@ struct batch {
     struct sink *sink;
     bool starts_chunk;    /* otherwise `chunk` only adds to what earlier batches said of it */
     unsigned chunks_back; /* how many chunks have started since its own, where JVMs interleave */
+    uint32_t reader;      /* tells apart files that are read in turns; only its own chunks count */
     struct chunk_header chunk;
     GPtrArray *layouts;         /* struct layout */
     struct event_block *blocks; /* one per layout */
@@ -86,8 +87,9 @@ struct batch {
     GArray *words;              /* uint64_t: the values of structs and arrays */
     GString *text;              /* UTF-8, in which NUL and lone surrogates can occur */
     uint64_t event_count;
-    GArray *properties; /* struct property */
-    GPtrArray *damage;  /* messages, each with file and place */
+    GArray *properties;       /* struct property */
+    bool replaces_properties; /* they overrule earlier ones with the same keys */
+    GPtrArray *damage;        /* messages, each with file and place */
 };
 
 struct batch *batch_new(struct sink *sink);

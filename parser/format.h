@@ -17,8 +17,17 @@ struct task {
 
 enum step {
     STEP_MORE,
+    /* Only while the source grows. Every task so far is over before the next step is taken. */
+    STEP_WAITING,
     STEP_DONE,
     STEP_FAILED
+};
+
+/* What a format can say of a growing source once all that is there has been read. */
+struct outlook {
+    bool is_whole;            /* nothing more is due, though more could be appended */
+    bool is_last;             /* its writer has said that no other file follows */
+    int64_t start_ts, end_ts; /* if its writer starts each file where the last ended; else 0 */
 };
 
 /* The first member of each format's own state. */
@@ -27,6 +36,7 @@ struct reader {
     struct source *source;
     const struct type_mask *mask; /* the types to decode; the others may be only counted */
     uint64_t offset;              /* how far it has got */
+    struct outlook outlook;
 };
 
 enum {
@@ -36,6 +46,7 @@ enum {
 struct format {
     const char *name;
     size_t reader_size; /* zeroed and owned by the caller */
+    bool can_grow;      /* its reader waits at the end of a source that is growing */
     /* One of these recognises it: a signature, or failing that a search through the source. */
     bool (*probe)(const uint8_t *head, size_t length);
     bool (*search)(struct source *source);
@@ -43,6 +54,14 @@ struct format {
     enum step (*step)(struct reader *reader, struct batch *batch, struct task **task,
                       GError **error);
     void (*close)(struct reader *reader);
+};
+
+/* The first member of whatever gives a trace's batches, from any number of readers. */
+struct supply {
+    enum step (*step)(struct supply *supply, struct batch *batch, struct task **task,
+                      GError **error);
+    const char *format; /* of the latest batch; NULL before the first */
+    uint64_t offset;    /* bytes read so far, as they are on disk */
 };
 
 /* A reader for whichever format the source is in, judged by content; NULL if it is in none. */

@@ -5,20 +5,18 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum {
-    STOP_CHECK_MILLISECONDS = 100,
     WRAPPER_DEPTH_LIMIT = 4
 };
 
 struct input {
-    struct stream pipe;
-    int pipe_descriptor;
-    const atomic_bool *should_stop;
+    struct supply supply;
+    struct pipe pipe;
+    struct source *given; /* to read instead of files */
     char *operand;
     const struct type_mask *mask;
     GPtrArray *files;
@@ -27,7 +25,6 @@ struct input {
     struct wrapper *wrappers[WRAPPER_DEPTH_LIMIT];
     unsigned depth;
     struct reader *reader;
-    const char *format;
     unsigned refusal_count;
     char *first_refusal;
     bool is_refusal_telling;
@@ -82,57 +79,20 @@ GPtrArray *input_list_files(const char *operand, GError **error)
     return g_steal_pointer(&files);
 }
 
-static ssize_t read_pipe(struct stream *stream, uint8_t *buffer, size_t size, GError **error)
-{
-    const struct input *input = (struct input *)stream;
-    struct pollfd source = {.fd = input->pipe_descriptor, .events = POLLIN};
-    while (!input->should_stop || !*input->should_stop) {
-        if (poll(&source, 1, STOP_CHECK_MILLISECONDS) <= 0)
-            continue;
-        ssize_t got = read(source.fd, buffer, size);
-        if (got >= 0)
-            return got;
-        if (errno != EINTR && errno != EAGAIN) {
-            fail(error, TINE_ERROR_FAILED, "%s", g_strerror(errno));
-            return -1;
-        }
-    }
-    fail(error, TINE_ERROR_CANCELLED, "cancelled");
-    return -1;
-}
-
-struct input *input_open(const char *operand, const struct type_mask *mask,
-                         const atomic_bool *should_stop, GError **error)
-{
-    GPtrArray *files = input_list_files(operand, error);
-    if (!files)
-        return NULL;
-    if (files->len == 0)
-        g_ptr_array_add(files, g_strdup(operand));
-    struct input *input = g_new(struct input, 1);
-    *input = (struct input){.pipe.read = read_pipe,
-                            .pipe_descriptor = -1,
-                            .operand = g_strdup(operand),
-                            .mask = mask,
-                            .should_stop = should_stop,
-                            .files = files};
-    return input;
-}
-
 void input_close(struct input *input)
 {
     g_clear_pointer(&input->reader, reader_close);
     while (input->depth > 0)
         wrapper_close(input->wrappers[--input->depth]);
-    if (input->pipe_descriptor >= 0)
-        close(input->pipe_descriptor);
+    g_clear_pointer(&input->given, source_unref);
+    pipe_clear(&input->pipe);
     g_ptr_array_unref(input->files);
     g_free(input->first_refusal);
     g_free(input->operand);
     g_free(input);
 }
 
-static struct source *open_file(struct input *input, const char *path, GError **error)
+struct source *input_open_source(const char *path, struct pipe *pipe, GError **error)
 {
     bool is_standard_input = strcmp(path, "-") == 0;
     int descriptor = is_standard_input ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
@@ -142,12 +102,10 @@ static struct source *open_file(struct input *input, const char *path, GError **
         return NULL;
     }
     const char *name = is_standard_input ? "standard input" : path;
-    input->bytes_before += input->file_length;
-    input->file_length = (uint64_t)status.st_size;
     if (S_ISREG(status.st_mode))
-        return source_new_file(name, descriptor, input->file_length);
-    input->pipe_descriptor = descriptor;
-    return source_new_stream(name, &input->pipe, error);
+        return source_new_file(name, descriptor, (uint64_t)status.st_size);
+    pipe->descriptor = descriptor;
+    return source_new_stream(name, &pipe->stream, error);
 }
 
 /* The next file, or member of an open wrapper. NULL without an error means that all are read. */
@@ -161,9 +119,14 @@ static struct source *next_source(struct input *input, GError **error)
         if (*error)
             return NULL;
     }
-    if (input->next_file == input->files->len)
-        return NULL;
-    return open_file(input, input->files->pdata[input->next_file++], error);
+    struct source *source = g_steal_pointer(&input->given);
+    if (input->next_file < input->files->len)
+        source = input_open_source(input->files->pdata[input->next_file++], &input->pipe, error);
+    if (source) {
+        input->bytes_before += input->file_length;
+        input->file_length = source->length;
+    }
+    return source;
 }
 
 /* Takes the message. Keeps the first, or the first that says more than "not a trace". */
@@ -205,7 +168,7 @@ static void enter_source(struct input *input, struct source *source, struct batc
     if (!input->reader)
         input->reader = reader_search(source, input->mask);
     if (input->reader) {
-        input->format = input->reader->format->name;
+        input->supply.format = input->reader->format->name;
         return;
     }
     if (source->stream_error)
@@ -216,7 +179,7 @@ static void enter_source(struct input *input, struct source *source, struct batc
 
 static enum step finish(struct input *input, GError **error)
 {
-    if (input->format)
+    if (input->supply.format)
         return STEP_DONE;
     if (input->refusal_count == 1)
         fail(error, TINE_ERROR_FAILED, "%s", input->first_refusal);
@@ -228,10 +191,9 @@ static enum step finish(struct input *input, GError **error)
     return STEP_FAILED;
 }
 
-static enum step step_reader(struct input *input, struct batch *batch, struct task **task,
-                             GError **error)
+enum step input_step_reader(struct reader *reader, struct batch *batch, struct task **task,
+                            GError **error)
 {
-    struct reader *reader = input->reader;
     enum step step = reader->format->step(reader, batch, task, error);
     if (step != STEP_DONE)
         return step;
@@ -242,11 +204,11 @@ static enum step step_reader(struct input *input, struct batch *batch, struct ta
     }
     if (cut)
         source_damage(reader->source, batch, reader->source->length, "%s", cut->message);
-    g_clear_pointer(&input->reader, reader_close);
-    return STEP_MORE;
+    return STEP_DONE;
 }
 
-enum step input_step(struct input *input, struct batch *batch, struct task **task, GError **error)
+static enum step step_files(struct input *input, struct batch *batch, struct task **task,
+                            GError **error)
 {
     *task = NULL;
     while (!input->reader) {
@@ -262,17 +224,56 @@ enum step input_step(struct input *input, struct batch *batch, struct task **tas
             return finish(input, error);
         }
     }
-    return step_reader(input, batch, task, error);
+    enum step step = input_step_reader(input->reader, batch, task, error);
+    if (step != STEP_DONE)
+        return step;
+    g_clear_pointer(&input->reader, reader_close);
+    return STEP_MORE;
 }
 
-const char *input_format(const struct input *input)
+static enum step step(struct supply *supply, struct batch *batch, struct task **task,
+                      GError **error)
 {
-    return input->format;
+    struct input *input = (struct input *)supply;
+    enum step result = step_files(input, batch, task, error);
+    uint64_t within = input->reader ? input->reader->offset : input->file_length;
+    supply->offset =
+        input->bytes_before + (input->depth > 0 ? wrapper_offset(input->wrappers[0]) : within);
+    return result;
 }
 
-uint64_t input_offset(const struct input *input)
+/* Takes `files`. */
+static struct input *input_new(const char *operand, GPtrArray *files, const struct type_mask *mask,
+                               const atomic_bool *should_stop)
 {
-    if (input->depth > 0)
-        return input->bytes_before + wrapper_offset(input->wrappers[0]);
-    return input->bytes_before + (input->reader ? input->reader->offset : input->file_length);
+    struct input *input = g_new(struct input, 1);
+    *input = (struct input){.supply.step = step,
+                            .pipe = pipe_unopened(should_stop),
+                            .operand = g_strdup(operand),
+                            .mask = mask,
+                            .files = files};
+    return input;
+}
+
+struct input *input_open(const char *operand, const struct type_mask *mask,
+                         const atomic_bool *should_stop, GError **error)
+{
+    GPtrArray *files = input_list_files(operand, error);
+    if (!files)
+        return NULL;
+    if (files->len == 0)
+        g_ptr_array_add(files, g_strdup(operand));
+    return input_new(operand, files, mask, should_stop);
+}
+
+struct input *input_over(struct source *source, const struct type_mask *mask)
+{
+    struct input *input = input_new(source->name, g_ptr_array_new(), mask, NULL);
+    input->given = source_ref(source);
+    return input;
+}
+
+struct supply *input_supply(struct input *input)
+{
+    return &input->supply;
 }

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "parser/format.h"
-
-#include <stdatomic.h>
+#include "parser/pipe.h"
 
 struct input;
 
@@ -15,14 +14,18 @@ struct input *input_open(const char *operand, const struct type_mask *mask,
                          const atomic_bool *should_stop, GError **error);
 void input_close(struct input *input);
 
-/* As format.step, across all the files. Fails if none of them is a trace. */
-enum step input_step(struct input *input, struct batch *batch, struct task **task, GError **error);
+/* The same for one source that is open already. */
+struct input *input_over(struct source *source, const struct type_mask *mask);
 
-/* The format of the latest batch, or NULL before the first. */
-const char *input_format(const struct input *input);
+/* Opens a file, a pipe or "-". `pipe` must outlive the source; clear it either way. */
+struct source *input_open_source(const char *path, struct pipe *pipe, GError **error);
 
-/* Bytes read so far, as they are on disk. */
-uint64_t input_offset(const struct input *input);
+/* As format.step, and at the end it tells of a stream that broke off. */
+enum step input_step_reader(struct reader *reader, struct batch *batch, struct task **task,
+                            GError **error);
+
+/* Its steps go across all the files, and fail if none of them is a trace. */
+struct supply *input_supply(struct input *input);
 
 typedef struct input Input;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_close)

@@ -32,10 +32,16 @@ libtine_a_SOURCES += \
 	parser/jfr/pools.c parser/jfr/pools.h \
 	parser/jfr/provenance.c parser/jfr/provenance.h \
 	parser/jfr/reader.c parser/jfr/reader.h \
+	parser/jfr/remains.c parser/jfr/remains.h \
 	parser/jfr/values.c parser/jfr/values.h \
 	parser/jfr/wire.c parser/jfr/wire.h \
 	parser/layout.c parser/layout.h \
+	parser/live/listing.c parser/live/listing.h \
+	parser/live/process.c parser/live/process.h \
+	parser/live/tail.c parser/live/tail.h \
+	parser/live/watch.c parser/live/watch.h \
 	parser/piece.c parser/piece.h \
+	parser/pipe.c parser/pipe.h \
 	parser/source.c parser/source.h \
 	parser/span.h \
 	parser/tuningfork/chunks.c parser/tuningfork/chunks.h \
@@ -47,6 +53,16 @@ libtine_a_SOURCES += \
 	parser/tuningfork/types.c parser/tuningfork/types.h \
 	parser/type_mask.c parser/type_mask.h \
 	parser/wrapper.c parser/wrapper.h
+
+libtine_a_SOURCES += \
+	index/follower.c index/follower.h \
+	index/store/keeper.c index/store/keeper.h \
+	index/store/merge.c index/store/merge.h \
+	index/store/parcel.c index/store/parcel.h \
+	index/store/piles.c index/store/piles.h \
+	index/store/shelf.c index/store/shelf.h \
+	viewer/commands/following.c viewer/commands/following.h \
+	viewer/screen/live.c viewer/screen/live.h
 
 include parser/aos/local.mk
 include parser/jfr_legacy/local.mk

@@ -1,7 +1,7 @@
 /* Cuts a text file into pieces of whole lines, each of which can be read without the others. */
 #pragma once
 
-#include "parser/source.h"
+#include "parser/format.h"
 #include "parser/span.h"
 
 enum encoding {
@@ -10,19 +10,30 @@ enum encoding {
     ENCODING_UTF16BE
 };
 
-/* The length up to the first line's end at which the format lets the text be cut, or 0. */
-typedef size_t cut_finder(struct span text);
+/* Whether the format lets the text be cut after `line`. `rest` is what is known to follow. */
+typedef bool cut_test(struct span line, struct span rest);
 
 struct piece {
     enum encoding encoding;
-    cut_finder *find_cut; /* NULL if any line's end will do */
+    cut_test *may_cut; /* NULL if any line's end will do */
     uint64_t start, end;
     bool is_last;
+    bool is_latest; /* of a growing source: more may come, but all that is there has been cut */
+    bool is_quiet;  /* and the source was quiet then */
 };
 
 /* The empty piece that the first one follows. It knows the encoding, by the byte-order mark. */
-struct piece piece_before_first(struct source *source, cut_finder *find_cut);
+struct piece piece_before_first(struct source *source, cut_test *may_cut);
+
+/* Of a growing source it takes only whole lines, and so it can be empty. */
 struct piece piece_next(struct source *source, const struct piece *previous);
+
+/* Moves the reader and its latest piece on. STEP_MORE if there is a new one. */
+enum step piece_advance(struct reader *reader, struct piece *piece);
+
+/* Whether `has_record` holds for any piece that is text, from source->searched on. */
+bool piece_search(struct source *source, cut_test *may_cut,
+                  bool (*has_record)(const struct source *source, const struct piece *piece));
 
 /*
  * Its text, with slack for a span, and free of UTF-16, colour codes, no-break spaces and lines that

@@ -55,42 +55,56 @@ void source_unref(struct source *source)
     g_atomic_rc_box_release_full(source, (GDestroyNotify)source_clear);
 }
 
-static bool spool(struct source *source, const uint8_t *bytes, size_t size)
+static bool write_at(struct source *source, uint64_t place, const uint8_t *bytes, size_t size)
 {
-    while (size > 0) {
-        ssize_t written = write(source->descriptor, bytes, size);
+    for (size_t done = 0; done < size;) {
+        ssize_t written =
+            pwrite(source->descriptor, bytes + done, size - done, (off_t)(place + done));
         if (written < 0 && errno != EINTR) {
             g_set_error(&source->stream_error, G_FILE_ERROR, (int)g_file_error_from_errno(errno),
                         "cannot write a temporary file (set TMPDIR): %s", g_strerror(errno));
             return false;
         }
-        size_t done = (size_t)MAX(written, 0);
-        source->length += done;
-        bytes += done;
-        size -= done;
+        done += (size_t)MAX(written, 0);
     }
     return true;
 }
 
+void source_pull(struct source *source)
+{
+    g_autofree uint8_t *buffer = g_malloc(SPOOL_STEP);
+    ssize_t size = source->stream->read(source->stream, buffer, SPOOL_STEP, &source->stream_error);
+    if (size > 0 && write_at(source, source->length - source->discarded, buffer, (size_t)size))
+        source->length += (size_t)size;
+    else
+        source_detach(source);
+}
+
 uint64_t source_extend(struct source *source, uint64_t end)
 {
-    g_autofree uint8_t *buffer = NULL;
-    while (source->stream && source->length < end) {
-        if (!buffer)
-            buffer = g_malloc(SPOOL_STEP);
-        ssize_t size =
-            source->stream->read(source->stream, buffer, SPOOL_STEP, &source->stream_error);
-        if (size <= 0 || !spool(source, buffer, (size_t)size))
-            source_detach(source);
-    }
+    while (source->stream && !source->is_growing && source->length < end)
+        source_pull(source);
     return MIN(end, source->length);
+}
+
+void source_discard(struct source *source, uint64_t offset)
+{
+    size_t kept = source->length - offset;
+    g_autofree uint8_t *bytes = source_load(source, offset, kept);
+    if (!bytes)
+        return;
+    if (write_at(source, 0, bytes, kept) && ftruncate(source->descriptor, (off_t)kept) == 0)
+        source->discarded = offset;
+    else
+        source_detach(source);
 }
 
 size_t source_read(const struct source *source, uint64_t offset, uint8_t *buffer, size_t size)
 {
     size_t done = 0;
-    while (done < size) {
-        ssize_t got = pread(source->descriptor, buffer + done, size - done, (off_t)(offset + done));
+    while (done < size && offset >= source->discarded) {
+        ssize_t got = pread(source->descriptor, buffer + done, size - done,
+                            (off_t)(offset - source->discarded + done));
         if (got > 0)
             done += (size_t)got;
         else if (got == 0 || errno != EINTR)

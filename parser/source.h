@@ -21,7 +21,16 @@ struct source {
     uint64_t length;       /* readable so far */
     struct stream *stream; /* gives the rest; NULL once there is no more */
     GError *stream_error;  /* why the stream ended early */
+
+    /* For one that is followed. These and `length` change only while its reader waits. */
+    bool is_growing;    /* what is cut short at its end may yet become whole */
+    bool is_quiet;      /* it has not grown for SOURCE_PATIENCE, so nothing should be held back */
+    uint64_t discarded; /* the bytes before this can no longer be read */
+    uint64_t searched;  /* no format's first record lies before this */
 };
+
+/* How long a reader may keep a record back for the sake of bytes that could add to it. */
+#define SOURCE_PATIENCE (2 * G_TIME_SPAN_SECOND)
 
 /* Takes over `descriptor`, which is a regular file of `length` bytes. */
 struct source *source_new_file(const char *name, int descriptor, uint64_t length);
@@ -35,6 +44,12 @@ void source_unref(struct source *source);
 
 /* Makes the bytes before `end` readable, and returns how many of them exist. One thread only. */
 uint64_t source_extend(struct source *source, uint64_t end);
+
+/* Spools one read's worth of the stream. source_extend() does not while the source is growing. */
+void source_pull(struct source *source);
+
+/* Gives back the room that a spool's bytes before `offset` take. */
+void source_discard(struct source *source, uint64_t offset);
 
 /* Returns the number of bytes read, which is short only at the end or if the file has shrunk. */
 size_t source_read(const struct source *source, uint64_t offset, uint8_t *buffer, size_t size);

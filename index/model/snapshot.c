@@ -1,6 +1,7 @@
 #include "index/model/snapshot.h"
 
 #include "index/model/jvms.h"
+#include "index/store/parcel.h"
 
 static void event_type_free(struct event_type *type)
 {
@@ -52,7 +53,7 @@ static void cover(struct coverage *coverage, const GArray *chunks)
 {
     for (unsigned i = 0; i < chunks->len; i++) {
         const struct chunk *chunk = &g_array_index(chunks, struct chunk, i);
-        if (clock_rank(chunk->clock) < clock_rank(coverage->clock))
+        if (chunk->is_dropped || clock_rank(chunk->clock) < clock_rank(coverage->clock))
             continue;
         if (!coverage->first || clock_rank(chunk->clock) > clock_rank(coverage->clock))
             *coverage = (struct coverage){chunk, chunk->start_ts, chunk->end_ts, chunk->clock};
@@ -81,12 +82,18 @@ static void describe_trace(struct trace_view *view)
 
 static void add_blocks(struct snapshot *snapshot, const struct trace_view *view, GArray *refs)
 {
-    const GPtrArray *blocks = view->trace->catalog->blocks;
+    const struct catalog *catalog = view->trace->catalog;
+    const GPtrArray *blocks = catalog->blocks;
+    g_autofree const struct event_type **types =
+        g_new0(const struct event_type *, view->layouts->len);
     for (unsigned i = 0; i < blocks->len; i++) {
         struct block_ref ref = {.block = blocks->pdata[i], .trace = view};
         ref.layout = view->layouts->pdata[ref.block->layout];
-        ref.type = snapshot_type(snapshot, ref.layout->name);
-        ref.chunk = &g_array_index(view->chunks, struct chunk, ref.block->chunk);
+        if (!types[ref.block->layout])
+            types[ref.block->layout] = snapshot_type(snapshot, ref.layout->name);
+        ref.type = types[ref.block->layout];
+        ref.chunk =
+            &g_array_index(view->chunks, struct chunk, ref.block->chunk - catalog->chunks_dropped);
         g_array_append_val(refs, ref);
     }
 }
@@ -102,6 +109,10 @@ static void add_trace(struct snapshot *snapshot, struct trace_view *view, GArray
     view->feedlets = g_array_copy(catalog->feedlets);
     view->pages = g_array_copy(catalog->pages);
     view->properties = g_array_copy(catalog->properties);
+    view->parcels = g_ptr_array_new_full(catalog->parcels->len, (GDestroyNotify)parcel_unref);
+    for (unsigned i = 0; i < catalog->parcels->len; i++)
+        g_ptr_array_add(view->parcels, parcel_ref(catalog->parcels->pdata[i]));
+    snapshot->events_dropped += catalog->events_dropped;
     view->feedlets_before = snapshot->feedlet_count;
     snapshot->feedlet_count += view->feedlets->len;
     view->jvm_ids = g_array_new(false, false, sizeof(uint32_t));
@@ -188,6 +199,7 @@ static void snapshot_clear(struct snapshot *snapshot)
         for (size_t array = 0; array < G_N_ELEMENTS(arrays); array++)
             g_array_unref(arrays[array]);
         g_ptr_array_unref(view->layouts);
+        g_ptr_array_unref(view->parcels);
         g_free(view->producer);
     }
     g_free(snapshot->traces);

@@ -36,6 +36,7 @@ struct trace_view {
     GArray *chunks, *feedlets, *pages, *properties; /* as in struct catalog */
     GArray *jvm_ids;                                /* uint32_t, per JVM of the catalog */
     uint32_t feedlets_before;                       /* in earlier traces */
+    GPtrArray *parcels; /* keep what it refers to, if the trace is followed */
 };
 
 struct block_ref {
@@ -56,6 +57,7 @@ struct snapshot {
     GArray *jvms;           /* struct jvm, across traces; a jvm_id is the index + 1 */
     uint32_t feedlet_count; /* a feedlet_id runs from 1 to this */
     uint64_t event_count;
+    uint64_t events_dropped;  /* from followed traces, for the sake of their retention */
     int64_t start_ts, end_ts; /* of what is on the wall clock, if anything is */
     int32_t zone_offset;      /* of the first chunk */
     GPtrArray *damage;        /* "app.jfr: byte 4096: ..." */

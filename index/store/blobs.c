@@ -75,6 +75,17 @@ GBytes *blobs_get(struct store *store, uint32_t id)
     return bytes;
 }
 
+void blobs_drop(struct store *store, uint32_t first, uint32_t last)
+{
+    store_drop_blobs(store, first, last);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    for (struct entry key = {.store = store, .id = first}; entries && key.id <= last; key.id++) {
+        struct entry *entry = g_hash_table_lookup(entries, &key);
+        if (entry)
+            drop(entry);
+    }
+}
+
 void blobs_forget(const struct store *store)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);

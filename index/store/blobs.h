@@ -6,5 +6,8 @@
 /* A new reference, as from store_read_blob(). */
 GBytes *blobs_get(struct store *store, uint32_t id);
 
+/* Removes the blobs from memory and from the store. The range includes both ends. */
+void blobs_drop(struct store *store, uint32_t first, uint32_t last);
+
 /* Call before closing a store. */
 void blobs_forget(const struct store *store);

@@ -10,7 +10,7 @@ struct job {
     bool is_decoded;
 };
 
-struct pipeline {
+struct builder {
     GThreadPool *decoders;
     GMutex lock;
     GCond decoded;
@@ -22,7 +22,8 @@ static void pack_events(struct sink *sink, const struct batch *batch,
                         const struct event_block *block)
 {
     struct job *job = (struct job *)sink;
-    g_ptr_array_add(job->drafts, packer_pack(job->packer, batch, block));
+    g_ptr_array_add(job->drafts, packer_pack(job->packer, batch->layouts->pdata[block->layout],
+                                             batch->constants->len, block));
 }
 
 static struct job *job_new(void)
@@ -43,49 +44,49 @@ static void job_free(struct job *job)
     g_free(job);
 }
 
-static struct packer *take_packer(struct pipeline *pipeline)
+static struct packer *take_packer(struct builder *builder)
 {
-    struct packer *packer = g_async_queue_try_pop(pipeline->idle_packers);
+    struct packer *packer = g_async_queue_try_pop(builder->idle_packers);
     return packer ? packer : packer_new();
 }
 
-static void decode(gpointer job_pointer, gpointer pipeline_pointer)
+static void decode(gpointer job_pointer, gpointer builder_pointer)
 {
     struct job *job = job_pointer;
-    struct pipeline *pipeline = pipeline_pointer;
-    job->packer = take_packer(pipeline);
+    struct builder *builder = builder_pointer;
+    job->packer = take_packer(builder);
     job->task->decode(job->task, job->batch);
     if (!job->task->finish) {
         job->task->free(job->task);
         job->task = NULL;
     }
-    g_async_queue_push(pipeline->idle_packers, g_steal_pointer(&job->packer));
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pipeline->lock);
+    g_async_queue_push(builder->idle_packers, g_steal_pointer(&job->packer));
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&builder->lock);
     job->is_decoded = true;
-    g_cond_signal(&pipeline->decoded);
+    g_cond_signal(&builder->decoded);
 }
 
-static enum step start_job(struct pipeline *pipeline, struct input *input, GError **error)
+static enum step start_job(struct builder *builder, struct supply *supply, GError **error)
 {
     struct job *job = job_new();
-    uint64_t offset = input_offset(input);
-    enum step step = input_step(input, job->batch, &job->task, error);
-    job->bytes = MAX(input_offset(input), offset) - offset;
+    uint64_t offset = supply->offset;
+    enum step step = supply->step(supply, job->batch, &job->task, error);
+    job->bytes = MAX(supply->offset, offset) - offset;
     job->is_decoded = !job->task;
-    g_queue_push_tail(&pipeline->jobs, job);
+    g_queue_push_tail(&builder->jobs, job);
     if (job->task)
-        g_thread_pool_push(pipeline->decoders, job, NULL);
+        g_thread_pool_push(builder->decoders, job, NULL);
     return step;
 }
 
 /* Writes the job's batch, and those that the ordered part of its task goes on to make. */
-static bool write_job(struct pipeline *pipeline, struct job *job, struct writer *writer,
+static bool write_job(struct builder *builder, struct job *job, struct writer *writer,
                       GError **error)
 {
     for (;;) {
-        job->packer = take_packer(pipeline);
+        job->packer = take_packer(builder);
         bool has_more = job->task && job->task->finish(job->task, job->batch);
-        g_async_queue_push(pipeline->idle_packers, g_steal_pointer(&job->packer));
+        g_async_queue_push(builder->idle_packers, g_steal_pointer(&job->packer));
         if (!writer_add(writer, job->batch, job->drafts, error))
             return false;
         if (!has_more)
@@ -96,41 +97,60 @@ static bool write_job(struct pipeline *pipeline, struct job *job, struct writer 
     }
 }
 
-static bool finish_job(struct pipeline *pipeline, struct writer *writer, struct progress *progress,
+static struct job *await_job(struct builder *builder)
+{
+    struct job *job = g_queue_pop_head(&builder->jobs);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&builder->lock);
+    while (!job->is_decoded)
+        g_cond_wait(&builder->decoded, &builder->lock);
+    return job;
+}
+
+static bool finish_job(struct builder *builder, struct writer *writer, struct progress *progress,
                        GError **error)
 {
-    struct job *job = g_queue_pop_head(&pipeline->jobs);
-    g_mutex_lock(&pipeline->lock);
-    while (!job->is_decoded)
-        g_cond_wait(&pipeline->decoded, &pipeline->lock);
-    g_mutex_unlock(&pipeline->lock);
-    bool is_written = write_job(pipeline, job, writer, error);
+    struct job *job = await_job(builder);
+    bool is_written = write_job(builder, job, writer, error);
     uint64_t bytes = job->bytes;
     job_free(job);
     return is_written && progress_advance(progress, bytes, error);
 }
 
-bool build_index(struct input *input, struct catalog *catalog, struct writer *writer,
-                 struct progress *progress, GError **error)
+struct builder *builder_new(void)
 {
-    unsigned threads = worker_count();
-    struct pipeline pipeline = {.idle_packers =
-                                    g_async_queue_new_full((GDestroyNotify)packer_free)};
-    pipeline.decoders = g_thread_pool_new(decode, &pipeline, (int)threads, true, NULL);
+    struct builder *builder = g_new0(struct builder, 1);
+    builder->idle_packers = g_async_queue_new_full((GDestroyNotify)packer_free);
+    builder->decoders = g_thread_pool_new(decode, builder, (int)worker_count(), true, NULL);
+    return builder;
+}
+
+void builder_free(struct builder *builder)
+{
+    g_thread_pool_free(builder->decoders, true, true);
+    g_async_queue_unref(builder->idle_packers);
+    g_mutex_clear(&builder->lock);
+    g_cond_clear(&builder->decoded);
+    g_free(builder);
+}
+
+enum step builder_run(struct builder *builder, struct supply *supply, struct writer *writer,
+                      uint64_t most_bytes, struct progress *progress, GError **error)
+{
+    unsigned most_jobs = (unsigned)g_thread_pool_get_max_threads(builder->decoders) + 2;
+    uint64_t start = supply->offset;
     enum step step = STEP_MORE;
-    while (step == STEP_MORE || (step == STEP_DONE && pipeline.jobs.length > 0)) {
-        if (step == STEP_MORE && pipeline.jobs.length < threads + 2) {
-            step = start_job(&pipeline, input, error);
-            g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&catalog->lock);
-            catalog->format = input_format(input);
-        } else if (!finish_job(&pipeline, writer, progress, error)) {
+    while (step != STEP_FAILED) {
+        if (step == STEP_MORE && builder->jobs.length < most_jobs &&
+            MAX(supply->offset, start) - start < most_bytes) {
+            step = start_job(builder, supply, error);
+            writer_set_format(writer, supply->format);
+        } else if (builder->jobs.length == 0) {
+            break;
+        } else if (!finish_job(builder, writer, progress, error)) {
             step = STEP_FAILED;
         }
     }
-    g_thread_pool_free(pipeline.decoders, true, true);
-    g_queue_clear_full(&pipeline.jobs, (GDestroyNotify)job_free);
-    g_async_queue_unref(pipeline.idle_packers);
-    g_mutex_clear(&pipeline.lock);
-    g_cond_clear(&pipeline.decoded);
-    return step == STEP_DONE;
+    while (builder->jobs.length > 0)
+        job_free(await_job(builder));
+    return step;
 }

@@ -3,7 +3,20 @@
 
 #include "index/progress.h"
 #include "index/store/writer.h"
-#include "parser/input.h"
+#include "parser/format.h"
 
-bool build_index(struct input *input, struct catalog *catalog, struct writer *writer,
-                 struct progress *progress, GError **error);
+/* The decoding threads. One can serve any number of traces in turn. */
+struct builder;
+
+struct builder *builder_new(void);
+void builder_free(struct builder *builder);
+
+/*
+ * Writes the supply's batches until it waits, ends or fails; or, with STEP_MORE, until it has read
+ * `most_bytes`. No task is left running.
+ */
+enum step builder_run(struct builder *builder, struct supply *supply, struct writer *writer,
+                      uint64_t most_bytes, struct progress *progress, GError **error);
+
+typedef struct builder Builder;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Builder, builder_free)

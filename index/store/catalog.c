@@ -1,5 +1,7 @@
 #include "index/store/catalog.h"
 
+#include "index/store/parcel.h"
+
 struct catalog *catalog_new(const struct catalog *sibling)
 {
     struct catalog *catalog = g_new0(struct catalog, 1);
@@ -11,12 +13,13 @@ struct catalog *catalog_new(const struct catalog *sibling)
                                                               (GDestroyNotify)layout_unref);
     catalog->event_counts = g_array_new(false, true, sizeof(uint64_t));
     catalog->jvms = g_array_new(false, false, sizeof(struct jvm));
-    catalog->chunks = g_array_new(false, false, sizeof(struct chunk));
+    catalog->chunks = g_array_new(false, true, sizeof(struct chunk));
     catalog->feedlets = g_array_new(false, false, sizeof(struct feedlet));
     catalog->pages = g_array_new(false, false, sizeof(struct page));
     catalog->properties = g_array_new(false, false, sizeof(struct property));
     catalog->damage = g_ptr_array_new();
     catalog->blocks = g_ptr_array_new_with_free_func((GDestroyNotify)block_free);
+    catalog->parcels = g_ptr_array_new_with_free_func((GDestroyNotify)parcel_unref);
     return catalog;
 }
 
@@ -30,6 +33,7 @@ void catalog_free(struct catalog *catalog)
     g_hash_table_unref(catalog->shared_layouts);
     g_ptr_array_unref(catalog->damage);
     g_ptr_array_unref(catalog->blocks);
+    g_ptr_array_unref(catalog->parcels);
     g_string_chunk_free(catalog->strings);
     g_mutex_clear(&catalog->lock);
     g_free(catalog);

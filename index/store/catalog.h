@@ -27,6 +27,12 @@ struct chunk {
     enum clock clock;
     uint32_t jvm;         /* index in the catalog */
     const char *producer; /* NULL if unknown */
+
+    /* For a followed trace, whose catalog is never saved. */
+    uint32_t reader; /* as in struct batch */
+    uint32_t era;    /* the latest in which it grew; see keeper.h */
+    bool is_clipped; /* its first events have been dropped, and start_ts is after them */
+    bool is_dropped; /* all have, so it covers no time */
 };
 
 struct feedlet {
@@ -58,6 +64,11 @@ struct catalog {
     GArray *properties; /* struct property */
     GPtrArray *damage;  /* messages, in which the operand is left out */
     GPtrArray *blocks;  /* struct block, in file order of their batches */
+
+    /* A followed trace also loses things. These own its blocks, blobs and feedlets' names. */
+    GPtrArray *parcels;      /* struct parcel */
+    uint32_t chunks_dropped; /* from the front of `chunks`; block.chunk counts them too */
+    uint64_t events_dropped;
 };
 
 /*
@@ -65,6 +76,8 @@ struct catalog {
  * `sibling`, which may be NULL. Siblings must be filled by one thread at a time.
  */
 struct catalog *catalog_new(const struct catalog *sibling);
+
+/* Before the store, if the trace is followed. */
 void catalog_free(struct catalog *catalog);
 
 /* A copy that lives as long as the catalog; NULL for NULL. */

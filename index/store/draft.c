@@ -102,15 +102,14 @@ VECTORIZED static int64_t find_last_end(const struct event_block *events)
     return last_end;
 }
 
-struct draft *packer_pack(struct packer *packer, const struct batch *batch,
-                          const struct event_block *events)
+struct draft *packer_pack(struct packer *packer, const struct layout *layout,
+                          unsigned constant_count, const struct event_block *events)
 {
-    const struct layout *layout = batch->layouts->pdata[events->layout];
     struct draft *draft = draft_new(events->rows, layout->column_count);
     draft->block->layout = events->layout;
     draft->block->last_end = find_last_end(events);
-    if (packer->code_of_constant->len < batch->constants->len)
-        g_array_set_size(packer->code_of_constant, batch->constants->len);
+    if (packer->code_of_constant->len < constant_count)
+        g_array_set_size(packer->code_of_constant, constant_count);
     order_by_time(&packer->order, (const int64_t *)event_block_column(events, COLUMN_TS),
                   events->rows);
     for (unsigned column = 0; column < COLUMN_FIELDS; column++)

@@ -27,5 +27,6 @@ struct packer;
 struct packer *packer_new(void);
 void packer_free(struct packer *packer);
 
-struct draft *packer_pack(struct packer *packer, const struct batch *batch,
-                          const struct event_block *events);
+/* The ids in the events' columns of constants are below `constant_count`. */
+struct draft *packer_pack(struct packer *packer, const struct layout *layout,
+                          unsigned constant_count, const struct event_block *events);

@@ -103,8 +103,54 @@ static uint64_t feedlet_key(const struct feedlet *feedlet, const char *name)
     return feedlet->os_id > 0 ? (uint64_t)-feedlet->os_id : XXH3_64bits(name, strlen(name));
 }
 
-uint32_t identify_feedlet(struct catalog *catalog, struct id_table *known, uint32_t jvm,
-                          const struct batch *batch, const struct constant *thread)
+void roll_init(struct roll *roll, struct catalog *catalog)
+{
+    *roll = (struct roll){.catalog = catalog,
+                          .eras = g_array_new(false, true, sizeof(uint32_t)),
+                          .vacant = g_array_new(false, false, sizeof(uint32_t)),
+                          .names = catalog->strings};
+}
+
+void roll_clear(struct roll *roll)
+{
+    id_table_clear(&roll->known);
+    g_array_unref(roll->eras);
+    g_array_unref(roll->vacant);
+}
+
+static uint32_t add_feedlet(struct roll *roll, const struct feedlet *feedlet)
+{
+    GArray *feedlets = roll->catalog->feedlets;
+    uint32_t index = feedlets->len;
+    if (roll->vacant->len > 0) {
+        index = g_array_index(roll->vacant, uint32_t, roll->vacant->len - 1);
+        g_array_set_size(roll->vacant, roll->vacant->len - 1);
+    } else {
+        g_array_set_size(feedlets, index + 1);
+        g_array_set_size(roll->eras, index + 1);
+    }
+    g_array_index(feedlets, struct feedlet, index) = *feedlet;
+    return index;
+}
+
+/* A name lasts only as long as its era, so it is kept afresh in each. */
+static void name_feedlet(struct roll *roll, uint32_t index, const char *name)
+{
+    struct feedlet *feedlet = &g_array_index(roll->catalog->feedlets, struct feedlet, index);
+    uint32_t *era = &g_array_index(roll->eras, uint32_t, index);
+    bool is_first_meeting = !feedlet->name || *era != roll->era;
+    if (!is_first_meeting && (!*name || strcmp(feedlet->name, name) == 0))
+        return;
+    name = *name || !feedlet->name ? name : feedlet->name;
+    g_autofree char *pool = pool_name(name, feedlet->is_virtual);
+    feedlet->name = g_string_chunk_insert(roll->names, name);
+    feedlet->pool = pool ? g_string_chunk_insert_const(roll->names, pool) : NULL;
+    *era = roll->era;
+    roll->met++;
+}
+
+uint32_t identify_feedlet(struct roll *roll, uint32_t jvm, const struct batch *batch,
+                          const struct constant *thread)
 {
     uint64_t java_name = member(batch, thread, "javaName", true);
     g_autofree char *text =
@@ -115,17 +161,29 @@ uint32_t identify_feedlet(struct catalog *catalog, struct id_table *known, uint3
                               .is_virtual = member(batch, thread, "virtual", false),
                               .jvm = jvm};
     uint64_t key = feedlet_key(&feedlet, name);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&catalog->lock);
-    uint32_t number = id_table_get(known, key, jvm);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&roll->catalog->lock);
+    uint32_t number = id_table_get(&roll->known, key, jvm);
     if (!number) {
-        number = g_array_append_val(catalog->feedlets, feedlet)->len;
-        id_table_set(known, key, jvm, number);
+        number = add_feedlet(roll, &feedlet) + 1;
+        id_table_set(&roll->known, key, jvm, number);
     }
-    struct feedlet *entry = &g_array_index(catalog->feedlets, struct feedlet, number - 1);
-    if (!entry->name || (*name && strcmp(entry->name, name) != 0)) {
-        g_autofree char *pool = pool_name(name, entry->is_virtual);
-        entry->name = g_string_chunk_insert(catalog->strings, name);
-        entry->pool = catalog_keep(catalog, pool);
-    }
+    name_feedlet(roll, number - 1, name);
     return number - 1;
+}
+
+void roll_drop(struct roll *roll, uint32_t era)
+{
+    g_auto(IdTable) old = roll->known;
+    roll->known = (struct id_table){0};
+    for (size_t i = 0; i < old.capacity; i++) {
+        const struct id_slot *slot = &old.slots[i];
+        uint32_t index = slot->id - 1;
+        if (slot->id && g_array_index(roll->eras, uint32_t, index) > era) {
+            id_table_set(&roll->known, slot->key, slot->tag, slot->id);
+        } else if (slot->id) {
+            g_array_index(roll->catalog->feedlets, struct feedlet, index) =
+                (struct feedlet){.name = "", .jvm = slot->tag};
+            g_array_append_val(roll->vacant, index);
+        }
+    }
 }

@@ -14,28 +14,61 @@ void interner_init(struct interner *interner, struct catalog *catalog, struct st
                                   .first_unwritten = 1,
                                   .page = g_byte_array_new(),
                                   .record = g_byte_array_new()};
+    roll_init(&interner->roll, catalog);
 }
 
 void interner_clear(struct interner *interner)
 {
     id_table_clear(&interner->id_by_hash);
-    id_table_clear(&interner->feedlets);
+    roll_clear(&interner->roll);
     g_byte_array_unref(interner->page);
     g_byte_array_unref(interner->record);
 }
 
+static void end_page(struct interner *interner)
+{
+    interner->first_unwritten = interner->count + 1;
+    interner->last_page = NULL;
+    g_byte_array_set_size(interner->page, 0);
+}
+
+void interner_start_afresh(struct interner *interner)
+{
+    id_table_clear(&interner->id_by_hash);
+    end_page(interner);
+}
+
+/* Takes the parcel, which may be NULL. */
+static void publish_page(struct interner *interner, struct page page, struct parcel *parcel)
+{
+    struct catalog *catalog = interner->catalog;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&catalog->lock);
+    if (interner->last_page) {
+        g_array_set_size(catalog->pages, catalog->pages->len - 1);
+        g_ptr_array_remove_fast(catalog->parcels, interner->last_page);
+    }
+    g_array_append_val(catalog->pages, page);
+    if (parcel)
+        g_ptr_array_add(catalog->parcels, parcel_seal(parcel));
+    interner->last_page = parcel;
+}
+
 static bool flush_page(struct interner *interner, GError **error)
 {
-    if (interner->page->len == 0)
+    const GByteArray *bytes = interner->page;
+    if (bytes->len == (interner->last_page ? interner->stored_bytes : 0))
         return true;
+    struct parcel *parcel =
+        interner->is_followed ? parcel_new(interner->store, interner->roll.era) : NULL;
     struct page page = {interner->first_unwritten, store_reserve_blob(interner->store)};
-    if (!store_put_blob(interner->store, page.blob, interner->page->data, interner->page->len,
-                        error))
+    if (!store_put_blob(interner->store, page.blob, bytes->data, bytes->len, error)) {
+        g_clear_pointer(&parcel, parcel_unref);
         return false;
-    interner->first_unwritten = interner->count + 1;
-    g_byte_array_set_size(interner->page, 0);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&interner->catalog->lock);
-    g_array_append_val(interner->catalog->pages, page);
+    }
+    publish_page(interner, page, parcel);
+    interner->stored_bytes = bytes->len;
+    if (!parcel || bytes->len >= PAGE_BYTES)
+        end_page(interner);
     return true;
 }
 
@@ -93,8 +126,8 @@ uint32_t *interner_add(struct interner *interner, const struct batch *batch,
             end = varint_write(start, layout_ids[constant->layout] + 1);
             end = encode_values(end, batch, constant, ids);
             if (layout->shape == SHAPE_THREAD)
-                end = varint_write(end, 1 + identify_feedlet(interner->catalog, &interner->feedlets,
-                                                             jvm, batch, constant));
+                end =
+                    varint_write(end, 1 + identify_feedlet(&interner->roll, jvm, batch, constant));
         }
         ids[i] = intern(interner, start, (size_t)(end - start));
         if (interner->page->len >= PAGE_BYTES && !flush_page(interner, error))

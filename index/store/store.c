@@ -6,7 +6,7 @@
 
 enum {
     /* Raise with any change to the schema, to what blobs hold or to what a reader yields. */
-    STORE_VERSION = 10,
+    STORE_VERSION = 11,
     SMALL_TRACE_BYTES = 16 << 20,
     SMALL_PAGE_BYTES = 1024,
     LARGE_PAGE_BYTES = 32768
@@ -53,11 +53,13 @@ struct store *store_create(const char *path, uint64_t trace_bytes, GError **erro
     g_autofree char *settings =
         g_strdup_printf("PRAGMA page_size = %d; PRAGMA journal_mode = OFF;"
                         "PRAGMA synchronous = OFF; PRAGMA cache_size = 16;"
+                        "PRAGMA secure_delete = OFF;"
                         "BEGIN; PRAGMA user_version = %d",
                         is_small ? SMALL_PAGE_BYTES : LARGE_PAGE_BYTES, STORE_VERSION);
     if (connect(store, path ? path : "", SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE) &&
         execute(store, settings) && execute(store, schema) && prepare_reading(store) &&
-        prepare(store, "INSERT INTO blobs VALUES (?, ?, ?)", &store->put_blob))
+        prepare(store, "INSERT INTO blobs VALUES (?, ?, ?)", &store->put_blob) &&
+        prepare(store, "DELETE FROM blobs WHERE id BETWEEN ? AND ?", &store->drop_blobs))
         return store;
     store_fail(store, error);
     store_close(store);
@@ -134,6 +136,7 @@ void store_close(struct store *store)
 {
     sqlite3_finalize(store->put_blob);
     sqlite3_finalize(store->get_blob);
+    sqlite3_finalize(store->drop_blobs);
     sqlite3_close(store->database);
     g_mutex_clear(&store->lock);
     g_free(store);
@@ -154,7 +157,17 @@ bool store_put_blob(struct store *store, uint32_t id, const uint8_t *bytes, size
     sqlite3_bind_blob64(store->put_blob, 3, bytes, size, SQLITE_STATIC);
     bool is_written = sqlite3_step(store->put_blob) == SQLITE_DONE || store_fail(store, error);
     sqlite3_reset(store->put_blob);
+    store->written_bytes += size;
     return is_written;
+}
+
+void store_drop_blobs(struct store *store, uint32_t first, uint32_t last)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store->lock);
+    sqlite3_bind_int64(store->drop_blobs, 1, first);
+    sqlite3_bind_int64(store->drop_blobs, 2, last);
+    sqlite3_step(store->drop_blobs);
+    sqlite3_reset(store->drop_blobs);
 }
 
 GBytes *store_read_blob(struct store *store, uint32_t id)

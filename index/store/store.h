@@ -9,9 +9,10 @@
 struct store {
     sqlite3 *database;
     GMutex lock;
-    sqlite3_stmt *put_blob, *get_blob;
+    sqlite3_stmt *put_blob, *get_blob, *drop_blobs;
     uint32_t blob_count;
-    int is_damaged; /* atomic; set when a blob cannot be read back */
+    uint64_t written_bytes; /* of all blobs ever put */
+    int is_damaged;         /* atomic; set when a blob cannot be read back */
 };
 
 /*
@@ -34,6 +35,9 @@ bool store_fail(struct store *store, GError **error);
 uint32_t store_reserve_blob(struct store *store);
 bool store_put_blob(struct store *store, uint32_t id, const uint8_t *bytes, size_t size,
                     GError **error);
+
+/* Later blobs take their room. The range includes both ends. */
+void store_drop_blobs(struct store *store, uint32_t first, uint32_t last);
 
 /* Reads from the file, with slack for a cursor after the end. NULL if it is damaged. */
 GBytes *store_read_blob(struct store *store, uint32_t id);

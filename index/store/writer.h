@@ -4,11 +4,20 @@
 #include "index/store/catalog.h"
 #include "index/store/draft.h"
 
+struct keeper;
 struct writer;
 
 /* `operand` is left out of stored messages, so that they suit any spelling of the path. */
 struct writer *writer_new(struct catalog *catalog, struct store *store, const char *operand);
 void writer_free(struct writer *writer);
+
+/* Makes it the writer of a followed trace, before the first batch. It owns the keeper. */
+struct keeper *writer_follow(struct writer *writer, uint64_t retained_bytes);
+
+void writer_set_format(struct writer *writer, const char *format);
+
+/* Whether anything has been added since the last call. */
+bool writer_take_news(struct writer *writer);
 
 /* Readers of the catalog see the batch's blocks only once all that they refer to is stored. */
 bool writer_add(struct writer *writer, const struct batch *batch, const GPtrArray *drafts,

@@ -23,14 +23,13 @@ struct aos_task {
     struct span unread;
 };
 
-/* A line that starts with a tab belongs with the one before it. */
-static size_t find_cut(struct span text)
+/* A line that starts with a tab belongs with the one before it. Only rates are sure to have one. */
+static bool may_cut(struct span line, struct span rest)
 {
-    struct span rest = text;
-    for (struct span line; span_take_until(&rest, '\n', &line) && !span_is_empty(rest);)
-        if (span_first(rest) != '\t')
-            return (size_t)(rest.at - text.at);
-    return 0;
+    static const char rates[] = "Updated compilation rates";
+    if (!span_is_empty(rest))
+        return span_first(rest) != '\t';
+    return span_first(line) != '\t' && !memmem(line.at, span_length(line), rates, strlen(rates));
 }
 
 /* An archive has NULs before its first member's text. */
@@ -40,19 +39,18 @@ static bool probe(const uint8_t *head, size_t length)
     return aos_text_has_record((struct span){text, text + strnlen(text, length)}, PROBED_LINES);
 }
 
+static bool has_record(const struct source *source, const struct piece *piece)
+{
+    size_t length;
+    g_autofree char *bytes = piece_load(source, piece, &length);
+    return bytes && !piece_is_binary(source, piece) &&
+           aos_text_has_record((struct span){bytes, bytes + length}, SIZE_MAX);
+}
+
 /* The exit reports follow any amount of the program's output. */
 static bool search(struct source *source)
 {
-    for (struct piece piece = piece_before_first(source, NULL); !piece.is_last;) {
-        piece = piece_next(source, &piece);
-        size_t length;
-        g_autofree char *bytes = piece_load(source, &piece, &length);
-        if (!bytes || piece_is_binary(source, &piece))
-            return false;
-        if (aos_text_has_record((struct span){bytes, bytes + length}, SIZE_MAX))
-            return true;
-    }
-    return false;
+    return piece_search(source, NULL, has_record);
 }
 
 static void decode(struct task *base, struct batch *batch)
@@ -88,12 +86,11 @@ static enum step step(struct reader *reader, G_GNUC_UNUSED struct batch *batch, 
     struct aos_reader *aos = (struct aos_reader *)reader;
     if (!aos->file) {
         aos->file = aos_file_new(reader->source->name, reader->mask);
-        aos->piece = piece_before_first(reader->source, find_cut);
+        aos->piece = piece_before_first(reader->source, may_cut);
     }
-    if (aos->piece.is_last)
-        return STEP_DONE;
-    aos->piece = piece_next(reader->source, &aos->piece);
-    reader->offset = aos->piece.end;
+    enum step result = piece_advance(reader, &aos->piece);
+    if (result != STEP_MORE)
+        return result;
     struct aos_task *next = g_new(struct aos_task, 1);
     *next = (struct aos_task){.task = {.decode = decode, .finish = finish, .free = free_task},
                               .source = source_ref(reader->source),
@@ -111,6 +108,7 @@ static void close_reader(struct reader *reader)
 const struct format aos_format = {
     .name = "aos",
     .reader_size = sizeof(struct aos_reader),
+    .can_grow = true,
     .probe = probe,
     .search = search,
     .step = step,

@@ -97,10 +97,9 @@ static enum step step(struct reader *reader, G_GNUC_UNUSED struct batch *batch, 
         trace->events = trace_events_new(trace->word_bytes, reader->mask);
         trace->piece = piece_before_first(reader->source, NULL);
     }
-    if (trace->piece.is_last)
-        return STEP_DONE;
-    trace->piece = piece_next(reader->source, &trace->piece);
-    reader->offset = trace->piece.end;
+    enum step result = piece_advance(reader, &trace->piece);
+    if (result != STEP_MORE)
+        return result;
     struct trace_task *next = g_new(struct trace_task, 1);
     *next = (struct trace_task){.task = {.decode = decode, .finish = finish, .free = free_task},
                                 .source = source_ref(reader->source),
@@ -119,6 +118,7 @@ static void close_reader(struct reader *reader)
 const struct format gctrace_format = {
     .name = "gctrace",
     .reader_size = sizeof(struct trace_reader),
+    .can_grow = true,
     .search = search,
     .step = step,
     .close = close_reader,

@@ -9,17 +9,11 @@ enum {
     QUOTED_LINE_BYTES = 400
 };
 
-size_t piece_find_log_cut(struct span text)
+bool piece_may_cut_log(struct span line, G_GNUC_UNUSED struct span rest)
 {
     g_autoptr(GString) scratch = g_string_new(NULL);
-    struct span rest = text;
-    struct span line;
     struct envelope envelope;
-    span_take_until(&rest, '\n', &line);
-    while (span_take_until(&rest, '\n', &line))
-        if (!envelope_open(line, scratch, &envelope) || !envelope.continues)
-            return (size_t)(rest.at - text.at);
-    return 0;
+    return !envelope_open(line, scratch, &envelope) || !envelope.continues;
 }
 
 struct splitter {

@@ -4,8 +4,8 @@
 #include "parser/hotspot_log/line.h"
 #include "parser/piece.h"
 
-/* For piece.find_cut: not between the parts of a line that a container runtime has split. */
-size_t piece_find_log_cut(struct span text);
+/* For piece.may_cut: not between the parts of a line that a container runtime has split. */
+bool piece_may_cut_log(struct span line, struct span rest);
 
 struct piece_lines {
     struct line *lines; /* those that say something */

@@ -35,14 +35,7 @@ static bool has_record(const struct source *source, const struct piece *piece)
 /* The first record may follow any amount of an application's output. */
 static bool search(struct source *source)
 {
-    for (struct piece piece = piece_before_first(source, piece_find_log_cut); !piece.is_last;) {
-        piece = piece_next(source, &piece);
-        if (has_record(source, &piece))
-            return true;
-        if (piece_is_binary(source, &piece))
-            return false;
-    }
-    return false;
+    return piece_search(source, piece_may_cut_log, has_record);
 }
 
 static void decode(struct task *base, struct batch *batch)
@@ -60,6 +53,8 @@ static bool finish(struct task *base, struct batch *batch)
         return true;
     if (task->piece.is_last)
         runs_end(task->runs, batch);
+    else if (task->piece.is_latest)
+        runs_catch_up(task->runs, task->piece.is_quiet);
     return runs_write(task->runs, batch);
 }
 
@@ -78,12 +73,11 @@ static enum step step(struct reader *reader, G_GNUC_UNUSED struct batch *batch, 
     struct log_reader *log = (struct log_reader *)reader;
     if (!log->runs) {
         log->runs = runs_new(reader->source->name, reader->mask);
-        log->piece = piece_before_first(reader->source, piece_find_log_cut);
+        log->piece = piece_before_first(reader->source, piece_may_cut_log);
     }
-    if (log->piece.is_last)
-        return STEP_DONE;
-    log->piece = piece_next(reader->source, &log->piece);
-    reader->offset = log->piece.end;
+    enum step result = piece_advance(reader, &log->piece);
+    if (result != STEP_MORE)
+        return result;
     struct log_task *next = g_new(struct log_task, 1);
     *next = (struct log_task){.task = {.decode = decode, .finish = finish, .free = free_task},
                               .source = source_ref(reader->source),
@@ -101,6 +95,7 @@ static void close_reader(struct reader *reader)
 const struct format hotspot_log_format = {
     .name = "hotspot-log",
     .reader_size = sizeof(struct log_reader),
+    .can_grow = true,
     .search = search,
     .step = step,
     .close = close_reader,

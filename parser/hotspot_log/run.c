@@ -39,8 +39,30 @@ struct entry *run_add_entry(struct run *run, const struct entry *entry)
     return &run->entries[run->count++];
 }
 
-void run_drop_entries(struct run *run, unsigned count)
+static entry_number earlier(entry_number one, entry_number other)
 {
+    return other ? MIN(one, other) : one;
+}
+
+unsigned run_count_settled(const struct run *run)
+{
+    if (run->clock.kind == CLOCK_NONE)
+        return 0;
+    entry_number first = earlier(run_last_number(run) + 1, run->table.last_row);
+    first = earlier(first, run->summary);
+    if (run->awaits_heap)
+        first = earlier(first, run->last_gc);
+    if (run->timeouts->len > 0)
+        first = earlier(first, g_array_index(run->timeouts, struct timeout, 0).first_thread);
+    if (run->table.has_stopped_lines && run->table.last_start != ABSENT)
+        first = earlier(first, run->table.paired + 1);
+    return (unsigned)(MAX(first - 1, run->written) - run->written);
+}
+
+void run_note_shown(struct run *run, unsigned shown, unsigned kept)
+{
+    unsigned count = MIN(shown, run->count - MIN(run->count, kept));
+    run->shown = shown - count;
     run->count -= count;
     run->written += count;
     memmove(run->entries, run->entries + count, run->count * sizeof *run->entries);
@@ -79,6 +101,7 @@ static void add_gc_pause(struct run *run, struct line *line)
     run->has_pauses = true;
     run_add_entry(run, entry);
     run->last_gc = run_last_number(run);
+    run->awaits_heap = line->kind != LINE_GC_PAUSE && entry->gc.heap.before == ABSENT;
     add_heap(run, &entry->gc, entry->ts, time_after(entry->ts, entry->dur));
 }
 
@@ -113,6 +136,7 @@ static void add_gc_heap(struct run *run, const struct line *line)
     if (!entry || entry->gc.heap.before != ABSENT)
         return;
     entry->gc.heap = line->entry.gc.heap;
+    run->awaits_heap = false;
     struct entry pause = *entry;
     add_heap(run, &pause.gc, pause.ts, time_after(pause.ts, pause.dur));
 }

@@ -46,9 +46,10 @@ struct table_state {
 
 struct run {
     struct text_set *texts;
-    struct entry *entries; /* not yet written */
+    struct entry *entries; /* the latest, which later lines may refer to */
     unsigned count, capacity;
-    uint64_t written;
+    unsigned shown;   /* of those, how many are in batches already, where they cannot change */
+    uint64_t written; /* the entries before them */
     struct run_clock clock;
     struct announced announced;
     struct table_state table;
@@ -60,6 +61,7 @@ struct run {
     int64_t previous_pause_ts, last_pause_ts;
     uint32_t version, collector, before_gc, after_gc; /* texts */
     bool has_pauses, has_banner, has_dropped_lines;
+    bool awaits_heap; /* a line of its own may yet give the heap of last_gc */
 };
 
 void run_init(struct run *run, struct text_set *texts);
@@ -71,8 +73,11 @@ void run_add_line(struct run *run, struct line *line);
 /* Settles all that was waiting for later lines. */
 void run_end(struct run *run);
 
-/* Forgets the first `count` entries, which have been written. */
-void run_drop_entries(struct run *run, unsigned count);
+/* How many of the entries come before the first that a later line is expected to add to. */
+unsigned run_count_settled(const struct run *run);
+
+/* The first `shown` entries are in batches. Forgets those that are not among the last `kept`. */
+void run_note_shown(struct run *run, unsigned shown, unsigned kept);
 
 /* What follows is for the parts of a run: run.c, run_clock.c and run_safepoints.c. */
 

@@ -26,6 +26,7 @@ struct author {
     uint32_t next_version; /* from a banner that may start a run, or only a rotated file */
     bool follows_rotation, is_ended;
     bool has_clean_lines; /* so that text before a stamp is not just an unknown wrapper's */
+    unsigned due;         /* how many of its entries the next batch reaches to */
     unsigned serial;      /* in order of their first lines */
     unsigned chunk;       /* its place among the file's chunks, from 1; 0 before its first batch */
 };
@@ -95,13 +96,19 @@ void runs_unref(struct runs *runs)
     g_atomic_rc_box_release_full(runs, (GDestroyNotify)runs_clear);
 }
 
+static void make_ready(struct runs *runs, struct author *author, unsigned due)
+{
+    author->due = due;
+    g_queue_push_tail(&runs->ready, author);
+}
+
 static void end_author(struct runs *runs, unsigned place)
 {
     struct author *author = g_ptr_array_remove_index(runs->open, place);
     run_end(&author->run);
     author->is_ended = true;
     if (author->run.count > 0)
-        g_queue_push_tail(&runs->ready, author);
+        make_ready(runs, author, author->run.count);
     else
         author_free(author);
 }
@@ -295,7 +302,7 @@ static void add_line(struct runs *runs, const struct piece_lines *piece, struct 
         run_add_line(&author->run, line);
     unsigned beyond = author->run.count - MIN(author->run.count, KEPT_ENTRIES);
     if (beyond >= KEPT_ENTRIES && beyond * runs->open->len >= BATCH_ENTRIES)
-        g_queue_push_tail(&runs->ready, author);
+        make_ready(runs, author, beyond);
 }
 
 void runs_add_lines(struct runs *runs, struct piece_lines *piece, size_t *next)
@@ -315,6 +322,18 @@ static int compare_first_lines(gconstpointer left, gconstpointer right)
     unsigned one = (*(struct author *const *)left)->serial;
     unsigned other = (*(struct author *const *)right)->serial;
     return (one > other) - (one < other);
+}
+
+void runs_catch_up(struct runs *runs, bool is_quiet)
+{
+    for (unsigned i = 0; i < runs->open->len; i++) {
+        struct author *author = runs->open->pdata[i];
+        if (is_quiet)
+            run_release_held_row(&author->run);
+        unsigned due = is_quiet ? author->run.count : run_count_settled(&author->run);
+        if (due > author->run.shown)
+            make_ready(runs, author, due);
+    }
 }
 
 void runs_end(struct runs *runs, struct batch *batch)
@@ -368,9 +387,9 @@ bool runs_write(struct runs *runs, struct batch *batch)
     batch->chunks_back = runs->chunk_count - author->chunk;
     describe_run(runs, author, batch);
     batch_set_layouts(batch, runs->layouts);
-    unsigned count = author->is_ended ? run->count : run->count - KEPT_ENTRIES;
-    entries_write(run->entries, count, &runs->texts, runs->mask, batch);
-    run_drop_entries(run, count);
+    unsigned shown = MAX(author->due, run->shown);
+    entries_write(run->entries + run->shown, shown - run->shown, &runs->texts, runs->mask, batch);
+    run_note_shown(run, shown, KEPT_ENTRIES);
     if (author->is_ended)
         author_free(author);
     return true;

@@ -17,6 +17,12 @@ void runs_unref(struct runs *runs);
  */
 void runs_add_lines(struct runs *runs, struct piece_lines *piece, size_t *next);
 
+/*
+ * Where a growing file ends for now: readies the entries that no later line is expected to add to,
+ * or all of them if it has gone quiet.
+ */
+void runs_catch_up(struct runs *runs, bool is_quiet);
+
 /* At the end of the file. Adds a note of its unreadable lines to the batch's damage. */
 void runs_end(struct runs *runs, struct batch *batch);
 

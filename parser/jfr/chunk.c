@@ -1,7 +1,10 @@
 #include "parser/jfr/chunk.h"
 
 enum {
-    FLAG_VARINTS = 1
+    FLAG_VARINTS = 1,
+    FLAG_LAST = 2,
+    STATE_FINISHED = 0,
+    STATE_LOCKED = 255
 };
 
 bool jfr_header_parse(const uint8_t *bytes, struct jfr_header *header)
@@ -19,8 +22,12 @@ bool jfr_header_parse(const uint8_t *bytes, struct jfr_header *header)
     header->duration = (int64_t)cursor_big_endian(&cursor, 8);
     header->start_ticks = (int64_t)cursor_big_endian(&cursor, 8);
     header->ticks_per_second = (int64_t)cursor_big_endian(&cursor, 8);
-    header->is_finished = cursor_big_endian(&cursor, 1) == 0;
-    header->fixed_width = !(cursor_big_endian(&cursor, 3) & FLAG_VARINTS);
+    uint64_t state = cursor_big_endian(&cursor, 1);
+    uint64_t flags = cursor_big_endian(&cursor, 3);
+    header->is_finished = state == STATE_FINISHED;
+    header->is_locked = state == STATE_LOCKED;
+    header->fixed_width = !(flags & FLAG_VARINTS);
+    header->is_last = flags & FLAG_LAST;
     return true;
 }
 
@@ -29,7 +36,7 @@ const char *jfr_header_fault(const struct jfr_header *header)
     if (header->major != 1 && header->major != 2)
         return "the chunk is of an unknown version";
     if (header->metadata_offset == 0)
-        return "the chunk was never finished, and has no metadata to read its events by";
+        return "the chunk was never finished";
     if (header->size < JFR_HEADER_BYTES || header->size > INT64_MAX / 2 ||
         header->metadata_offset < JFR_HEADER_BYTES || header->metadata_offset >= header->size)
         return "the chunk's header has impossible offsets";
@@ -51,6 +58,25 @@ struct jfr_chunk *jfr_chunk_new(struct source *source, uint64_t offset,
     chunk->metadata = jfr_metadata_ref(metadata);
     g_mutex_init(&chunk->pools_lock);
     return chunk;
+}
+
+void jfr_chunk_set_metadata(struct jfr_chunk *chunk, struct jfr_metadata *metadata)
+{
+    const struct id_table *old_types = &chunk->metadata->type_by_id;
+    g_autofree const struct jfr_type **types =
+        g_new0(const struct jfr_type *, chunk->metadata->type_count);
+    for (size_t i = 0; i < old_types->capacity; i++)
+        if (old_types->slots[i].id)
+            types[old_types->slots[i].id - 1] = jfr_type_by_id(metadata, old_types->slots[i].key);
+    g_auto(IdTable) old_keys = chunk->pools.entry_by_key;
+    chunk->pools.entry_by_key = (struct id_table){0};
+    for (size_t i = 0; i < old_keys.capacity; i++) {
+        const struct id_slot *slot = &old_keys.slots[i];
+        if (slot->id && types[slot->tag])
+            id_table_set(&chunk->pools.entry_by_key, slot->key, types[slot->tag]->index, slot->id);
+    }
+    jfr_metadata_unref(chunk->metadata);
+    chunk->metadata = jfr_metadata_ref(metadata);
 }
 
 struct jfr_chunk *jfr_chunk_ref(struct jfr_chunk *chunk)

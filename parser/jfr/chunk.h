@@ -14,6 +14,8 @@ struct jfr_header {
     uint64_t size, checkpoint_offset, metadata_offset;
     int64_t start_ts, duration, start_ticks, ticks_per_second;
     bool is_finished, fixed_width;
+    bool is_locked; /* the JVM was rewriting it, so its fields may not agree */
+    bool is_last;   /* no recording goes on after it */
 };
 
 /* Where the value of each pool key lies. Values are decoded only if an event needs them. */
@@ -21,9 +23,11 @@ struct jfr_pools {
     struct id_table entry_by_key; /* (key, type index) to index + 1 */
     GArray *entries;              /* struct cursor, over one value */
     GPtrArray *checkpoints;       /* the bytes */
+    uint64_t chain_start;         /* the header's checkpoint_offset when they were loaded */
+    unsigned earlier_entries;     /* those of earlier flushes, which keep their keys */
 };
 
-/* Counted by reference, and shared by the tasks that decode its parts. */
+/* Counted by reference, and shared by the tasks that decode its parts. It grows between them. */
 struct jfr_chunk {
     struct source *source;
     uint64_t offset;
@@ -42,6 +46,11 @@ const char *jfr_header_fault(const struct jfr_header *header);
 
 struct jfr_chunk *jfr_chunk_new(struct source *source, uint64_t offset,
                                 const struct jfr_header *header, struct jfr_metadata *metadata);
+
+/* Gives a chunk that has no task the metadata of a later flush, in which types have other places.
+ */
+void jfr_chunk_set_metadata(struct jfr_chunk *chunk, struct jfr_metadata *metadata);
+
 struct jfr_chunk *jfr_chunk_ref(struct jfr_chunk *chunk);
 void jfr_chunk_unref(struct jfr_chunk *chunk);
 

@@ -64,7 +64,13 @@ void jfr_skip_inline(struct jfr_cursor *cursor, const struct jfr_type *type, uns
     }
 }
 
-/* A key that is met again replaces the earlier entry, as in the JDK. */
+static bool has_earlier_entry(const struct jfr_pools *pools, uint64_t key, uint32_t type)
+{
+    uint32_t number = pools->earlier_entries ? id_table_get(&pools->entry_by_key, key, type) : 0;
+    return number > 0 && number <= pools->earlier_entries;
+}
+
+/* The chain runs backwards, and a key that is met again replaces the entry, as in the JDK. */
 static void index_pool(struct jfr_chunk *chunk, struct jfr_cursor *cursor)
 {
     struct jfr_pools *pools = &chunk->pools;
@@ -79,6 +85,8 @@ static void index_pool(struct jfr_chunk *chunk, struct jfr_cursor *cursor)
         jfr_skip_inline(cursor, type, 0);
         if (jfr_failed(cursor))
             return;
+        if (has_earlier_entry(pools, key, type->index))
+            continue;
         value.end = cursor->bytes.at;
         g_array_append_val(pools->entries, value);
         id_table_set(&pools->entry_by_key, key, type->index, pools->entries->len);
@@ -107,6 +115,8 @@ static void follow_chain(struct jfr_chunk *chunk, struct batch *batch)
     uint64_t unvisited = chunk->header.size; /* checkpoints that overlap run out of these bytes */
     for (uint64_t delta = chunk->header.checkpoint_offset; delta != 0;) {
         uint64_t next = offset + delta;
+        if (chunk->pools.chain_start && next == chunk->offset + chunk->pools.chain_start)
+            return;
         struct jfr_record record;
         uint8_t *bytes = NULL;
         if (next >= chunk->offset + JFR_HEADER_BYTES && next < end &&
@@ -138,7 +148,11 @@ void jfr_load_pools(struct jfr_chunk *chunk, struct batch *batch)
     if (!chunk->pools.entries) {
         chunk->pools.entries = g_array_new(false, false, sizeof(struct cursor));
         chunk->pools.checkpoints = g_ptr_array_new_with_free_func(g_free);
+    }
+    if (chunk->pools.chain_start != chunk->header.checkpoint_offset) {
+        chunk->pools.earlier_entries = chunk->pools.entries->len;
         follow_chain(chunk, batch);
+        chunk->pools.chain_start = chunk->header.checkpoint_offset;
     }
     g_mutex_unlock(&chunk->pools_lock);
 }

@@ -3,7 +3,7 @@
 
 #include "parser/jfr/chunk.h"
 
-/* Fills chunk->pools unless another task has. Damage goes to `batch`. */
+/* Brings chunk->pools up to its header, unless another task has. Damage goes to `batch`. */
 void jfr_load_pools(struct jfr_chunk *chunk, struct batch *batch);
 
 /* Steps over one value of `type` that is stored in place. */

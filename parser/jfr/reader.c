@@ -1,7 +1,8 @@
-/* Walks from chunk to chunk, and cuts each into tasks. */
+/* Walks from chunk to chunk, or from flush to flush of a live one, and cuts each into tasks. */
 #include "parser/jfr/reader.h"
 
 #include "parser/jfr/events.h"
+#include "parser/jfr/remains.h"
 
 #include <inttypes.h>
 
@@ -15,10 +16,11 @@ enum {
 
 struct jfr_reader {
     struct reader reader;
-    struct jfr_chunk *chunk; /* being cut into tasks */
+    struct jfr_chunk *chunk; /* being cut into tasks, or waiting for its next flush */
     uint64_t chunk_start;    /* of the latest chunk, sound or not */
-    bool follows_live_chunk;
-    GBytes *metadata_bytes; /* of the latest metadata, which the next chunk often repeats */
+    bool follows_loose_end;  /* bytes that belong to no chunk may come next */
+    bool has_tasks;          /* since it last waited */
+    GBytes *metadata_bytes;  /* of the latest metadata, which the next chunk often repeats */
     struct jfr_metadata *metadata;
 };
 
@@ -66,8 +68,8 @@ static uint64_t find_chunk(const struct jfr_reader *jfr, uint64_t offset)
 static bool load_metadata(struct jfr_reader *jfr, const struct jfr_header *header)
 {
     g_auto(Window) window = {.source = jfr->reader.source};
-    uint64_t offset = jfr->reader.offset + header->metadata_offset;
-    uint64_t end = jfr->reader.offset + header->size;
+    uint64_t offset = jfr->chunk_start + header->metadata_offset;
+    uint64_t end = jfr->chunk_start + header->size;
     struct jfr_record record;
     if (!jfr_record_at(&window, offset, end, header->fixed_width, &record) ||
         record.type != JFR_METADATA_RECORD || record.size > METADATA_SIZE_LIMIT)
@@ -89,26 +91,173 @@ static bool load_metadata(struct jfr_reader *jfr, const struct jfr_header *heade
     return jfr->metadata != NULL;
 }
 
-/* Opens the chunk at the reader's offset, or says why not. */
-static char *open_chunk(struct jfr_reader *jfr)
+/* Two reads that agree were not torn by a flush. One that was is taken for locked. */
+static bool read_live_header(struct source *source, uint64_t offset, struct jfr_header *header)
+{
+    source_extend(source, offset + JFR_HEADER_BYTES);
+    g_autofree uint8_t *first = source_load(source, offset, JFR_HEADER_BYTES);
+    if (!first || !jfr_header_parse(first, header))
+        return false;
+    if (!header->is_finished || source->is_growing) {
+        g_autofree uint8_t *second = source_load(source, offset, JFR_HEADER_BYTES);
+        header->is_locked |= !second || memcmp(first, second, JFR_HEADER_BYTES) != 0;
+    }
+    return true;
+}
+
+/* The latest chunk's header. One that was left locked is replaced by its newest copy. */
+static bool read_own_header(struct jfr_reader *jfr, struct jfr_header *header)
 {
     struct source *source = jfr->reader.source;
-    uint64_t offset = jfr->reader.offset;
-    struct jfr_header header;
-    if (!read_header(source, offset, &header))
-        return g_strdup(source->length - offset < JFR_HEADER_BYTES
+    if (!read_live_header(source, jfr->chunk_start, header))
+        return false;
+    if (header->is_locked && (!source->is_growing || source->is_quiet))
+        jfr_unlock_header(source, jfr->chunk_start, find_chunk(jfr, jfr->chunk_start + 1), header);
+    return true;
+}
+
+static bool is_all_there(struct jfr_reader *jfr, const struct jfr_header *header)
+{
+    uint64_t end = jfr->chunk_start + header->size;
+    return source_extend(jfr->reader.source, end) == end;
+}
+
+/* Whether a growing source may yet make the latest chunk readable. `header` is NULL if it has none.
+ */
+static bool is_premature(struct jfr_reader *jfr, const struct jfr_header *header)
+{
+    const struct source *source = jfr->reader.source;
+    if (!source->is_growing)
+        return false;
+    if (source->length - jfr->chunk_start < JFR_HEADER_BYTES ||
+        (header && (header->is_locked || header->metadata_offset == 0)))
+        return true;
+    return !header || jfr_header_fault(header) ? !source->is_quiet : !is_all_there(jfr, header);
+}
+
+/* Why the latest chunk cannot be read as its header says; NULL once its metadata is loaded. */
+static char *find_fault(struct jfr_reader *jfr, const struct jfr_header *header)
+{
+    if (!header)
+        return g_strdup(jfr->reader.source->length - jfr->chunk_start < JFR_HEADER_BYTES
                             ? "the file is cut short inside a chunk's header"
                             : "no chunk starts here");
-    if (jfr_header_fault(&header))
-        return g_strdup(jfr_header_fault(&header));
-    if (source_extend(source, offset + header.size) < offset + header.size)
+    if (jfr_header_fault(header))
+        return g_strdup(jfr_header_fault(header));
+    if (!is_all_there(jfr, header))
         return g_strdup_printf("the file is cut short inside a chunk of %" PRIu64 " bytes",
-                               header.size);
-    if (!load_metadata(jfr, &header))
-        return g_strdup("the chunk's metadata is damaged");
-    jfr->chunk = jfr_chunk_new(source, offset, &header, jfr->metadata);
+                               header->size);
+    return load_metadata(jfr, header) ? NULL : g_strdup("the chunk's metadata is damaged");
+}
+
+static void open_chunk(struct jfr_reader *jfr, const struct jfr_header *header, struct batch *batch)
+{
+    jfr->chunk = jfr_chunk_new(jfr->reader.source, jfr->chunk_start, header, jfr->metadata);
     jfr->reader.offset += JFR_HEADER_BYTES;
-    return NULL;
+    batch->starts_chunk = true;
+}
+
+static void note_unfinished(struct batch *batch)
+{
+    batch_add_property(batch, "unfinished",
+                       "the JVM was still writing; events since its last flush are missing");
+}
+
+/* Keeps what can be kept of a chunk that has a fault, and says what is lost. */
+static void salvage_chunk(struct jfr_reader *jfr, struct jfr_header *header, const char *fault,
+                          struct batch *batch)
+{
+    struct source *source = jfr->reader.source;
+    uint64_t start = jfr->chunk_start;
+    uint64_t end = MAX(find_chunk(jfr, start + 1), start + 1);
+    if (header && jfr_salvage_header(source, start, end, header) && load_metadata(jfr, header)) {
+        source_damage(source, batch, start,
+                      "%s; the events in its first %" PRIu64
+                      " bytes were kept, and some may lack names and stacks",
+                      fault, header->size);
+        open_chunk(jfr, header, batch);
+        jfr->follows_loose_end = true;
+        return;
+    }
+    jfr->reader.offset = end;
+    source_damage(source, batch, start, "%s; %" PRIu64 " bytes could not be read", fault,
+                  end - start);
+}
+
+/* The JVM has begun it, and has not flushed yet. */
+static bool is_unflushed(const struct jfr_header *header)
+{
+    return !header->is_finished && header->metadata_offset == 0 && header->size == JFR_HEADER_BYTES;
+}
+
+/* Unless it returns STEP_MORE and leaves a chunk, there is no task to cut. */
+static enum step begin_chunk(struct jfr_reader *jfr, struct batch *batch)
+{
+    struct reader *reader = &jfr->reader;
+    if (jfr->follows_loose_end)
+        reader->offset = MAX(find_chunk(jfr, reader->offset), reader->offset);
+    jfr->follows_loose_end = false;
+    jfr->chunk_start = reader->offset;
+    reader->outlook.is_whole = source_extend(reader->source, reader->offset + 1) <= reader->offset;
+    if (reader->outlook.is_whole)
+        return reader->source->is_growing ? STEP_WAITING : STEP_DONE;
+    struct jfr_header read;
+    struct jfr_header *header = read_own_header(jfr, &read) ? &read : NULL;
+    if (is_premature(jfr, header))
+        return STEP_WAITING;
+    if (header && is_unflushed(header)) {
+        note_unfinished(batch);
+        reader->offset = find_chunk(jfr, reader->offset + 1);
+        return STEP_MORE;
+    }
+    g_autofree char *fault = find_fault(jfr, header);
+    if (fault)
+        salvage_chunk(jfr, header, fault, batch);
+    else
+        open_chunk(jfr, header, batch);
+    return STEP_MORE;
+}
+
+static bool is_later_flush(struct jfr_reader *jfr, const struct jfr_header *header)
+{
+    const struct jfr_header *known = &jfr->chunk->header;
+    return !header->is_locked && !jfr_header_fault(header) && is_all_there(jfr, header) &&
+           header->start_ts == known->start_ts &&
+           (header->size > known->size || (header->size == known->size && header->is_finished));
+}
+
+/* Takes in what the JVM has flushed since the open chunk's header was read. False if nothing. */
+static bool extend_chunk(struct jfr_reader *jfr, struct batch *batch)
+{
+    struct jfr_chunk *chunk = jfr->chunk;
+    struct jfr_header header;
+    if (jfr->has_tasks || !read_own_header(jfr, &header) || !is_later_flush(jfr, &header))
+        return false;
+    if (header.metadata_offset != chunk->header.metadata_offset) {
+        if (!load_metadata(jfr, &header))
+            source_damage(chunk->source, batch, chunk->offset + header.metadata_offset,
+                          "the chunk's newer metadata is damaged");
+        else if (jfr->metadata != chunk->metadata)
+            jfr_chunk_set_metadata(chunk, jfr->metadata);
+    }
+    chunk->header = header;
+    return true;
+}
+
+static void close_chunk(struct jfr_reader *jfr, struct batch *batch)
+{
+    const struct jfr_header *header = &jfr->chunk->header;
+    struct outlook *outlook = &jfr->reader.outlook;
+    if (!header->is_finished)
+        note_unfinished(batch);
+    jfr->follows_loose_end |= !header->is_finished; /* the JVM had not yet vouched for those */
+    outlook->is_last = header->is_last;
+    /* Before 2.1 nothing says that a recording ends, so a gap proves nothing. */
+    if (header->is_finished && header->minor > 0 && header->duration > 0) {
+        outlook->start_ts = outlook->start_ts ? outlook->start_ts : header->start_ts;
+        outlook->end_ts = header->start_ts + header->duration;
+    }
+    g_clear_pointer(&jfr->chunk, jfr_chunk_unref);
 }
 
 static void describe_chunk(const struct jfr_chunk *chunk, struct batch *batch)
@@ -124,9 +273,6 @@ static void describe_chunk(const struct jfr_chunk *chunk, struct batch *batch)
     };
     g_autofree char *version = g_strdup_printf("%u.%u", header->major, header->minor);
     batch_add_property(batch, "format version", version);
-    if (!header->is_finished)
-        batch_add_property(batch, "unfinished",
-                           "the JVM was still writing; events since its last flush are missing");
 }
 
 /* Where the next task ends: at the end of a record, or of the chunk. Checkpoints cost it little. */
@@ -143,16 +289,20 @@ static uint64_t find_task_end(const struct jfr_chunk *chunk, uint64_t offset)
     return offset;
 }
 
+static bool may_flush_again(const struct jfr_reader *jfr)
+{
+    return jfr->reader.source->is_growing && !jfr->chunk->header.is_finished;
+}
+
 static struct task *cut_task(struct jfr_reader *jfr, struct batch *batch)
 {
     uint64_t start = jfr->reader.offset;
     jfr->reader.offset = find_task_end(jfr->chunk, start);
     describe_chunk(jfr->chunk, batch);
     struct task *task = jfr_events_task(jfr->chunk, start, jfr->reader.offset, jfr->reader.mask);
-    if (jfr->reader.offset == jfr_chunk_end(jfr->chunk)) {
-        jfr->follows_live_chunk = !jfr->chunk->header.is_finished;
-        g_clear_pointer(&jfr->chunk, jfr_chunk_unref);
-    }
+    jfr->has_tasks = true;
+    if (jfr->reader.offset == jfr_chunk_end(jfr->chunk) && !may_flush_again(jfr))
+        close_chunk(jfr, batch);
     return task;
 }
 
@@ -171,25 +321,20 @@ static enum step step(struct reader *reader, struct batch *batch, struct task **
     struct jfr_reader *jfr = (struct jfr_reader *)reader;
     if (reader->offset == 0 && !check_version(reader->source, error))
         return STEP_FAILED;
+    enum step result = STEP_MORE;
     if (!jfr->chunk) {
-        /* Past a live chunk's size lie bytes that the JVM had not yet vouched for. */
-        if (jfr->follows_live_chunk)
-            reader->offset = find_chunk(jfr, reader->offset);
-        jfr->follows_live_chunk = false;
-        uint64_t start = jfr->chunk_start = reader->offset;
-        if (source_extend(reader->source, start + 1) <= start)
-            return STEP_DONE;
-        g_autofree char *fault = open_chunk(jfr);
-        if (!jfr->chunk) {
-            reader->offset = MAX(find_chunk(jfr, start + 1), start + 1);
-            source_damage(reader->source, batch, start, "%s; %" PRIu64 " bytes could not be read",
-                          fault, reader->offset - start);
-            return STEP_MORE;
-        }
-        batch->starts_chunk = true;
+        result = begin_chunk(jfr, batch);
+    } else if (reader->offset == jfr_chunk_end(jfr->chunk) && !extend_chunk(jfr, batch)) {
+        if (may_flush_again(jfr))
+            result = STEP_WAITING;
+        else
+            close_chunk(jfr, batch);
     }
-    *task = cut_task(jfr, batch);
-    return STEP_MORE;
+    if (result == STEP_WAITING)
+        jfr->has_tasks = false;
+    else if (jfr->chunk)
+        *task = cut_task(jfr, batch);
+    return result;
 }
 
 static void close_reader(struct reader *reader)
@@ -203,6 +348,7 @@ static void close_reader(struct reader *reader)
 const struct format jfr_format = {
     .name = "jfr",
     .reader_size = sizeof(struct jfr_reader),
+    .can_grow = true,
     .probe = probe,
     .step = step,
     .close = close_reader,

@@ -77,9 +77,21 @@ static bool accept(struct chunk_walk *walk, const struct feed_chunk *chunk)
     return false;
 }
 
+/* Whether bytes that are still to come decide what lies at the walk's offset. */
+static bool is_undecided(const struct chunk_walk *walk)
+{
+    if (walk->offset + CHUNK_HEADER_BYTES > walk->length)
+        return true;
+    struct feed_chunk chunk;
+    read_header(walk, &chunk);
+    if (is_boundary(walk, walk->offset) && chunk.end <= walk->length)
+        return false;
+    return find_magic(walk->source, walk->offset + 1, walk->length) == walk->length;
+}
+
 bool chunk_walk_next(struct chunk_walk *walk, struct feed_chunk *chunk)
 {
-    while (walk->offset < walk->length) {
+    while (walk->offset < walk->length && !(walk->may_grow && is_undecided(walk))) {
         if (!is_boundary(walk, walk->offset)) {
             skip_to(walk, find_magic(walk->source, walk->offset, walk->length),
                     "no chunk starts here");

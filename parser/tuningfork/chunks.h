@@ -31,6 +31,7 @@ struct chunk_walk {
     uint64_t offset, length;
     struct batch *told; /* gets the damage; may be NULL */
     uint64_t tail_bytes;
+    bool may_grow; /* it stops before an unfinished chunk instead of stepping over it */
 };
 
 bool chunk_walk_next(struct chunk_walk *walk, struct feed_chunk *chunk);

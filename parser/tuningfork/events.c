@@ -163,3 +163,30 @@ void events_decode(const struct feed *feed, struct feed_piece *piece, struct bat
     id_table_clear(&decoder.texts);
     id_table_clear(&decoder.threads);
 }
+
+static void skip_values(struct cursor *cursor, const struct feed_type *type)
+{
+    const uint32_t *counts = type->counts;
+    cursor_take(cursor, 4 * (uint64_t)counts[VALUE_INT] +
+                            8 * ((uint64_t)counts[VALUE_LONG] + counts[VALUE_DOUBLE]));
+    size_t length;
+    for (uint32_t i = counts[VALUE_STRING]; i > 0; i--)
+        feed_string(cursor, &length);
+}
+
+bool events_are_defined(const struct feed *feed, const struct event_chunk *chunk)
+{
+    if (!g_array_index(feed->feedlets, struct feed_feedlet, chunk->feedlet).name)
+        return false;
+    uint64_t start = chunk->chunk.start + EVENTS_HEADER_BYTES;
+    size_t length = MIN(chunk->chunk.end - start, MOST_EVENT_BYTES);
+    g_autofree uint8_t *bytes = source_load(feed->source, start, length);
+    for (struct cursor cursor = cursor_over(bytes, bytes ? length : 0); cursor_left(&cursor) > 0;) {
+        cursor_take(&cursor, sizeof(int64_t));
+        uint32_t number = id_table_get(&feed->type_by_id, (uint32_t)feed_int(&cursor), 0);
+        if (!number)
+            return cursor_failed(&cursor);
+        skip_values(&cursor, &g_array_index(feed->types, struct feed_type, number - 1));
+    }
+    return true;
+}

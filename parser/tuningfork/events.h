@@ -21,3 +21,6 @@ struct feed_piece {
 };
 
 void events_decode(const struct feed *feed, struct feed_piece *piece, struct batch *batch);
+
+/* Whether the chunk's feedlet has a name and all its types are defined. It does not decode them. */
+bool events_are_defined(const struct feed *feed, const struct event_chunk *chunk);

@@ -24,9 +24,13 @@ enum operation {
 struct survey {
     struct feed *feed;
     struct batch *batch;
-    GHashTable *places; /* of the keys in batch.properties, plus 1 */
-    GArray *postponed;  /* struct feed_chunk: what depends on properties and type spaces */
+    struct chunk_walk walk;
+    GHashTable *places;   /* of the keys in batch.properties, plus 1 */
+    GHashTable *settings; /* the latest value of each property, until the feed has begun */
+    GArray *postponed;    /* struct feed_chunk: what depends on properties and type spaces */
+    char *format_version;
     int64_t chunks, event_chunks, first_tick;
+    bool has_feedlet_news;
 };
 
 char *feed_read_text(struct cursor *cursor)
@@ -54,6 +58,8 @@ static struct property *find_property(const struct survey *survey, const char *k
 static void set_property(struct survey *survey, const char *key, const char *value)
 {
     struct property *old = find_property(survey, key);
+    if (survey->settings)
+        g_hash_table_insert(survey->settings, g_strdup(key), g_strdup(value));
     if (old) {
         g_free(old->value);
         old->value = g_strdup(value);
@@ -188,6 +194,7 @@ static void read_definitions(struct survey *survey, const struct feed_chunk *chu
 static void survey_chunk(struct survey *survey, const struct feed_chunk *chunk)
 {
     survey->chunks++;
+    survey->has_feedlet_news |= chunk->type == FEED_FEEDLETS;
     if (chunk->type == FEED_EVENTS) {
         survey->event_chunks++;
         find_feedlet(survey->feed, chunk->feedlet);
@@ -200,68 +207,118 @@ static void survey_chunk(struct survey *survey, const struct feed_chunk *chunk)
     }
 }
 
-static void apply_properties(const struct survey *survey)
+static void apply_settings(struct survey *survey)
 {
     struct feed *feed = survey->feed;
-    const struct property *frequency = find_property(survey, "Tick Frequency");
-    feed->is_jikes = find_property(survey, JIKES_SPACE) != NULL;
-    const struct property *version =
-        find_property(survey, feed->is_jikes ? "rvm version" : "java.version");
-    feed->version = version ? g_strdup(version->value) : NULL;
+    g_autoptr(GHashTable) settings = g_steal_pointer(&survey->settings);
+    const char *frequency = g_hash_table_lookup(settings, "Tick Frequency");
+    feed->is_jikes = g_hash_table_contains(settings, JIKES_SPACE);
+    feed->version =
+        g_strdup(g_hash_table_lookup(settings, feed->is_jikes ? "rvm version" : "java.version"));
     gint64 ticks = NANOSECOND_TICKS;
     if (frequency)
-        g_ascii_string_to_signed(frequency->value, 10, 1, INT64_MAX, &ticks, NULL);
+        g_ascii_string_to_signed(frequency, 10, 1, INT64_MAX, &ticks, NULL);
     feed->frequency = ticks;
-    feed->start_ts = survey->first_tick == INT64_MAX ? 0 : feed_time(feed, survey->first_tick);
 }
 
-static void add_totals(const struct survey *survey, const struct chunk_walk *walk)
+static char *read_format_version(const struct source *source)
 {
-    const struct feed *feed = survey->feed;
     uint8_t header[FEED_HEADER_BYTES + CURSOR_SLACK] = {0};
-    source_read(feed->source, 0, header, FEED_HEADER_BYTES);
+    source_read(source, 0, header, FEED_HEADER_BYTES);
     struct cursor cursor = cursor_over(header + VERSION_OFFSET, FEED_HEADER_BYTES - VERSION_OFFSET);
     int32_t major = feed_int(&cursor);
-    g_autofree char *version = g_strdup_printf("%d.%d", major, feed_int(&cursor));
+    return g_strdup_printf("%d.%d", major, feed_int(&cursor));
+}
+
+static void add_totals(const struct survey *survey)
+{
+    const struct feed *feed = survey->feed;
     int64_t removed = 0;
     for (unsigned i = 0; i < feed->feedlets->len; i++)
         removed += g_array_index(feed->feedlets, struct feed_feedlet, i).is_removed;
-    batch_add_property(survey->batch, "feed:version", version);
+    batch_add_property(survey->batch, "feed:version", survey->format_version);
     feed_add_figure(survey->batch, "feed:bytes", (int64_t)feed->length);
     feed_add_figure(survey->batch, "feed:whole_chunks", survey->chunks);
     feed_add_figure(survey->batch, "feed:event_chunks", survey->event_chunks);
-    feed_add_figure(survey->batch, "feed:unfinished_tail_bytes", (int64_t)walk->tail_bytes);
+    feed_add_figure(survey->batch, "feed:unfinished_tail_bytes", (int64_t)survey->walk.tail_bytes);
     feed_add_figure(survey->batch, "feed:feedlets_removed", removed);
 }
 
-static struct feed *feed_new(struct source *source)
+static struct survey *survey_new(struct feed *feed)
+{
+    struct survey *survey = g_new(struct survey, 1);
+    *survey =
+        (struct survey){.feed = feed,
+                        .walk = {feed->source, FEED_HEADER_BYTES},
+                        .places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                        .settings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                        .postponed = g_array_new(false, false, sizeof(struct feed_chunk)),
+                        .format_version = read_format_version(feed->source),
+                        .first_tick = INT64_MAX};
+    return survey;
+}
+
+static void survey_free(struct survey *survey)
+{
+    g_hash_table_unref(survey->places);
+    g_clear_pointer(&survey->settings, g_hash_table_unref);
+    g_array_unref(survey->postponed);
+    g_free(survey->format_version);
+    g_free(survey);
+}
+
+struct feed *feed_new(struct source *source)
 {
     struct feed *feed = g_atomic_rc_box_new0(struct feed);
     feed->source = source_ref(source);
-    feed->length = source_extend(source, UINT64_MAX);
     feed->layouts = g_ptr_array_new_with_free_func((GDestroyNotify)layout_unref);
     feed->types = g_array_new(false, false, sizeof(struct feed_type));
     feed->timers = g_array_new(false, false, sizeof(struct timer));
     feed->feedlets = g_array_new(false, false, sizeof(struct feed_feedlet));
     for (size_t i = 0; i < G_N_ELEMENTS(feed->timer_by_name); i++)
         feed->timer_by_name[i] = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    feed->survey = survey_new(feed);
     types_begin(feed);
     return feed;
 }
 
-struct feed *feed_survey(struct source *source, struct batch *batch)
+bool feed_has_begun(const struct feed *feed)
 {
-    g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GArray) postponed = g_array_new(false, false, sizeof(struct feed_chunk));
-    struct survey survey = {feed_new(source), batch, places, postponed, .first_tick = INT64_MAX};
-    struct chunk_walk walk = {source, FEED_HEADER_BYTES, survey.feed->length, .told = batch};
-    for (struct feed_chunk chunk; chunk_walk_next(&walk, &chunk);)
-        survey_chunk(&survey, &chunk);
-    apply_properties(&survey);
-    for (unsigned i = 0; i < postponed->len; i++)
-        read_definitions(&survey, &g_array_index(postponed, struct feed_chunk, i));
-    add_totals(&survey, &walk);
-    return survey.feed;
+    return !feed->survey->settings;
+}
+
+static void walk_new_chunks(struct survey *survey)
+{
+    struct source *source = survey->feed->source;
+    struct chunk_walk *walk = &survey->walk;
+    walk->length = source_extend(source, UINT64_MAX);
+    walk->told = survey->batch;
+    walk->may_grow = source->is_growing;
+    for (struct feed_chunk chunk; chunk_walk_next(walk, &chunk);)
+        survey_chunk(survey, &chunk);
+    survey->feed->length = MIN(walk->offset, walk->length);
+}
+
+bool feed_survey(struct feed *feed, struct batch *batch)
+{
+    struct survey *survey = feed->survey;
+    unsigned known_feedlets = feed->feedlets->len;
+    survey->batch = batch;
+    survey->has_feedlet_news = false;
+    batch->replaces_properties = survey->chunks > 0;
+    g_hash_table_remove_all(survey->places);
+    walk_new_chunks(survey);
+    if (!feed_has_begun(feed) && (survey->first_tick != INT64_MAX || !feed->source->is_growing))
+        apply_settings(survey);
+    if (!feed_has_begun(feed))
+        return false;
+    feed->start_ts = survey->first_tick == INT64_MAX ? 0 : feed_time(feed, survey->first_tick);
+    for (unsigned i = 0; i < survey->postponed->len; i++)
+        read_definitions(survey, &g_array_index(survey->postponed, struct feed_chunk, i));
+    g_array_set_size(survey->postponed, 0);
+    if (!feed->source->is_growing)
+        add_totals(survey);
+    return survey->has_feedlet_news || feed->feedlets->len > known_feedlets;
 }
 
 struct feed *feed_ref(struct feed *feed)
@@ -281,6 +338,7 @@ static void feed_clear(struct feed *feed)
     g_ptr_array_unref(feed->layouts);
     id_table_clear(&feed->type_by_id);
     id_table_clear(&feed->feedlet_by_id);
+    survey_free(feed->survey);
     source_unref(feed->source);
     g_free(feed->version);
 }

@@ -1,6 +1,6 @@
 /*
- * All that a feed defines. Definitions may follow their use, so they are read before any event, and
- * never change after that. Counted by reference.
+ * All that a feed defines. Definitions may follow their use, so all that are there are read before
+ * any event. More are added only while no task runs. Counted by reference.
  */
 #pragma once
 
@@ -49,7 +49,7 @@ struct feed_feedlet {
 
 struct feed {
     struct source *source;
-    uint64_t length;
+    uint64_t length; /* as far as it has been surveyed */
     GPtrArray *layouts;
     GArray *types, *timers, *feedlets;
     struct id_table type_by_id, feedlet_by_id; /* to index + 1 */
@@ -58,10 +58,20 @@ struct feed {
     bool is_jikes;
     int64_t start_ts;
     char *version;
+    struct survey *survey;
 };
 
-/* Reads every definition. The batch gets the properties and the damage between chunks. */
-struct feed *feed_survey(struct source *source, struct batch *batch);
+struct feed *feed_new(struct source *source);
+
+/*
+ * Reads the definitions that have come since the last call. The batch gets the properties and the
+ * damage between chunks. Returns whether there is news of any feedlet.
+ */
+bool feed_survey(struct feed *feed, struct batch *batch);
+
+/* Whether the feed's clock and types can be settled: it has an event, or it has ended. */
+bool feed_has_begun(const struct feed *feed);
+
 struct feed *feed_ref(struct feed *feed);
 void feed_unref(struct feed *feed);
 

@@ -21,11 +21,13 @@ struct feedlet_state {
 
 struct pairing {
     struct feed *feed;
-    struct feedlet_state *feedlets;
+    GArray *feedlets;          /* struct feedlet_state */
     GPtrArray *stacks;         /* each a GArray of open starts */
     struct id_table stack_ids; /* by timer and feedlet, to index + 1 */
     struct edge_sorter *sorter;
-    uint32_t gaps, open_gaps; /* of all feedlets, as far as the sorter has got */
+    struct edge_sorter *taken; /* the one that is being emptied, if any */
+    int64_t ripe_tick;         /* edges up to this have had their wait for earlier ones */
+    uint32_t gaps, open_gaps;  /* of all feedlets, as far as the sorter has got */
     int64_t first_tick, last_tick, lost_chunks;
     struct batch *batch;
     uint32_t batch_number;
@@ -37,13 +39,12 @@ struct pairing *pairing_new(struct feed *feed)
     struct pairing *pairing = g_atomic_rc_box_new0(struct pairing);
     *pairing =
         (struct pairing){.feed = feed_ref(feed),
-                         .feedlets = g_new0(struct feedlet_state, feed->feedlets->len),
+                         .feedlets = g_array_new(false, false, sizeof(struct feedlet_state)),
                          .stacks = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
                          .sorter = edge_sorter_new(),
                          .first_tick = INT64_MAX,
-                         .last_tick = INT64_MIN};
-    for (unsigned i = 0; i < feed->feedlets->len; i++)
-        pairing->feedlets[i].last_tick = INT64_MIN;
+                         .last_tick = INT64_MIN,
+                         .ripe_tick = INT64_MIN};
     return pairing;
 }
 
@@ -57,13 +58,19 @@ static void pairing_clear(struct pairing *pairing)
     edge_sorter_free(pairing->sorter);
     id_table_clear(&pairing->stack_ids);
     g_ptr_array_unref(pairing->stacks);
-    g_free(pairing->feedlets);
+    g_clear_pointer(&pairing->taken, edge_sorter_free);
+    g_array_unref(pairing->feedlets);
     feed_unref(pairing->feed);
 }
 
 void pairing_unref(struct pairing *pairing)
 {
     g_atomic_rc_box_release_full(pairing, (GDestroyNotify)pairing_clear);
+}
+
+static struct feedlet_state *state_of(const struct pairing *pairing, uint32_t feedlet)
+{
+    return &g_array_index(pairing->feedlets, struct feedlet_state, feedlet);
 }
 
 static const struct timer *timer_of(const struct pairing *pairing, const struct edge *edge)
@@ -76,7 +83,7 @@ static const struct timer *timer_of(const struct pairing *pairing, const struct 
 
 static uint32_t thread_of(struct pairing *pairing, const struct edge *edge)
 {
-    struct feedlet_state *state = &pairing->feedlets[edge->feedlet];
+    struct feedlet_state *state = state_of(pairing, edge->feedlet);
     if (state->thread_batch != pairing->batch_number) {
         state->thread = feed_add_thread(pairing->feed, pairing->batch, edge->feedlet);
         state->thread_batch = pairing->batch_number;
@@ -184,7 +191,7 @@ static void open_gap(struct pairing *pairing, struct feedlet_state *state)
 
 static void check_sequence(struct pairing *pairing, const struct event_chunk *chunk)
 {
-    struct feedlet_state *state = &pairing->feedlets[chunk->feedlet];
+    struct feedlet_state *state = state_of(pairing, chunk->feedlet);
     int64_t lost = chunk->chunk.sequence - state->next_sequence;
     state->next_sequence = (int64_t)chunk->chunk.sequence + 1;
     if (lost <= 0)
@@ -199,7 +206,7 @@ static void check_sequence(struct pairing *pairing, const struct event_chunk *ch
 
 static void note_ticks(struct pairing *pairing, const struct event_chunk *chunk)
 {
-    struct feedlet_state *state = &pairing->feedlets[chunk->feedlet];
+    struct feedlet_state *state = state_of(pairing, chunk->feedlet);
     if (state->is_in_gap)
         sort_as(pairing, GAP_TIMER,
                 (struct edge){.tick = MAX(chunk->least_tick, state->last_tick), .is_stop = true});
@@ -213,7 +220,7 @@ static void note_ticks(struct pairing *pairing, const struct event_chunk *chunk)
 static void add_chunk(struct pairing *pairing, const struct event_chunk *chunk,
                       const struct edge *edges, size_t first)
 {
-    struct feedlet_state *state = &pairing->feedlets[chunk->feedlet];
+    struct feedlet_state *state = state_of(pairing, chunk->feedlet);
     check_sequence(pairing, chunk);
     if (chunk->least_tick <= chunk->greatest_tick)
         note_ticks(pairing, chunk);
@@ -234,6 +241,8 @@ static void use_batch(struct pairing *pairing, struct batch *batch)
 {
     pairing->batch = batch;
     pairing->batch_number++;
+    while (pairing->feedlets->len < pairing->feed->feedlets->len)
+        g_array_append_val(pairing->feedlets, (struct feedlet_state){.last_tick = INT64_MIN});
 }
 
 void pairing_add(struct pairing *pairing, const struct feed_piece *piece, struct batch *batch)
@@ -275,15 +284,42 @@ static void conclude(struct pairing *pairing)
     }
 }
 
-bool pairing_end(struct pairing *pairing, struct batch *batch)
+/* Pairs some of the waiting edges up to `last_tick`. True if there are more. */
+static bool take_sorted(struct pairing *pairing, int64_t last_tick, struct batch *batch)
 {
     use_batch(pairing, batch);
-    unsigned count = 0;
-    for (struct edge edge; count < EDGES_PER_BATCH && edge_sorter_next(pairing->sorter, &edge);
-         count++)
-        add_sorted(pairing, &edge);
-    if (count < EDGES_PER_BATCH)
+    if (!pairing->taken) {
+        pairing->taken = pairing->sorter;
+        pairing->sorter = edge_sorter_new();
+    }
+    struct edge edge;
+    for (unsigned count = 0; count < EDGES_PER_BATCH; count++) {
+        if (!edge_sorter_next(pairing->taken, &edge)) {
+            g_clear_pointer(&pairing->taken, edge_sorter_free);
+            return false;
+        }
+        if (edge.tick <= last_tick)
+            add_sorted(pairing, &edge);
+        else
+            edge_sorter_add(pairing->sorter, &edge);
+    }
+    return true;
+}
+
+bool pairing_catch_up(struct pairing *pairing, bool takes_all, struct batch *batch)
+{
+    bool has_more = take_sorted(pairing, takes_all ? INT64_MAX : pairing->ripe_tick, batch);
+    if (!has_more)
+        pairing->ripe_tick = pairing->last_tick;
+    batch_flush(batch);
+    return has_more;
+}
+
+bool pairing_end(struct pairing *pairing, struct batch *batch)
+{
+    bool has_more = take_sorted(pairing, INT64_MAX, batch);
+    if (!has_more)
         conclude(pairing);
     batch_flush(batch);
-    return count == EDGES_PER_BATCH;
+    return has_more;
 }

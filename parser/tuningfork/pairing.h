@@ -16,5 +16,11 @@ void pairing_unref(struct pairing *pairing);
 /* Takes the pieces in file order, each with the batch that it was decoded into. */
 void pairing_add(struct pairing *pairing, const struct feed_piece *piece, struct batch *batch);
 
+/*
+ * For a growing feed, in which a feedlet's edges can come after later ones of others. Writes some
+ * of what has waited since before the previous round, or of all that waits. True if there is more.
+ */
+bool pairing_catch_up(struct pairing *pairing, bool takes_all, struct batch *batch);
+
 /* Writes some of what had to wait for the end of the feed. True if there is more. */
 bool pairing_end(struct pairing *pairing, struct batch *batch);

@@ -13,8 +13,10 @@ static void redraw(struct test_viewer *viewer)
     app_draw(viewer->app);
 }
 
-struct test_viewer *test_viewer_start(const char *const *operands,
-                                      const struct screen_options *options, int width, int height)
+struct test_viewer *test_viewer_start_with(const char *const *operands,
+                                           const struct workspace_options *opening,
+                                           const struct screen_options *options, int width,
+                                           int height)
 {
     g_autoptr(GError) error = NULL;
     struct theme theme;
@@ -27,11 +29,17 @@ struct test_viewer *test_viewer_start(const char *const *operands,
     g_assert_true(theme_load(&theme, viewer->options.theme, &error));
     g_assert_true(terminal_open("xterm-256color", viewer->output, viewer->input, &theme,
                                 viewer->options.is_ascii, &error));
-    viewer->workspace = workspace_open(operands, &(struct workspace_options){0}, &error);
+    viewer->workspace = workspace_open(operands, opening, &error);
     g_assert_no_error(error);
     viewer->app = app_new(viewer->workspace, &viewer->options);
     test_resize(viewer, width, height);
     return viewer;
+}
+
+struct test_viewer *test_viewer_start(const char *const *operands,
+                                      const struct screen_options *options, int width, int height)
+{
+    return test_viewer_start_with(operands, &(struct workspace_options){0}, options, width, height);
 }
 
 struct test_viewer *test_viewer_open_on(const char *view, const char *name, int width, int height)

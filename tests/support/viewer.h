@@ -20,6 +20,12 @@ struct test_viewer {
 struct test_viewer *test_viewer_start(const char *const *operands,
                                       const struct screen_options *options, int width, int height);
 
+/* The same with a choice of how the traces are opened. */
+struct test_viewer *test_viewer_start_with(const char *const *operands,
+                                           const struct workspace_options *opening,
+                                           const struct screen_options *options, int width,
+                                           int height);
+
 /* The same for one file of the source tree. */
 struct test_viewer *test_viewer_open(const char *name, int width, int height);
 struct test_viewer *test_viewer_open_on(const char *view, const char *name, int width, int height);

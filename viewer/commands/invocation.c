@@ -1,9 +1,16 @@
 #include "viewer/commands/invocation.h"
 
+#include "index/filter/quantity.h"
 #include "index/pauses/notices.h"
+#include "viewer/commands/command.h"
+#include "viewer/commands/following.h"
 #include "viewer/commands/help.h"
 #include "viewer/output/message.h"
 #include "viewer/screen/config.h"
+
+enum {
+    LEAST_RETAINED_BYTES = 64 * 1024
+};
 
 static bool fail_at_value(const struct invocation *invocation, enum option option,
                           const char *message, const char *nearest, GError **error)
@@ -67,6 +74,32 @@ static bool read_zone(struct invocation *invocation, GError **error)
            fail_at_value(invocation, OPTION_TIMEZONE, TIME_ZONE_ADVICE, NULL, error);
 }
 
+static bool read_retention(struct invocation *invocation, GError **error)
+{
+    static const struct field size = {.unit = UNIT_BYTES};
+    const char *text = invocation_option(invocation, OPTION_RETAIN);
+    long double bytes;
+    if (!text)
+        return true;
+    if (!quantity_parse(text, &size, NULL, NULL, &bytes) || !(bytes >= LEAST_RETAINED_BYTES))
+        return fail_at_value(invocation, OPTION_RETAIN,
+                             "not a size of 64kB or more; write 500MB or 4GB, for example", NULL,
+                             error);
+    invocation->retained_bytes = (uint64_t)MIN(bytes, INT64_MAX);
+    return invocation_option(invocation, OPTION_FOLLOW) || invocation->command == &view_command ||
+           fail(error, TINE_ERROR_USAGE, "--retain needs --follow");
+}
+
+static bool can_follow(const struct invocation *invocation, GError **error)
+{
+    const struct command *command = invocation->command;
+    return !invocation_option(invocation, OPTION_FOLLOW) ||
+           (command != &index_command && command != &diff_command) ||
+           fail(error, TINE_ERROR_USAGE,
+                "tine %s cannot follow a trace; without --follow it reads what is there now",
+                command->name);
+}
+
 bool invocation_read_options(struct invocation *invocation, const struct command *command,
                              GError **error)
 {
@@ -74,7 +107,8 @@ bool invocation_read_options(struct invocation *invocation, const struct command
     return read_format(invocation, error) && read_types(invocation, error) &&
            read_moment(invocation, OPTION_FROM, &invocation->from, error) &&
            read_moment(invocation, OPTION_TO, &invocation->to, error) &&
-           read_zone(invocation, error);
+           read_zone(invocation, error) && read_retention(invocation, error) &&
+           can_follow(invocation, error);
 }
 
 static bool has_operand(const struct invocation *invocation, const char *name, GError **error)
@@ -99,16 +133,21 @@ bool invocation_open_workspace(struct invocation *invocation, const struct type_
     invocation->needed_types = needed_types ? type_mask_new() : NULL;
     for (unsigned i = 0; needed_types && i < needed_types->patterns->len; i++)
         type_mask_add(invocation->needed_types, needed_types->patterns->pdata[i]);
+    const char *pid = invocation_option(invocation, OPTION_PID);
     struct workspace_options choices = {
         .no_cache = invocation_option(invocation, OPTION_NO_CACHE),
         .needed_types = invocation->needed_types,
+        .following =
+            invocation_option(invocation, OPTION_FOLLOW) ? FOLLOW_ALL : invocation->following,
+        .retained_bytes = invocation->retained_bytes,
+        .pid = pid ? g_ascii_strtoll(pid, NULL, 10) : 0,
     };
     invocation->workspace =
         workspace_open((const char *const *)invocation->arguments.operands->pdata, &choices, error);
     return invocation->workspace != NULL;
 }
 
-static void tell_if_unmatched(const struct snapshot *snapshot, const char *pattern)
+static void tell_if_unmatched(const struct snapshot *snapshot, const char *pattern, bool may_grow)
 {
     struct nearest nearest = {.word = pattern};
     for (unsigned i = 0; i < snapshot->types->len; i++) {
@@ -120,7 +159,12 @@ static void tell_if_unmatched(const struct snapshot *snapshot, const char *patte
     g_auto(Mistake) mistake = {0};
     mistake_set(&mistake, 0, 0, "no event type matches %s", pattern);
     mistake_suggest(&mistake, &nearest);
-    tell("--events: %s", mistake.message);
+    tell("--events: %s%s", may_grow ? "so far, " : "", mistake.message);
+}
+
+static bool is_growing(const struct invocation *invocation)
+{
+    return invocation->workspace->follower && !follower_has_ended(invocation->workspace->follower);
 }
 
 static bool select_times(struct invocation *invocation, GError **error)
@@ -138,36 +182,71 @@ static bool select_times(struct invocation *invocation, GError **error)
         selection->to = moment_resolve(invocation->to, snapshot, invocation->zone);
     if (selection->from > selection->to)
         return fail(error, TINE_ERROR_USAGE, "--from %s is later than --to %s", from, to);
-    if (selection->from > snapshot->end_ts || selection->to < snapshot->start_ts)
+    if ((selection->from > snapshot->end_ts && !is_growing(invocation)) ||
+        selection->to < snapshot->start_ts)
         tell("the time range is outside the trace, which runs from %s to %s",
              spell_date_time(&invocation->time_style, snapshot->start_ts, 3).text,
              spell_date_time(&invocation->time_style, snapshot->end_ts, 3).text);
     return true;
 }
 
-static bool select_by_filter(struct invocation *invocation, GError **error)
+/* NULL on failure. Without a snapshot, names are not checked. */
+static struct filter *compile_filter(const struct invocation *invocation,
+                                     const struct snapshot *snapshot, GError **error)
 {
     const char *text = invocation_option(invocation, OPTION_FILTER);
-    if (!text)
-        return true;
     g_auto(Mistake) mistake = {0};
-    invocation->filter =
-        filter_compile_in_zone(text, invocation->snapshot, invocation->zone, &mistake);
-    invocation->selection.filter = invocation->filter;
-    return invocation->filter ||
-           fail_with_mistake(error, options[OPTION_FILTER].name, text, &mistake);
+    struct filter *filter = filter_compile_in_zone(text, snapshot, invocation->zone, &mistake);
+    if (!filter)
+        fail_with_mistake(error, options[OPTION_FILTER].name, text, &mistake);
+    return filter;
 }
 
-bool invocation_open(struct invocation *invocation, const struct type_mask *needed_types,
-                     GError **error)
+static void tell_if_undeclared(const struct invocation *invocation)
 {
-    if (!invocation_open_workspace(invocation, needed_types, error) ||
-        !workspace_build(invocation->workspace, progress_bar_start(&invocation->bar, "Indexing"),
-                         error))
-        return false;
-    progress_bar_stop(&invocation->bar);
+    g_auto(Mistake) mistake = {0};
+    g_autoptr(Filter) checked = filter_compile_in_zone(
+        filter_text(invocation->filter), invocation->snapshot, invocation->zone, &mistake);
+    if (!checked)
+        tell("--filter: so far, %s", mistake.message);
+}
+
+static bool select_by_filter(struct invocation *invocation, GError **error)
+{
+    if (!invocation_option(invocation, OPTION_FILTER))
+        return true;
+    invocation->filter =
+        compile_filter(invocation, is_growing(invocation) ? NULL : invocation->snapshot, error);
+    invocation->selection.filter = invocation->filter;
+    if (invocation->filter && is_growing(invocation))
+        tell_if_undeclared(invocation);
+    return invocation->filter != NULL;
+}
+
+static void tell_unmatched_types(const struct invocation *invocation)
+{
+    for (unsigned i = 0; invocation->types && i < invocation->types->patterns->len; i++)
+        tell_if_unmatched(invocation->snapshot, invocation->types->patterns->pdata[i],
+                          is_growing(invocation));
+}
+
+bool invocation_check_names(struct invocation *invocation, GError **error)
+{
+    if (!invocation->filter)
+        return true;
+    g_autoptr(Filter) checked = compile_filter(invocation, invocation->snapshot, error);
+    return checked != NULL;
+}
+
+void invocation_take_snapshot(struct invocation *invocation)
+{
+    g_clear_pointer(&invocation->snapshot, snapshot_unref);
     invocation->snapshot = snapshot_take(invocation->workspace);
     invocation->time_style = time_style_of(invocation->snapshot, invocation->zone);
+}
+
+bool invocation_select(struct invocation *invocation, GError **error)
+{
     g_autofree char *clocks = invocation->snapshot->trace_count > 1
                                   ? unrelated_clocks_notice(invocation->snapshot)
                                   : NULL;
@@ -175,9 +254,26 @@ bool invocation_open(struct invocation *invocation, const struct type_mask *need
         tell("%s", clocks);
     invocation->selection = SELECT_ALL;
     invocation->selection.types = invocation->types;
-    for (unsigned i = 0; invocation->types && i < invocation->types->patterns->len; i++)
-        tell_if_unmatched(invocation->snapshot, invocation->types->patterns->pdata[i]);
+    tell_unmatched_types(invocation);
     return select_times(invocation, error) && select_by_filter(invocation, error);
+}
+
+bool invocation_open(struct invocation *invocation, const struct type_mask *needed_types,
+                     GError **error)
+{
+    if (!invocation_open_workspace(invocation, needed_types, error))
+        return false;
+    if (invocation->workspace->follower
+            ? !follow_to_end(invocation, error)
+            : !workspace_build(invocation->workspace,
+                               progress_bar_start(&invocation->bar, "Indexing"), error))
+        return false;
+    progress_bar_stop(&invocation->bar);
+    invocation_take_snapshot(invocation);
+    if (invocation->snapshot->events_dropped > 0)
+        tell("the answer leaves out the oldest %s events",
+             spell_count((int64_t)invocation->snapshot->events_dropped).text);
+    return invocation_select(invocation, error);
 }
 
 struct result_style invocation_result_style(const struct invocation *invocation)

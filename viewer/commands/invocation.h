@@ -20,6 +20,9 @@ struct invocation {
     struct type_mask *types; /* NULL for all */
     struct moment from, to;  /* if they were given */
     GTimeZone *zone;         /* NULL for the trace's own */
+    uint64_t retained_bytes; /* 0 for the default */
+
+    enum following following; /* without --follow; a command may set it before it opens traces */
 
     /* Set by invocation_open(). */
     struct type_mask *needed_types;
@@ -54,8 +57,19 @@ const char *invocation_take_operand(struct invocation *invocation, const char *n
 bool invocation_open_workspace(struct invocation *invocation, const struct type_mask *needed_types,
                                GError **error);
 
+/* Takes a snapshot of the open workspace, in place of any earlier one. */
+void invocation_take_snapshot(struct invocation *invocation);
+
+/* Makes the selection that the options ask for. While a trace is followed, any name may be in it.
+ */
+bool invocation_select(struct invocation *invocation, GError **error);
+
+/* Once the traces are whole: whether they have the names that the options give. */
+bool invocation_check_names(struct invocation *invocation, GError **error);
+
 /*
- * Opens and indexes the remaining operands, and makes the selection that the options ask for.
+ * Opens and indexes the remaining operands, and makes the selection that the options ask for. With
+ * --follow it reads them until they end or the user interrupts.
  * `needed_types` is copied: the only types whose events will be read, or NULL for all.
  */
 bool invocation_open(struct invocation *invocation, const struct type_mask *needed_types,

@@ -17,12 +17,13 @@ static bool run(struct invocation *invocation, GError **error)
         .to = invocation_option(invocation, OPTION_TO),
         .filter = invocation_option(invocation, OPTION_FILTER),
     };
+    invocation->following = FOLLOW_PIPES;
     if (!invocation_open_workspace(invocation, NULL, error) ||
         !screen_run(invocation->workspace, &choices, error))
         return false;
     /* Damage sets the exit status, but a trace that the user left unread is not damaged. */
     const struct workspace *workspace = invocation->workspace;
-    if (workspace->traces[workspace->trace_count - 1].is_indexed)
+    if (workspace->follower || workspace->traces[workspace->trace_count - 1].is_indexed)
         invocation->snapshot = snapshot_take(invocation->workspace);
     return true;
 }

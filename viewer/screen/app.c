@@ -3,6 +3,7 @@
 #include "viewer/screen/chrome.h"
 #include "viewer/screen/global_actions.h"
 #include "viewer/screen/indexer.h"
+#include "viewer/screen/live.h"
 #include "viewer/screen/mouse.h"
 #include "viewer/screen/start.h"
 #include "viewer/screen/terminal.h"
@@ -17,6 +18,7 @@ struct place {
     const struct view_ops *view;
     GKeyFile *state;
     struct focus focus;
+    bool was_sliding;
 };
 
 static void place_free(struct place *place)
@@ -43,7 +45,7 @@ static void mark_clear(struct mark *mark)
     g_free(mark->name);
 }
 
-static void take_snapshot(struct app *app)
+void app_take_snapshot(struct app *app)
 {
     g_clear_pointer(&app->snapshot, snapshot_unref);
     app->snapshot = snapshot_take(app->workspace);
@@ -71,7 +73,7 @@ struct app *app_new(struct workspace *workspace, const struct screen_options *op
     app->view = app->views->pdata[0];
     workers_init(&app->workers);
     app->indexer = indexer_start(workspace, &app->workers);
-    take_snapshot(app);
+    app_take_snapshot(app);
     if (options->view)
         app_show(app, options->view, NULL);
     if (!app->indexer)
@@ -88,6 +90,7 @@ void app_free(struct app *app)
     slot_clear(&app->density);
     if (app->indexer)
         indexer_finish(app->indexer, NULL);
+    g_clear_pointer(&app->live, live_free);
     workers_clear(&app->workers);
     g_queue_clear_full(&app->places, (GDestroyNotify)place_free);
     focus_clear(&app->focus);
@@ -100,7 +103,10 @@ void app_free(struct app *app)
 
 bool app_act(struct app *app, enum action action)
 {
-    return app->view->ops->act(app->view, app, action) || act_globally(app, action);
+    bool is_taken = app->view->ops->act(app->view, app, action) || act_globally(app, action);
+    if (is_taken && app->live)
+        live_note_action(app, action);
+    return is_taken;
 }
 
 void app_key(struct app *app, gunichar key)
@@ -124,11 +130,13 @@ static void follow_indexer(struct app *app)
 {
     if (app->indexer->is_done) {
         app->should_quit |= !indexer_finish(g_steal_pointer(&app->indexer), &app->error);
-        take_snapshot(app);
-        if (!app->error)
+        app_take_snapshot(app);
+        if (!app->error && app->workspace->follower)
+            live_start(app);
+        else if (!app->error)
             start_on_whole_trace(app);
     } else if (app->workers.unfinished == 0 && indexer_take_news(app->indexer)) {
-        take_snapshot(app);
+        app_take_snapshot(app);
     }
 }
 
@@ -146,11 +154,15 @@ void app_update(struct app *app)
     workers_collect(&app->workers, app);
     if (app->indexer)
         follow_indexer(app);
+    else if (app->live)
+        live_update(app);
     check_answers(app);
     if (app->body.width == 0)
         return;
     app->view->ops->request(app->view, app);
     chrome_request(app);
+    if (app->live)
+        live_note_requests(app);
 }
 
 void app_settle(struct app *app, int milliseconds)
@@ -201,7 +213,8 @@ void app_copy(struct app *app, const char *text)
 void app_remember(struct app *app)
 {
     struct place *place = g_new(struct place, 1);
-    *place = (struct place){app->view->ops, g_key_file_new(), focus_copy(&app->focus)};
+    *place = (struct place){app->view->ops, g_key_file_new(), focus_copy(&app->focus),
+                            live_is_sliding(app)};
     app->view->ops->save(app->view, place->state);
     g_queue_push_head(&app->places, place);
     if (app->places.length > REMEMBERED_PLACES)
@@ -216,6 +229,8 @@ bool app_go_back(struct app *app)
     focus_clear(&app->focus);
     app->focus = focus_copy(&place->focus);
     app_show(app, place->view->name, place->state);
+    if (place->was_sliding)
+        live_slide(app);
     place_free(place);
     return true;
 }

@@ -28,7 +28,8 @@ struct app {
     GError *error; /* why it quits, if it is not the user's wish */
 
     struct workers workers;
-    struct indexer *indexer;    /* NULL once all is indexed */
+    struct indexer *indexer;    /* NULL once all that is there so far is indexed */
+    struct live *live;          /* NULL unless traces are followed, and until they are indexed */
     struct slot count, density; /* for the strip under the tabs */
 };
 
@@ -46,6 +47,9 @@ void app_update(struct app *app);
 
 /* Updates until nothing is left to wait for, or for that long if it is not negative. */
 void app_settle(struct app *app, int milliseconds);
+
+/* Replaces the snapshot, which cancels every question. */
+void app_take_snapshot(struct app *app);
 
 void app_draw(struct app *app);
 

@@ -4,6 +4,7 @@
 #include "index/query/scan.h"
 #include "viewer/output/safe_text.h"
 #include "viewer/screen/indexer.h"
+#include "viewer/screen/live.h"
 #include "viewer/screen/mouse.h"
 #include "viewer/screen/widgets/hints.h"
 
@@ -86,7 +87,7 @@ static char *status_text(const struct app *app)
         return g_strdup_printf("indexing %d%%",
                                (int)MIN(100 * progress->done / progress->total, 99));
     }
-    if (app->workers.unfinished > 0)
+    if (app->workers.unfinished > 0 && !live_is_refreshing(app))
         return g_strdup("working");
     return g_strdup(app->snapshot->damage->len > 0 ? "! damaged" : "");
 }
@@ -156,7 +157,7 @@ static int draw_density(const struct app *app, struct canvas canvas, int column)
     const struct density_job *density = (const struct density_job *)app->density.answer;
     struct span whole = whole_span(app->snapshot);
     struct span range = focus_span(&app->focus, app->snapshot);
-    struct axis axis = {whole.from, whole.to, density_columns(canvas.width)};
+    struct axis axis = {whole.from, whole.to, density_columns(app->body.width)};
     uint64_t most = 1;
     for (unsigned i = 0; density && i < density->columns; i++)
         most = MAX(most, density->counts[i]);
@@ -196,16 +197,26 @@ static struct spelling spell_end(const struct app *app, int64_t ts)
     return spell_date(&app->time_style, ts);
 }
 
+/* Takes its room from the right of `canvas`. */
+static void draw_live_status(const struct app *app, struct canvas *canvas)
+{
+    g_autofree char *status = live_status(app);
+    canvas_printf(canvas_take_right(canvas, text_width(status) + 2), 0, 0,
+                  live_is_sliding(app) ? ROLE_ACCENT : ROLE_WARNING, " %s ", status);
+}
+
 static void draw_strip(const struct app *app, struct canvas canvas)
 {
     const struct count_job *count = (const struct count_job *)app->count.answer;
     struct span whole = whole_span(app->snapshot);
     g_autofree char *restrictions = restrictions_text(&app->focus);
+    if (app->live)
+        draw_live_status(app, &canvas);
     if (app->snapshot->end_ts == 0 && app->snapshot->event_count == 0)
         return;
     int column = 0;
     /* On a narrow screen, what is selected matters more than when the trace began and ended. */
-    bool has_room = !*restrictions || canvas.width >= 120;
+    bool has_room = (!*restrictions && !app->live) || app->body.width >= 120;
     if (has_room)
         column = canvas_printf(canvas, 0, column, ROLE_DIM, " %s", spell_end(app, whole.from).text);
     column = draw_density(app, canvas, column + 1) + 1;

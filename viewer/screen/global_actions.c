@@ -3,6 +3,7 @@
 #include "viewer/screen/comparison.h"
 #include "viewer/screen/filter_prompt.h"
 #include "viewer/screen/help.h"
+#include "viewer/screen/live.h"
 #include "viewer/screen/mouse.h"
 #include "viewer/screen/saved_list.h"
 #include "viewer/screen/saving.h"
@@ -46,8 +47,11 @@ static void show_damage(struct app *app)
     g_autoptr(GString) text = g_string_new(NULL);
     for (unsigned i = 0; i < app->snapshot->damage->len; i++)
         g_string_append_printf(text, "%s\n", (const char *)app->snapshot->damage->pdata[i]);
+    bool is_damaged = text->len > 0;
+    if (app->live)
+        live_append_history(app, text);
     if (text->len > 0)
-        pager_open(app, "What could not be read", text->str);
+        pager_open(app, is_damaged ? "What could not be read" : "What has happened", text->str);
     else
         app_say(app, ROLE_TEXT, "No damage was found.");
 }
@@ -66,6 +70,12 @@ bool act_globally(struct app *app, enum action action)
         if (app->focus.is_zoomed)
             app_remember(app);
         focus_set_range(&app->focus, app->snapshot, whole_span(app->snapshot));
+        return true;
+    case ACTION_RESUME:
+        if (!live_slide(app))
+            app_say(app, ROLE_TEXT,
+                    app->live ? "The source has ended; 0 shows all that was read."
+                              : "This trace is not followed; --follow does that.");
         return true;
     case ACTION_CLEAR:
         app_remember(app);

@@ -1,13 +1,15 @@
 #include "viewer/screen/indexer.h"
 
+#include "index/follower.h"
+
 /* Drawing takes processor time from indexing, so it is done only this often. */
 #define SHOWING_INTERVAL (200 * G_TIME_SPAN_MILLISECOND)
 
 static void announce(struct progress *progress)
 {
     struct indexer *indexer = (struct indexer *)progress;
-    indexer->has_news = true;
-    workers_wake(indexer->workers);
+    if (!atomic_exchange(&indexer->has_news, true) || progress->changed)
+        workers_wake(indexer->workers);
 }
 
 static gpointer build(gpointer indexer_pointer)
@@ -19,6 +21,38 @@ static gpointer build(gpointer indexer_pointer)
     return NULL;
 }
 
+static gpointer follow(gpointer indexer_pointer)
+{
+    struct indexer *indexer = indexer_pointer;
+    struct follow_report report = {0};
+    while (
+        !report.has_ended && !indexer->progress.is_cancelled &&
+        follower_poll(indexer->workspace->follower, &report, &indexer->progress, &indexer->error)) {
+        if (report.has_news)
+            announce(&indexer->progress);
+        if (!report.is_behind && !report.has_ended)
+            g_usleep(FOLLOW_PAUSE_MILLISECONDS * G_TIME_SPAN_MILLISECOND);
+    }
+    indexer->is_done = true;
+    workers_wake(indexer->workers);
+    return NULL;
+}
+
+static struct indexer *indexer_new(struct workspace *workspace, const struct workers *workers)
+{
+    struct indexer *indexer = g_new0(struct indexer, 1);
+    indexer->workspace = workspace;
+    indexer->workers = workers;
+    return indexer;
+}
+
+struct indexer *indexer_follow(struct workspace *workspace, const struct workers *workers)
+{
+    struct indexer *indexer = indexer_new(workspace, workers);
+    indexer->thread = g_thread_new("follow", follow, indexer);
+    return indexer;
+}
+
 struct indexer *indexer_start(struct workspace *workspace, const struct workers *workers)
 {
     bool is_needed = false;
@@ -26,10 +60,8 @@ struct indexer *indexer_start(struct workspace *workspace, const struct workers 
         is_needed |= !workspace->traces[i].is_indexed;
     if (!is_needed)
         return NULL;
-    struct indexer *indexer = g_new0(struct indexer, 1);
+    struct indexer *indexer = indexer_new(workspace, workers);
     indexer->progress.changed = announce;
-    indexer->workspace = workspace;
-    indexer->workers = workers;
     indexer->thread = g_thread_new("index", build, indexer);
     return indexer;
 }

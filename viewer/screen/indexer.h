@@ -14,6 +14,9 @@ struct indexer {
     GError *error;
 };
 
+/* Goes on reading the followed traces, once they are indexed. It is done when they have ended. */
+struct indexer *indexer_follow(struct workspace *workspace, const struct workers *workers);
+
 /* NULL if there is nothing to build. */
 struct indexer *indexer_start(struct workspace *workspace, const struct workers *workers);
 

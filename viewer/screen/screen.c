@@ -4,6 +4,7 @@
 #include "viewer/screen/app.h"
 #include "viewer/screen/chrome.h"
 #include "viewer/screen/config.h"
+#include "viewer/screen/live.h"
 #include "viewer/screen/terminal.h"
 #include "viewer/screen/terminfo.h"
 #include "viewer/screen/widgets/pager.h"
@@ -54,7 +55,7 @@ static bool wait_for_news(struct app *app, int keyboard)
     struct pollfd sources[] = {{.fd = keyboard, .events = POLLIN},
                                {.fd = app->workers.wake_pipe[0], .events = POLLIN}};
     bool is_busy = app->indexer || app->workers.unfinished > 0;
-    poll(sources, G_N_ELEMENTS(sources), is_busy ? BUSY_REDRAW_MILLISECONDS : -1);
+    poll(sources, G_N_ELEMENTS(sources), is_busy ? BUSY_REDRAW_MILLISECONDS : live_patience(app));
     return !(sources[0].revents & (POLLHUP | POLLERR | POLLNVAL));
 }
 

@@ -2,6 +2,7 @@
 
 #include "index/pauses/notices.h"
 #include "index/query/moment.h"
+#include "viewer/screen/live.h"
 #include "viewer/screen/saving.h"
 
 /* Leaves `ts` alone if there is no text. */
@@ -43,6 +44,11 @@ static bool apply_filter(struct app *app, GError **error)
     g_auto(Mistake) mistake = {0};
     g_autoptr(Filter) filter =
         filter_compile_in_zone(app->options->filter, app->snapshot, app->options->zone, &mistake);
+    if (!filter && live_is_sliding(app)) {
+        app_say(app, ROLE_WARNING, "--filter: so far, %s", mistake.message);
+        mistake_clear(&mistake);
+        filter = filter_compile_in_zone(app->options->filter, NULL, app->options->zone, &mistake);
+    }
     if (!filter)
         return fail(error, TINE_ERROR_USAGE, "--filter, at character %zu: %s", mistake.offset + 1,
                     mistake.message);

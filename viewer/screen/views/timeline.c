@@ -1,4 +1,5 @@
 #include "viewer/screen/views/timeline.h"
+#include "viewer/screen/live.h"
 
 #include "viewer/screen/views/timeline_state.h"
 
@@ -143,6 +144,8 @@ static void open_on_trouble(struct timeline_view *timeline, struct app *app)
         timeline->lanes.lanes.pending)
         return;
     timeline->has_opened = true;
+    if (live_is_sliding(app))
+        return;
     const struct gauge *pauses = timeline_gauge(timeline, 0);
     const struct lane *first = lane_list_at(&timeline->lanes, 0);
     double blocked = first ? (double)first->total->time[STATE_BLOCKED] : 0;

@@ -1,0 +1,22 @@
+/* Stores the arrays of drafts as blobs. */
+#pragma once
+
+#include "index/store/draft.h"
+#include "index/store/store.h"
+
+struct shelf {
+    struct store *store;
+    GByteArray *shared; /* small arrays, for one blob */
+    uint32_t shared_blob;
+    GError *error; /* the first failed write; later ones are not tried */
+};
+
+void shelf_init(struct shelf *shelf, struct store *store);
+void shelf_clear(struct shelf *shelf);
+
+/* Takes the draft's block from it. `ids` has the trace's id for each in the draft's dictionaries.
+ */
+struct block *shelf_put(struct shelf *shelf, struct draft *draft, const uint32_t *ids);
+
+/* Makes the blocks readable. Those that are put later share no blob with them. */
+bool shelf_flush(struct shelf *shelf, GError **error);
