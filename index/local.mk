@@ -1,4 +1,5 @@
 libtine_a_SOURCES += \
+	index/follower.c index/follower.h \
 	index/model/attribute.c index/model/attribute.h \
 	index/model/column.c index/model/column.h \
 	index/model/constants.c index/model/constants.h \
@@ -22,8 +23,13 @@ libtine_a_SOURCES += \
 	index/store/draft.c index/store/draft.h \
 	index/store/identity.c index/store/identity.h \
 	index/store/interner.c index/store/interner.h \
+	index/store/keeper.c index/store/keeper.h \
+	index/store/merge.c index/store/merge.h \
 	index/store/order.c index/store/order.h \
 	index/store/packed.c index/store/packed.h \
+	index/store/parcel.c index/store/parcel.h \
+	index/store/piles.c index/store/piles.h \
+	index/store/shelf.c index/store/shelf.h \
 	index/store/store.c index/store/store.h \
 	index/store/summary.c index/store/summary.h \
 	index/store/writer.c index/store/writer.h \

@@ -54,15 +54,5 @@ libtine_a_SOURCES += \
 	parser/type_mask.c parser/type_mask.h \
 	parser/wrapper.c parser/wrapper.h
 
-libtine_a_SOURCES += \
-	index/follower.c index/follower.h \
-	index/store/keeper.c index/store/keeper.h \
-	index/store/merge.c index/store/merge.h \
-	index/store/parcel.c index/store/parcel.h \
-	index/store/piles.c index/store/piles.h \
-	index/store/shelf.c index/store/shelf.h \
-	viewer/commands/following.c viewer/commands/following.h \
-	viewer/screen/live.c viewer/screen/live.h
-
 include parser/aos/local.mk
 include parser/jfr_legacy/local.mk

@@ -161,6 +161,57 @@ static void assert_same_events(const struct snapshot *snapshot, const uint8_t *b
     assert_same_lines(actual, expected);
 }
 
+static size_t read_varint(const uint8_t **at)
+{
+    size_t number = 0;
+    for (unsigned shift = 0;; shift += 7) {
+        number |= (size_t)(**at & 0x7f) << shift;
+        if (*(*at)++ < 0x80)
+            return number;
+    }
+}
+
+/* Returns where the record ends, and gives its type. */
+static size_t read_record(const uint8_t *chunk, size_t offset, size_t *type)
+{
+    const uint8_t *at = chunk + offset;
+    size_t size = read_varint(&at);
+    *type = read_varint(&at);
+    return offset + size;
+}
+
+static size_t first_metadata_end(const uint8_t *chunk)
+{
+    size_t end = HEADER_BYTES;
+    for (size_t type = 1; type != 0;)
+        end = read_record(chunk, end, &type);
+    return end;
+}
+
+/* Every record of an event that is whole in the first `length` bytes. */
+static uint64_t count_whole_events(const uint8_t *file, size_t length)
+{
+    uint64_t count = 0;
+    for (size_t start = 0; start < length; start += header_number(file + start, SIZE_AT)) {
+        size_t type;
+        for (size_t end = HEADER_BYTES; end < header_number(file + start, SIZE_AT);) {
+            end = read_record(file + start, end, &type);
+            count += type > 1 && start + end <= length;
+        }
+    }
+    return count;
+}
+
+static void assert_salvaged(const struct snapshot *snapshot, const uint8_t *file, size_t start,
+                            size_t length)
+{
+    g_autofree char *pattern =
+        g_strdup_printf("*/damaged.jfr: byte %zu: the file is cut short*were kept*", start);
+    g_assert_true(g_pattern_match_simple(pattern, snapshot->damage->pdata[0]));
+    g_assert_cmpuint(snapshot->event_count, ==, count_whole_events(file, length));
+    describe_everything(snapshot);
+}
+
 /* HotSpot leaves copies of a chunk's header inside it, which must not be taken for chunks. */
 static void cut_fixture(uint32_t seed)
 {
@@ -168,11 +219,17 @@ static void cut_fixture(uint32_t seed)
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     size_t length = MAGIC_BYTES + g_rand_int(random) % (file->len - MAGIC_BYTES);
     size_t whole = 0;
-    while (whole + header_number(file->data + whole, SIZE_AT) < length)
+    unsigned chunk_count = 0;
+    for (; whole + header_number(file->data + whole, SIZE_AT) < length; chunk_count++)
         whole += header_number(file->data + whole, SIZE_AT);
     if (seed % 4 == 0 || whole + header_number(file->data + whole, SIZE_AT) == length)
         length = whole + MAGIC_BYTES + g_rand_int(random) % HEADER_BYTES;
     g_autoptr(TestTrace) trace = try_bytes(file->data, length, NULL);
+    if (trace->snapshot->traces[0].chunks->len > chunk_count) {
+        assert_salvaged(trace->snapshot, file->data, whole, length);
+        return;
+    }
+    g_assert_cmpuint(length - whole, <, first_metadata_end(file->data + whole));
     assert_one_loss(trace->snapshot, whole, length - whole);
     if (whole > 0)
         assert_same_events(trace->snapshot, file->data, whole);
@@ -183,6 +240,18 @@ static void cut_fixture(uint32_t seed)
 static void cut_files_keep_their_complete_chunks(void)
 {
     test_each_seed(36, cut_fixture);
+}
+
+/* As async-profiler leaves a chunk until it ends it: only the metadata says what the events are. */
+static void an_unfinished_chunk_is_salvaged(void)
+{
+    g_autoptr(GByteArray) file = load("sample/orders.jfr");
+    uint64_t count = count_whole_events(file->data, file->len);
+    memset(file->data + SIZE_AT, 0, 3 * sizeof(uint64_t));
+    file->data[SIZE_AT + 4] = 0x40;
+    g_autoptr(TestTrace) trace = try_bytes(file->data, file->len, NULL);
+    g_assert_cmpuint(trace->snapshot->event_count, ==, count);
+    g_assert_nonnull(strstr(trace->snapshot->damage->pdata[0], "never finished"));
 }
 
 static void chunks_after_a_damaged_one_are_kept(void)
@@ -214,6 +283,7 @@ int main(int argc, char **argv)
     g_test_add_func("/jfr/damage/mutated-fixtures", mutated_fixtures);
     g_test_add_func("/jfr/damage/mutated-inventions", mutated_inventions);
     g_test_add_func("/jfr/damage/cut-files", cut_files_keep_their_complete_chunks);
+    g_test_add_func("/jfr/damage/unfinished", an_unfinished_chunk_is_salvaged);
     g_test_add_func("/jfr/damage/middle-chunk", chunks_after_a_damaged_one_are_kept);
     g_test_add_func("/jfr/damage/killed", a_killed_recording_is_not_damaged);
     return g_test_run();

@@ -4,6 +4,7 @@ libtine_a_SOURCES += \
 	viewer/commands/findings.c \
 	viewer/commands/diff.c \
 	viewer/commands/export.c \
+	viewer/commands/following.c viewer/commands/following.h \
 	viewer/commands/help.c viewer/commands/help.h \
 	viewer/commands/index.c \
 	viewer/commands/invocation.c viewer/commands/invocation.h \

@@ -16,6 +16,7 @@ libtine_a_SOURCES += \
 	viewer/screen/keys.c viewer/screen/keys.h \
 	viewer/screen/modes.c viewer/screen/modes.h \
 	viewer/screen/mouse.c viewer/screen/mouse.h \
+	viewer/screen/live.c viewer/screen/live.h \
 	viewer/screen/saved_list.c viewer/screen/saved_list.h \
 	viewer/screen/saving.c viewer/screen/saving.h \
 	viewer/screen/screen.c viewer/screen/screen.h \
