@@ -9,12 +9,6 @@ libtine_a_SOURCES += \
 	index/model/snapshot.c index/model/snapshot.h \
 	index/model/value.c index/model/value.h \
 	index/progress.c index/progress.h \
-	index/query/moment.c index/query/moment.h \
-	index/query/quantiles.c index/query/quantiles.h \
-	index/query/recording.c index/query/recording.h \
-	index/query/scan.c index/query/scan.h \
-	index/query/selection.c index/query/selection.h \
-	index/query/walk.c index/query/walk.h \
 	index/store/blobs.c index/store/blobs.h \
 	index/store/block.c index/store/block.h \
 	index/store/builder.c index/store/builder.h \
@@ -38,18 +32,6 @@ libtine_a_SOURCES += \
 libtine_a_SOURCES += index/mistake.c index/mistake.h index/resources.h
 libtine_a_SOURCES += index/spelling.c index/spelling.h
 
-libtine_a_SOURCES += \
-	index/query/axis.h \
-	index/query/density.c index/query/density.h \
-	index/query/durations.c index/query/durations.h \
-	index/query/find.c index/query/find.h \
-	index/query/fold.c index/query/fold.h \
-	index/query/period.c index/query/period.h \
-	index/query/gauges.c index/query/gauges.h \
-	index/query/spans.c index/query/spans.h \
-	index/query/thread_totals.c index/query/thread_totals.h \
-	index/query/timeline.c index/query/timeline.h
-
 embedded_files =
 nodist_libtine_a_SOURCES += resources.c
 CLEANFILES += resources.c
@@ -57,6 +39,7 @@ EXTRA_DIST += scripts/embed $(embedded_files)
 resources.c: scripts/embed $(embedded_files) Makefile
 	$(AM_V_GEN)$(srcdir)/scripts/embed $(srcdir) $(embedded_files) >$@.new && mv $@.new $@
 
+include index/query/local.mk
 include index/sql/local.mk
 include index/filter/local.mk
 include index/objects/local.mk

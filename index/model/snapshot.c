@@ -160,7 +160,9 @@ static int compare_type_names(gconstpointer left, gconstpointer right)
 
 struct snapshot *snapshot_take(struct workspace *workspace)
 {
+    static atomic_uint latest_serial;
     struct snapshot *snapshot = g_atomic_rc_box_new0(struct snapshot);
+    snapshot->serial = ++latest_serial;
     snapshot->trace_count = workspace->trace_count;
     snapshot->traces = g_new0(struct trace_view, workspace->trace_count);
     snapshot->types = g_ptr_array_new_with_free_func((GDestroyNotify)event_type_free);

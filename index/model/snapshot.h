@@ -62,6 +62,7 @@ struct snapshot {
     int32_t zone_offset;      /* of the first chunk */
     GPtrArray *damage;        /* "app.jfr: byte 4096: ..." */
     GHashTable *type_by_name, *struct_by_name;
+    uint32_t serial; /* no other snapshot has had it, as one may have had the address */
 };
 
 struct snapshot *snapshot_take(struct workspace *workspace);

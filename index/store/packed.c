@@ -1,5 +1,9 @@
 #include "index/store/packed.h"
 
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
 VECTORIZED void packed_bound(struct packed *packed, const uint64_t *values, size_t count)
 {
     int64_t least = count > 0 ? (int64_t)values[0] : 0;
@@ -86,10 +90,59 @@ struct unpacker unpacker_over(const struct packed *packed, const uint8_t *bits)
                              .width = width};
 }
 
+#ifdef __x86_64__
+/* How to take two pairs of values out of the 16 bytes at the start of each pair. */
+struct quartet {
+    size_t offsets[2];
+    __m256i shuffle, shifts;
+};
+
+__attribute__((target("avx2"))) static struct quartet quartet_at(size_t index, size_t width)
+{
+    struct quartet quartet = {.offsets = {index * width / 8, (index + 2) * width / 8}};
+    for (size_t i = 0; i < 4; i++) {
+        size_t bit = (index + i) * width - quartet.offsets[i / 2] * 8;
+        quartet.shuffle[i] = 0x0706050403020100 + 0x0101010101010101 * (int64_t)(bit / 8);
+        quartet.shifts[i] = (int64_t)(bit % 8);
+    }
+    return quartet;
+}
+
+/* Eight values fill whole bytes, so all eights lie alike. It reads up to 16 bytes past them. */
+__attribute__((target("avx2"))) static void
+unpack_eights(const struct unpacker *unpacker, size_t first, size_t eights, uint64_t *out)
+{
+    const size_t width = unpacker->width;
+    const struct quartet quartets[] = {quartet_at(first % 8, width),
+                                       quartet_at(first % 8 + 4, width)};
+    const __m256i mask = _mm256_set1_epi64x((int64_t)unpacker->mask);
+    const __m256i least = _mm256_set1_epi64x((int64_t)unpacker->least);
+    for (const uint8_t *bits = unpacker->bits + first / 8 * width; eights-- > 0; bits += width) {
+#pragma GCC unroll 2
+        for (size_t i = 0; i < 2; i++, out += 4) {
+            const __m128i_u *low = (const __m128i_u *)(bits + quartets[i].offsets[0]);
+            const __m128i_u *high = (const __m128i_u *)(bits + quartets[i].offsets[1]);
+            __m256i words =
+                _mm256_shuffle_epi8(_mm256_loadu2_m128i(high, low), quartets[i].shuffle);
+            __m256i values = _mm256_srlv_epi64(words, quartets[i].shifts) & mask;
+            _mm256_storeu_si256((__m256i_u *)out, _mm256_add_epi64(values, least));
+        }
+    }
+}
+#endif
+
 void unpack_range(const struct unpacker *unpacker, size_t first, size_t count, uint64_t *out)
 {
     const struct unpacker local = *unpacker;
-    for (size_t i = 0; i < count; i++)
+    size_t done = 0;
+#ifdef __x86_64__
+    G_STATIC_ASSERT(CURSOR_SLACK >= 16);
+    if (count >= 32 && __builtin_cpu_supports("avx2")) {
+        unpack_eights(&local, first, count / 8, out);
+        done = count / 8 * 8;
+    }
+#endif
+    for (size_t i = done; i < count; i++)
         out[i] = unpack(&local, first + i);
 }
 
