@@ -70,7 +70,7 @@ class TerminalTest(TineTest):
     def test_quitting_does_not_wait_for_a_silent_pipe(self):
         os.mkfifo(self.folder / "silent")
         self.start(f"{PROGRAM} - <>silent")
-        self.wait_for("Reading the trace")
+        self.wait_for("0 events")
         self.tmux("send-keys", "q")
         self.wait_for("restored after 0")
 
@@ -79,6 +79,29 @@ class TerminalTest(TineTest):
         self.wait_for("6,189 events")
         os.kill(int((self.folder / "pid").read_text()), signal.SIGTERM)
         self.assertNotIn("6,189", self.wait_for(f"restored after {128 + signal.SIGTERM}"))
+
+    def test_the_config_applies_and_its_mistakes_are_shown(self):
+        self.write("config/tine/config", "timezone = +05:30\nmoose = yes\n[keys]\nquit = Q\n")
+        self.write("faulty.ini", "[roles]\ncpu = mauve\n")
+        self.start(f"{PROGRAM} --theme faulty.ini {shlex.quote(str(SAMPLE))}")
+        self.wait_for("config: line 2")
+        self.wait_for("faulty.ini: line 2")
+        self.tmux("send-keys", "Escape")
+        self.wait_for("15:02:00")
+        self.wait_for("Q quit")
+        self.tmux("send-keys", "Q")
+        self.wait_for("restored after 0")
+
+    def test_ctrl_z_stops_the_whole_pipeline(self):
+        viewer = shlex.quote(f"{PROGRAM} {shlex.quote(str(SAMPLE))}; true")
+        self.start(f'set -m; sh -c {viewer}; echo "stopped"; read -r line; fg')
+        self.wait_for("6,189 events")
+        self.tmux("send-keys", "C-z")
+        self.assertNotIn("6,189", self.wait_for("stopped"))
+        self.tmux("send-keys", "Enter")
+        self.wait_for("6,189 events")
+        self.tmux("send-keys", "q")
+        self.wait_for("restored after 0")
 
     def test_a_foreign_file_gets_one_line(self):
         self.write("notes.txt", "not a trace\n")

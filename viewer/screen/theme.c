@@ -67,8 +67,7 @@ static void read_look(struct look *target, const struct config_file *file,
     g_autofree char *value = g_ascii_strdown(line->value, -1);
     g_auto(GStrv) words = g_strsplit_set(value, " \t", -1);
     bool is_background = false;
-    /* A lone "#" starts a comment. */
-    for (char **word = words; *word && strcmp(*word, "#") != 0; word++) {
+    for (char **word = words; *word; word++) {
         if (!read_word(&look, *word, &is_background)) {
             config_file_reject(file, line->number,
                                "\"%s\" is no style or colour; write bold, red, 196 or #ff0000",
@@ -110,7 +109,7 @@ static const struct resource *find_built_in(const char *name)
 {
     g_autofree char *path = g_strconcat(FOLDER, name, SUFFIX, NULL);
     for (const struct resource *resource = resources; resource->path; resource++)
-        if (strcmp(resource->path, path) == 0)
+        if (g_ascii_strcasecmp(resource->path, path) == 0)
             return resource;
     return NULL;
 }

@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+#define NO_BREAK_SPACE "\xc2\xa0"
 #define ENOUGH_SAID "There are more mistakes.\n"
 
 enum {
@@ -61,6 +62,18 @@ static char *unquoted(const char *value)
     return is_quoted ? g_strndup(value + 1, length - 2) : g_strdup(value);
 }
 
+/* "#" and ";" are also keys, and "#" starts a colour, so a comment has a space on both sides. */
+static char *without_comment(char *value)
+{
+    for (char *at = value; *at; at++) {
+        if (g_ascii_isspace(at[0]) && (at[1] == '#' || at[1] == ';') && g_ascii_isspace(at[2])) {
+            *at = '\0';
+            break;
+        }
+    }
+    return g_strchomp(value);
+}
+
 static void check_version(const struct config_file *file, unsigned number, const char *text)
 {
     guint64 version;
@@ -80,7 +93,7 @@ static void add_line(struct config_file *file, unsigned number, const char *sect
     }
     struct config_line line = {number, g_strdup(section),
                                g_strchomp(g_ascii_strdown(text, (gssize)name_length)),
-                               unquoted(g_strchug(text + name_length + 1))};
+                               unquoted(without_comment(g_strchug(text + name_length + 1)))};
     if (*section || strcmp(line.name, "version") != 0) {
         g_array_append_val(file->lines, line);
         return;
@@ -99,13 +112,16 @@ static void add_lines(struct config_file *file, char **lines, const char *known_
 {
     const char *section = ""; /* NULL in one that is unknown */
     for (unsigned number = 1; lines[number - 1]; number++) {
-        char *text = g_strstrip(lines[number - 1]);
+        g_autoptr(GString) line = g_string_new(lines[number - 1]);
+        if (line->len <= LONGEST_LINE_BYTES)
+            g_string_replace(line, NO_BREAK_SPACE, " ", 0); /* as pasted from a web page */
+        char *text = g_strstrip(line->str);
         if (!*text || *text == '#' || *text == ';')
             continue;
         if (strlen(text) > LONGEST_LINE_BYTES) {
             config_file_reject(file, number, "longer than %d bytes", LONGEST_LINE_BYTES);
         } else if (*text == '[') {
-            section = is_heading_of(text, known_section) ? known_section : NULL;
+            section = is_heading_of(without_comment(text), known_section) ? known_section : NULL;
             if (!section)
                 config_file_reject(file, number, "skipped %s; the only section is [%s]", text,
                                    known_section);
