@@ -92,8 +92,10 @@ static bool write_job(struct builder *builder, struct job *job, struct writer *w
         if (!has_more)
             return true;
         g_ptr_array_set_size(job->drafts, 0);
+        uint32_t reader = job->batch->reader;
         batch_free(job->batch);
         job->batch = batch_new(&job->sink);
+        job->batch->reader = reader;
     }
 }
 

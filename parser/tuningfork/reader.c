@@ -87,12 +87,14 @@ static void survey(struct feed_reader *reader, struct batch *batch)
     bool has_news = feed_survey(feed, batch);
     reader->is_surveyed = true;
     reader->walk.length = feed->length;
-    if (!feed_has_begun(feed) || (reader->pairing && !has_news))
+    bool is_growing = feed->source->is_growing;
+    if (!feed_has_begun(feed) || (reader->pairing && !has_news && is_growing))
         return;
     feed_begin_batch(feed, batch);
     batch->starts_chunk = !reader->pairing;
     for (uint32_t feedlet = 0; feedlet < feed->feedlets->len; feedlet++)
-        feed_add_thread(feed, batch, feedlet);
+        if (!is_growing || g_array_index(feed->feedlets, struct feed_feedlet, feedlet).name)
+            feed_add_thread(feed, batch, feedlet);
     if (!reader->pairing)
         reader->pairing = pairing_new(feed);
 }

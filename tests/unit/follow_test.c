@@ -15,8 +15,11 @@ static void describe_block(struct constants *constants, const struct block_ref *
     g_auto(ColumnView) ordinals = column_open(ref, ref->block, COLUMN_ORDINAL);
     for (uint32_t row = 0; row < ref->block->rows; row++) {
         GString *line = g_string_new(NULL);
-        g_string_printf(line, "%s #%" PRId64 " of JVM %u:", ref->layout->name,
-                        block_event_id(ref, column_get(&ordinals, row)), ref->jvm_id);
+        int64_t id = block_event_id(ref, column_get(&ordinals, row));
+        /* Where a log has several JVMs, ids follow the order in which their lines were taken. */
+        bool has_ids = ref->trace->jvm_ids->len == 1;
+        g_string_printf(line, "%s #%" PRId64 " of the chunk from %" PRId64 ":", ref->layout->name,
+                        has_ids ? id : 0, ref->chunk->start_ts);
         g_ptr_array_add(lines, line);
     }
     for (unsigned place = 0; place < ref->layout->field_count; place++) {
@@ -170,11 +173,19 @@ static void formats_in_pieces(void)
     test_each_seed(8, invention_in_pieces);
 }
 
-/* FOLLOWED names any one file to try. */
-static void named_file_in_pieces(void)
+static void corpus_in_pieces(void)
 {
-    g_autoptr(GBytes) whole = test_read_file(g_getenv("FOLLOWED"));
-    assert_same_in_pieces(whole, 0);
+    static const char *const names[] = {"aos/cbs.AOSLog.txt",
+                                        "gctrace/model-perfect-64.gctrace",
+                                        "tuningfork/edited-late-definitions.trace",
+                                        "tuningfork/edited-cut-tail.trace",
+                                        "tuningfork/library-server.trace",
+                                        "safepoint/derived/three-runs.log",
+                                        "safepoint/derived/compose-two-jvms.log"};
+    for (uint32_t i = 0; i < G_N_ELEMENTS(names) && test_corpus_path(names[i]); i++) {
+        g_autoptr(GBytes) whole = test_read_file(test_corpus_path(names[i]));
+        assert_same_in_pieces(whole, i);
+    }
 }
 
 static void append_pauses(const char *path, unsigned first, unsigned count)
@@ -274,8 +285,7 @@ static void retention_of_recordings(void)
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
-    if (g_getenv("FOLLOWED"))
-        g_test_add_func("/follow/named-file", named_file_in_pieces);
+    g_test_add_func("/follow/corpus-in-pieces", corpus_in_pieces);
     g_test_add_func("/follow/in-pieces", formats_in_pieces);
     g_test_add_func("/follow/merging", small_blocks_are_merged);
     g_test_add_func("/follow/retention", retention_drops_the_oldest);
