@@ -182,7 +182,7 @@ static void recognise(struct tail *tail)
         read_as_whole(tail);
         return;
     }
-    if (source->length < LEAST_PROBED_BYTES)
+    if (source->length < LEAST_PROBED_BYTES || tail_is_part(tail))
         return;
     tail->reader = reader_open(source, tail->mask);
     if (tail->reader && tail->reader->format->can_grow)

@@ -69,6 +69,12 @@ static inline bool tail_is_pipe(const struct tail *tail)
     return tail->pipe.descriptor >= 0;
 }
 
+/* JDK 11 renames a chunk once it is whole. Until then its header holds whatever was in a buffer. */
+static inline bool tail_is_part(const struct tail *tail)
+{
+    return g_str_has_suffix(tail->path, ".part");
+}
+
 static inline bool is_same_file(const struct stat *one, const struct stat *other)
 {
     return one->st_dev == other->st_dev && one->st_ino == other->st_ino;

@@ -36,7 +36,8 @@ struct watch {
     enum ending ending;
     bool saw_last_file; /* its writer said so */
     bool saw_exit, has_told_of_waiting;
-    GPtrArray *damage; /* for the next batch */
+    GHashTable *refused; /* the paths that could not be opened, which are told only once */
+    GPtrArray *damage;   /* for the next batch */
 };
 
 G_GNUC_PRINTF(3, 4)
@@ -88,7 +89,7 @@ static void open_new_files(struct watch *watch)
         g_autoptr(GError) problem = NULL;
         if (!open_tail(watch, paths->pdata[opened], &problem) &&
             g_file_test(paths->pdata[opened], G_FILE_TEST_EXISTS) &&
-            !g_ptr_array_find_with_equal_func(watch->damage, problem->message, g_str_equal, NULL))
+            g_hash_table_add(watch->refused, g_strdup(paths->pdata[opened])))
             g_ptr_array_add(watch->damage, g_strdup(problem->message));
     }
     watch->needs_listing = opened < paths->len;
@@ -118,6 +119,8 @@ static bool is_over(struct watch *watch, unsigned place)
     if (tail->reader && tail->reader->outlook.is_whole)
         return is_quiet || path_repository_pid(tail->path) ||
                (tail->reader->outlook.is_last && !watch->listing);
+    if (tail_is_part(tail))
+        return is_displaced(tail);
     if (!tail_format(tail) && is_quiet && watch->tails->len == MOST_TAILS)
         return true;
     if (!watch->listing)
@@ -231,7 +234,7 @@ static const char *find_end(struct watch *watch, int64_t now)
 
 static void look_for_end(struct watch *watch, int64_t now)
 {
-    const char *reason = watch->needs_listing ? NULL : find_end(watch, now);
+    const char *reason = watch_is_behind(watch) ? NULL : find_end(watch, now);
     if (!reason)
         return;
     notify(watch, watch->operand, "%s", reason);
@@ -279,7 +282,7 @@ static void look(struct watch *watch)
     }
     if (watch->ending == ENDING_NONE)
         tell_of_waiting(watch, now);
-    else if (watch->ending != ENDING_FINAL && !(may_open && watch->needs_listing))
+    else if (watch->ending != ENDING_FINAL)
         watch->ending++;
 }
 
@@ -385,6 +388,7 @@ struct watch *watch_open(const char *operand, const struct watch_options *option
                             .processes = g_array_new(false, false, sizeof(struct process)),
                             .opened_at = g_get_monotonic_time(),
                             .changed_at = -G_TIME_SPAN_DAY,
+                            .refused = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                             .damage = g_ptr_array_new_with_free_func(g_free)};
     if (!is_folder && !open_tail(watch, operand, error)) {
         watch_close(watch);
@@ -405,6 +409,7 @@ void watch_close(struct watch *watch)
     g_ptr_array_unref(watch->tails);
     g_clear_pointer(&watch->listing, listing_free);
     g_array_unref(watch->processes);
+    g_hash_table_unref(watch->refused);
     g_ptr_array_unref(watch->damage);
     g_free(watch->operand);
     g_free(watch);

@@ -7,6 +7,7 @@
 
 #include <glib/gstdio.h>
 #include <inttypes.h>
+#include <utime.h>
 
 static void describe_block(struct constants *constants, const struct block_ref *ref,
                            GPtrArray *lines)
@@ -114,6 +115,7 @@ static void assert_same_in_pieces(GBytes *whole, uint32_t seed)
         growth_advance(growth, 1 + g_rand_int(random) % (g_rand_int(random) % 4 ? 2 * usual : 8)));
     g_autoptr(TestTrace) expected = test_trace_try(
         (const char *[]){folder, NULL}, &(struct workspace_options){.no_cache = true}, NULL);
+    g_assert_nonnull(expected);
     g_assert_cmpint(g_remove(path), ==, 0);
     g_assert_cmpint(g_remove(folder), ==, 0);
     while (!poll_fully(workspace))
@@ -157,7 +159,10 @@ static GBytes *invent_gctrace(void)
 {
     GString *text = g_string_new(NULL);
     for (unsigned id = 100; id < 1000; id += 10)
-        g_string_append_printf(text, "A %u 0 40\nU %u 2 100\nD %u\n", id, id, id);
+        g_string_append_printf(text,
+                               "A 0x%08x 0x00000028 0x6a0fff10 0x00000000\nT 0x%08x 0x00000169\n"
+                               "U 0x%08x 0x00000000 0x00000064\nD 0x%08x 0x%08x\n",
+                               id, id, id, id, id);
     return g_string_free_to_bytes(text);
 }
 
@@ -186,6 +191,29 @@ static void corpus_in_pieces(void)
         g_autoptr(GBytes) whole = test_read_file(test_corpus_path(names[i]));
         assert_same_in_pieces(whole, i);
     }
+}
+
+static void a_part_is_read_once_it_is_renamed(void)
+{
+    const char *folder = test_scratch_path("repository");
+    g_assert_cmpint(g_mkdir(folder, 0700), ==, 0);
+    g_autoptr(GBytes) whole = test_read_file(test_source_path("sample/orders.jfr"));
+    g_autoptr(TestTrace) expected = test_trace_open(test_source_path("sample/orders.jfr"));
+    g_autoptr(GByteArray) open = g_bytes_unref_to_array(g_bytes_ref(whole));
+    memset(open->data + 8, 0x90, 48);
+    const char *part = test_write_file("repository/1.part", open->data, open->len / 2);
+    g_assert_cmpint(g_utime(part, &(struct utimbuf){0}), ==, 0);
+    g_autoptr(Workspace) workspace = follow(folder, 0);
+    poll_fully(workspace);
+    FILE *file = fopen(part, "r+e");
+    g_assert_cmpuint(fwrite(g_bytes_get_data(whole, NULL), open->len, 1, file), ==, 1);
+    g_assert_cmpint(fclose(file), ==, 0);
+    g_assert_cmpint(g_rename(part, test_scratch_path("repository/1.jfr")), ==, 0);
+    poll_fully(workspace);
+    poll_fully(workspace);
+    g_autoptr(Snapshot) snapshot = snapshot_take(workspace);
+    g_assert_cmpuint(snapshot->damage->len, ==, 0);
+    g_assert_cmpuint(snapshot->event_count, ==, expected->snapshot->event_count);
 }
 
 static void append_pauses(const char *path, unsigned first, unsigned count)
@@ -264,7 +292,7 @@ static void retention_of_recordings(void)
     const char *path = test_write_file("many.jfr", "", 0);
     g_autoptr(GBytes) bytes = test_read_file(test_source_path("tests/fixtures/chunks.jfr"));
     g_autoptr(TestTrace) one = test_trace_open(test_source_path("tests/fixtures/chunks.jfr"));
-    g_autoptr(Workspace) workspace = follow(path, 16 << 10);
+    g_autoptr(Workspace) workspace = follow(path, 4 << 10);
     const unsigned copies = 20;
     for (unsigned i = 0; i < copies; i++) {
         FILE *file = fopen(path, "ae");
@@ -287,6 +315,7 @@ int main(int argc, char **argv)
     test_init(&argc, &argv);
     g_test_add_func("/follow/corpus-in-pieces", corpus_in_pieces);
     g_test_add_func("/follow/in-pieces", formats_in_pieces);
+    g_test_add_func("/follow/part", a_part_is_read_once_it_is_renamed);
     g_test_add_func("/follow/merging", small_blocks_are_merged);
     g_test_add_func("/follow/retention", retention_drops_the_oldest);
     g_test_add_func("/follow/retention-of-recordings", retention_of_recordings);
