@@ -2,7 +2,7 @@
 
 #include "index/secrets.h"
 
-const struct export_format *const export_formats[] = {
+static const struct export_format *const export_formats[] = {
     &collapsed_export, &svg_export, &pprof_export, &perfetto_export, &sqlite_export, NULL,
 };
 

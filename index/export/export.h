@@ -39,9 +39,6 @@ struct export_format {
 extern const struct export_format collapsed_export, svg_export, pprof_export, perfetto_export,
     sqlite_export;
 
-/* Ends with NULL. */
-extern const struct export_format *const export_formats[];
-
 /* Both return NULL if there is none. */
 const struct export_format *export_format_named(const char *name);
 const struct export_format *export_format_of_path(const char *path);

@@ -4,6 +4,7 @@ libtine_a_SOURCES += \
 	index/export/collapsed.c \
 	index/export/export.c index/export/export.h \
 	index/export/flame_graph.c index/export/flame_graph.h \
+	index/export/inserter.c index/export/inserter.h \
 	index/export/nesting.c index/export/nesting.h \
 	index/export/perfetto.c \
 	index/export/pprof.c \

@@ -1,12 +1,11 @@
 /* The tables of SQL, copied into an ordinary database. */
 #include "index/export/censor.h"
 #include "index/export/export.h"
+#include "index/export/inserter.h"
 #include "index/mistake.h"
-#include "index/sql/sql.h"
 #include "index/text/append.h"
 
 #include <errno.h>
-#include <sqlite3.h>
 #include <unistd.h>
 
 enum {
@@ -35,7 +34,6 @@ struct copier {
 /* What the rows of one table need. */
 struct table_copy {
     struct sql_statement *rows;
-    sqlite3_stmt *insert;
     int name_column; /* see field_holds_name() */
     bool is_code;    /* its texts are names of code, which hold no secrets */
 };
@@ -48,8 +46,11 @@ static bool fail_to_write(const struct copier *copier, const char *cause, GError
 
 static bool check(const struct copier *copier, int status, GError **error)
 {
-    return status == SQLITE_OK || status == SQLITE_DONE ||
-           fail_to_write(copier, sqlite3_errmsg(copier->database), error);
+    bool has_details = status == sqlite3_errcode(copier->database);
+    return status == SQLITE_OK ||
+           fail_to_write(copier,
+                         has_details ? sqlite3_errmsg(copier->database) : sqlite3_errstr(status),
+                         error);
 }
 
 static bool execute(const struct copier *copier, const char *text, GError **error)
@@ -68,16 +69,19 @@ static bool is_frames(const struct sql_table_entry *table)
     return strcmp(table->name, "frames") == 0;
 }
 
-static bool create_table(struct copier *copier, const struct sql_table_entry *table,
-                         struct table_copy *copy, GError **error)
+static char *stored_name(const struct sql_table_entry *table)
 {
     bool is_reserved = g_ascii_strncasecmp(table->name, "sqlite_", strlen("sqlite_")) == 0;
     g_autofree char *own_name = g_strconcat(is_reserved ? "_" : "", table->name, NULL);
     g_autofree char *name = sql_quote(own_name);
+    return g_utf8_make_valid(name, -1);
+}
+
+static bool create_table(struct copier *copier, const struct sql_table_entry *table,
+                         const char *name, struct table_copy *copy, GError **error)
+{
     g_autoptr(GString) create = g_string_new(NULL);
-    g_autoptr(GString) insert = g_string_new(NULL);
     g_string_printf(create, "CREATE TABLE %s (", name);
-    g_string_printf(insert, "INSERT INTO %s VALUES (", name);
     const GArray *columns = sql_table_columns(copier->session, table);
     for (unsigned i = 0; i < sql_column_count(copy->rows); i++) {
         const struct sql_column *column =
@@ -85,18 +89,13 @@ static bool create_table(struct copier *copier, const struct sql_table_entry *ta
         g_autofree char *quoted = sql_quote(column->name);
         const char *after = i + 1 < sql_column_count(copy->rows) ? ", " : ")";
         g_string_append_printf(create, "%s %s%s", quoted, declared_type(column), after);
-        g_string_append_printf(insert, "?%s", after);
         if (copy->name_column == NO_NAME_COLUMN && field_holds_name(column->name))
             copy->name_column = (int)i;
     }
     if (is_frames(table))
         g_string_append(create, "; CREATE INDEX \"frames by stack\" ON frames (stack_id)");
     g_autofree char *valid_create = g_utf8_make_valid(create->str, -1);
-    g_autofree char *valid_insert = g_utf8_make_valid(insert->str, -1);
-    return execute(copier, valid_create, error) &&
-           check(copier,
-                 sqlite3_prepare_v2(copier->database, valid_insert, -1, &copy->insert, NULL),
-                 error);
+    return execute(copier, valid_create, error);
 }
 
 static const char *text_to_store(struct copier *copier, const struct table_copy *copy,
@@ -111,32 +110,26 @@ static const char *text_to_store(struct copier *copier, const struct table_copy 
     return censor_text(copier->censor, given_name ?: name, text);
 }
 
-static bool insert_row(struct copier *copier, const struct table_copy *copy, GError **error)
+static bool insert_rows(struct copier *copier, const struct table_copy *copy, const char *name,
+                        GError **error)
 {
-    for (unsigned column = 0; column < sql_column_count(copy->rows); column++) {
-        struct sql_cell cell = sql_cell(copy->rows, column);
-        int place = (int)column + 1;
-        if (cell.type == SQL_INTEGER)
-            sqlite3_bind_int64(copy->insert, place, cell.integer);
-        else if (cell.type == SQL_REAL)
-            sqlite3_bind_double(copy->insert, place, cell.real);
-        else if (cell.type == SQL_TEXT)
-            sqlite3_bind_text(copy->insert, place, text_to_store(copier, copy, column, cell.text),
-                              -1, SQLITE_TRANSIENT);
-        else
-            sqlite3_bind_null(copy->insert, place);
-    }
-    sqlite3_step(copy->insert);
-    return check(copier, sqlite3_reset(copy->insert), error);
-}
-
-static bool insert_rows(struct copier *copier, const struct table_copy *copy, GError **error)
-{
+    unsigned column_count = sql_column_count(copy->rows);
+    struct inserter *inserter = inserter_new(copier->database, name, column_count);
     enum sql_step step;
-    while ((step = sql_step(copy->rows, error)) == SQL_ROW)
-        if (!insert_row(copier, copy, error))
-            return false;
-    return step == SQL_DONE;
+    while ((step = sql_step(copy->rows, error)) == SQL_ROW) {
+        struct sql_cell *cells = inserter_begin_row(inserter);
+        for (unsigned column = 0; column < column_count; column++) {
+            struct sql_cell *cell = &cells[column];
+            *cell = sql_cell(copy->rows, column);
+            if (cell->type == SQL_TEXT)
+                cell->text =
+                    inserter_keep(inserter, text_to_store(copier, copy, column, cell->text));
+        }
+        if (!inserter_end_row(inserter))
+            break;
+    }
+    int status = inserter_finish(inserter);
+    return step != SQL_FAILED && check(copier, status, error);
 }
 
 /* A selection leaves `frames` whole, but the stacks that it left out should not be handed on. */
@@ -159,9 +152,9 @@ static bool copy_table(struct copier *copier, const struct sql_table_entry *tabl
     if (!rows)
         return fail(error, TINE_ERROR_FAILED, "cannot read %s: %s", table->name, mistake.message);
     struct table_copy copy = {rows, .name_column = NO_NAME_COLUMN, .is_code = is_frames(table)};
-    bool is_copied = create_table(copier, table, &copy, error) && insert_rows(copier, &copy, error);
-    sqlite3_finalize(copy.insert);
-    return is_copied;
+    g_autofree char *name = stored_name(table);
+    return create_table(copier, table, name, &copy, error) &&
+           insert_rows(copier, &copy, name, error);
 }
 
 static bool copy_tables(struct copier *copier, GError **error)
