@@ -4,6 +4,10 @@
 
 #include <stdlib.h>
 
+enum {
+    OBJECTS_PER_BUCKET = 2 /* on average, and up to twice that */
+};
+
 static bool declares_objects(const struct block_ref *ref)
 {
     enum event_role role = ref->type->meaning->role;
@@ -37,8 +41,9 @@ static void read_column(const struct block_ref *ref, unsigned column, uint64_t *
     g_auto(ColumnView) view = column_open(ref, ref->block, column);
     if (!*out)
         *out = g_new(uint64_t, BLOCK_ROWS);
-    for (uint32_t row = 0; row < ref->block->rows; row++)
-        (*out)[row] = column_get(&view, row);
+    unpack_range(&view.values, 0, ref->block->rows, *out);
+    for (uint32_t row = 0; view.dictionary_size && row < ref->block->rows; row++)
+        (*out)[row] = column_entry(&view, (*out)[row]);
 }
 
 bool heap_reader_next(struct heap_reader *reader)
@@ -148,6 +153,29 @@ static void load_allocations(struct loader *loader)
     }
 }
 
+static uint64_t bucket_of(const struct heap *heap, int64_t born)
+{
+    return ((uint64_t)born - (uint64_t)heap->objects[0].born) >> heap->bucket_shift;
+}
+
+/* Every store names two objects, and a search of them all would miss the cache at each step. */
+static void fill_buckets(struct heap *heap)
+{
+    if (heap->count == 0)
+        return;
+    int64_t last = heap->objects[heap->count - 1].born;
+    while (bucket_of(heap, last) > heap->count / OBJECTS_PER_BUCKET + 1)
+        heap->bucket_shift++;
+    heap->bucket_count = (uint32_t)bucket_of(heap, last) + 1;
+    heap->buckets = g_new(uint32_t, heap->bucket_count + 1);
+    uint32_t index = 0;
+    for (uint32_t bucket = 0; bucket <= heap->bucket_count; bucket++) {
+        while (index < heap->count && bucket_of(heap, heap->objects[index].born) < bucket)
+            index++;
+        heap->buckets[bucket] = index;
+    }
+}
+
 /* A run of deaths is the only sign of a collection. That at exit has no allocation after it. */
 static void load_deaths(struct heap *heap, struct progress *progress)
 {
@@ -202,6 +230,7 @@ struct heap *heap_load(const struct snapshot *snapshot, const struct block_ref *
     struct loader loader = {.heap = heap_new(snapshot, run), .scan = scan, .progress = progress};
     load_boot_objects(&loader);
     load_allocations(&loader);
+    fill_buckets(loader.heap);
     load_deaths(loader.heap, progress);
     id_table_clear(&loader.name_by_constant);
     return loader.heap;
@@ -215,6 +244,7 @@ struct heap *heap_ref(struct heap *heap)
 static void heap_clear(struct heap *heap)
 {
     g_free(heap->objects);
+    g_free(heap->buckets);
     g_array_unref(heap->exact_points);
     g_ptr_array_unref(heap->names);
     snapshot_unref(heap->snapshot);
@@ -225,10 +255,9 @@ void heap_unref(struct heap *heap)
     g_atomic_rc_box_release_full(heap, (GDestroyNotify)heap_clear);
 }
 
-uint32_t heap_seek(const struct heap *heap, int64_t moment)
+static uint32_t seek_between(const struct heap *heap, uint32_t low, uint32_t high, int64_t moment)
 {
-    uint32_t low = 0;
-    for (uint32_t high = heap->count; low < high;) {
+    while (low < high) {
         uint32_t middle = low + (high - low) / 2;
         if (heap->objects[middle].born < moment)
             low = middle + 1;
@@ -238,10 +267,18 @@ uint32_t heap_seek(const struct heap *heap, int64_t moment)
     return low;
 }
 
+uint32_t heap_seek(const struct heap *heap, int64_t moment)
+{
+    return seek_between(heap, 0, heap->count, moment);
+}
+
 uint32_t heap_find(const struct heap *heap, uint64_t id)
 {
     int64_t born = (int64_t)(id * (uint64_t)heap->word_bytes);
-    uint32_t index = heap_seek(heap, born);
+    if (heap->count == 0 || bucket_of(heap, born) >= heap->bucket_count)
+        return NO_OBJECT;
+    const uint32_t *bucket = &heap->buckets[bucket_of(heap, born)];
+    uint32_t index = seek_between(heap, bucket[0], bucket[1], born);
     return index < heap->count && heap->objects[index].born == born ? index : NO_OBJECT;
 }
 

@@ -23,6 +23,10 @@ struct heap {
     int64_t word_bytes, start, end;
     struct object *objects; /* by birth */
     uint32_t count, boot_count;
+    /* For heap_find(): the first object of each 2^bucket_shift bytes, from the first birth on. */
+    uint32_t *buckets;
+    uint32_t bucket_count;
+    unsigned bucket_shift;
     GArray *exact_points; /* int64_t, rising: where the roots were scanned */
     GPtrArray *names;     /* the first is NULL */
     int64_t allocated_bytes, boot_bytes;

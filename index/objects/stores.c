@@ -182,20 +182,29 @@ struct propagation {
     GArray *found;
 };
 
+static struct edge *edges_of(const struct graph *graph, uint32_t holder, size_t *count)
+{
+    size_t start = holder > 0 ? graph->ends[holder - 1] : 0;
+    *count = graph->ends[holder] - start;
+    return graph->edges + start;
+}
+
+static bool died_before(const struct heap *heap, uint32_t object, int64_t stamp)
+{
+    return object != NO_OBJECT && heap->objects[object].died != NEVER &&
+           heap->objects[object].died < stamp;
+}
+
 /* Raises to `stamp` all that the holder pointed to in the end, and notes each as found. */
 static void push_stamp(struct propagation *work, uint32_t holder, int64_t stamp)
 {
-    size_t start = holder > 0 ? work->graph.ends[holder - 1] : 0;
-    size_t count = work->graph.ends[holder] - start;
-    struct edge *edges = work->graph.edges + start;
+    size_t count;
+    struct edge *edges = edges_of(&work->graph, holder, &count);
     g_qsort_with_data(edges, (int)count, sizeof *edges, compare_offsets, NULL); /* it is stable */
     for (size_t i = 0; i < count; i++) {
         uint32_t target = edges[i].target;
         bool is_overwritten = i + 1 < count && edges[i + 1].offset == edges[i].offset;
-        if (is_overwritten || target == NO_OBJECT || work->is_settled[target])
-            continue;
-        int64_t died = work->heap->objects[target].died;
-        if (died == NEVER || died >= stamp)
+        if (is_overwritten || !died_before(work->heap, target, stamp) || work->is_settled[target])
             continue;
         work->is_settled[target] = true;
         struct early_death early = {target, holder, stamp};
@@ -203,18 +212,30 @@ static void push_stamp(struct propagation *work, uint32_t holder, int64_t stamp)
     }
 }
 
+/* uint32_t: the objects that ever pointed to one with an earlier stamp, the latest stamp first. */
+static GArray *find_suspects(const struct heap *heap, const struct graph *graph)
+{
+    GArray *suspects = g_array_new(false, false, sizeof(uint32_t));
+    for (uint32_t holder = 0; holder < heap->count; holder++) {
+        size_t count;
+        const struct edge *edges = edges_of(graph, holder, &count);
+        while (count > 0 && !died_before(heap, edges[count - 1].target, heap->objects[holder].died))
+            count--;
+        if (count > 0)
+            g_array_append_val(suspects, holder);
+    }
+    g_array_sort_with_data(suspects, compare_deaths, heap->objects);
+    return suspects;
+}
+
 /* Taking the latest stamps first settles each object once, cycles included. */
 GArray *early_deaths_find(const struct heap *heap, struct progress *progress)
 {
     struct propagation work = {heap, graph_build(heap, progress), g_new0(bool, heap->count + 1),
                                g_array_new(false, false, sizeof(struct early_death))};
-    g_autoptr(GArray) dead = g_array_new(false, false, sizeof(uint32_t));
-    for (uint32_t i = 0; i < heap->count; i++)
-        if (heap->objects[i].died != NEVER)
-            g_array_append_val(dead, i);
-    g_array_sort_with_data(dead, compare_deaths, heap->objects);
-    for (unsigned i = 0; i < dead->len && !progress_is_cancelled(progress); i++) {
-        uint32_t holder = g_array_index(dead, uint32_t, i);
+    g_autoptr(GArray) suspects = find_suspects(heap, &work.graph);
+    for (unsigned i = 0; i < suspects->len && !progress_is_cancelled(progress); i++) {
+        uint32_t holder = g_array_index(suspects, uint32_t, i);
         if (work.is_settled[holder])
             continue;
         unsigned next = work.found->len;
