@@ -2,6 +2,8 @@
 
 #include "index/compare/names.h"
 
+#include <xxhash.h>
+
 struct balance *balance_new(void)
 {
     struct balance *balance = g_new0(struct balance, 1);
@@ -17,23 +19,32 @@ void balance_free(struct balance *balance)
 {
     for (enum side side = 0; side < SIDES; side++)
         g_hash_table_unref(balance->entry_by_label[side]);
+    id_table_clear(&balance->entry_by_hash);
     g_ptr_array_unref(balance->sites);
     g_array_unref(balance->entries);
     frame_book_unref(balance->book);
     g_free(balance);
 }
 
-static struct site *new_sites(struct balance *balance, size_t count)
+/* Copies the stack, unless an entry has the same: most recur on the other side or at other lines.
+ */
+static struct named_stack keep_stack(struct balance *balance, struct named_stack stack)
 {
-    struct site *sites = g_new0(struct site, count);
+    size_t size = stack.depth * sizeof *stack.sites;
+    uint64_t hash = XXH3_64bits(stack.sites, size);
+    uint32_t number = id_table_get(&balance->entry_by_hash, hash, stack.depth);
+    if (number && memcmp(balance_entry(balance, number - 1)->stack.sites, stack.sites, size) == 0)
+        return balance_entry(balance, number - 1)->stack;
+    id_table_set(&balance->entry_by_hash, hash, stack.depth, balance->entries->len + 1);
+    struct site *sites = g_memdup2(stack.sites, size);
     g_ptr_array_add(balance->sites, sites);
-    return sites;
+    return (struct named_stack){sites, stack.depth};
 }
 
 static void add_entry(struct balance *balance, enum side side, struct named_stack stack,
                       const struct amount *amount)
 {
-    struct entry entry = {stack, side, VERDICT_NOISE, *amount};
+    struct entry entry = {keep_stack(balance, stack), side, VERDICT_NOISE, *amount};
     g_array_append_val(balance->entries, entry);
 }
 
@@ -49,9 +60,8 @@ void balance_add_label(struct balance *balance, enum side side, const char *labe
         amount_add(&balance_entry(balance, place - 1)->amount, amount, 1);
         return;
     }
-    struct site *site = new_sites(balance, 1);
-    *site = site_of(frame, FRAME_UNTYPED);
-    add_entry(balance, side, (struct named_stack){site, 1}, amount);
+    struct site site = site_of(frame, FRAME_UNTYPED);
+    add_entry(balance, side, (struct named_stack){&site, 1}, amount);
     g_hash_table_insert(places, GUINT_TO_POINTER(frame), GUINT_TO_POINTER(balance->entries->len));
 }
 
@@ -76,19 +86,17 @@ void balance_add_stacks(struct balance *balance, enum side side, struct frame_bo
                         const struct named_stack *stacks, const struct amount *amounts,
                         size_t count)
 {
-    size_t depths = 0;
-    for (size_t i = 0; i < count; i++)
-        depths += amounts[i].weight > 0 ? stacks[i].depth : 0;
-    struct site *sites = new_sites(balance, depths);
+    g_autoptr(GArray) room = g_array_new(false, false, sizeof(struct site));
     g_autofree uint32_t *known = g_new0(uint32_t, frame_book_size(book));
     for (size_t i = 0; i < count; i++) {
         if (amounts[i].weight <= 0)
             continue;
-        add_entry(balance, side, (struct named_stack){sites, stacks[i].depth}, &amounts[i]);
+        struct site *sites = (struct site *)g_array_set_size(room, stacks[i].depth)->data;
         for (uint32_t level = 0; level < stacks[i].depth; level++) {
             struct site site = stacks[i].sites[level];
-            *sites++ = site_of(translate(balance, book, known, site.frame), site.type);
+            sites[level] = site_of(translate(balance, book, known, site.frame), site.type);
         }
+        add_entry(balance, side, (struct named_stack){sites, stacks[i].depth}, &amounts[i]);
     }
 }
 

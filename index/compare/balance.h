@@ -3,6 +3,7 @@
 
 #include "index/compare/comparison.h"
 #include "index/profile/frames.h"
+#include "parser/id_table.h"
 
 struct entry {
     struct named_stack stack; /* in the balance's book, without lines */
@@ -13,8 +14,9 @@ struct entry {
 
 struct balance {
     struct frame_book *book;
-    GArray *entries;  /* struct entry; several may have the same stack */
-    GPtrArray *sites; /* what their stacks point into */
+    GArray *entries;               /* struct entry; several may have the same stack */
+    GPtrArray *sites;              /* what their stacks point into */
+    struct id_table entry_by_hash; /* of its sites; the place + 1 */
     GHashTable *entry_by_label[SIDES];
     struct pair total;
     /* A weight over its side's exposure is a figure on this basis. */
