@@ -272,7 +272,12 @@ bool parts_next(struct parts *parts, struct part *part)
         return false;
     uint32_t row = open->row++;
     int64_t duration = (int64_t)unpack(&open->durations.values, row);
-    *part = open->blank;
+    /* Member by member, since a copy of the whole compiles to a string move, which starts slowly.
+     */
+    part->role = open->blank.role;
+    part->chunk = open->blank.chunk;
+    part->pause = open->blank.pause;
+    memcpy(part->extras, open->blank.extras, sizeof part->extras);
     part->is_selected = !open->is_selected || open->is_selected[row];
     part->pause.ts = open->ts;
     part->pause.figures[FIGURE_TOTAL] = duration < 0 ? FIGURE_NONE : duration;

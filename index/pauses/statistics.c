@@ -17,6 +17,7 @@ struct tally {
     GArray *totals;
     GHashTable *place_by_name;
     struct quantiles *quantiles;
+    unsigned details;
     uint32_t groups[BUFFERED_VALUES];
     int64_t values[BUFFERED_VALUES];
     unsigned buffered;
@@ -167,7 +168,8 @@ static void add_pause(struct tally *tally, uint32_t place, const struct pause *p
     add_to_totals(&g_array_index(tally->totals, struct pause_totals, place), pause);
     add_by_length(tally, pause);
     add_to_burst(tally, pause);
-    utilization_add(&tally->utilization, pause->ts, pause_end(pause));
+    if (tally->details & PAUSE_UTILIZATION)
+        utilization_add(&tally->utilization, pause->ts, pause_end(pause));
     tally->unknown_gaps +=
         pause->is_time_approximate && pause->figures[FIGURE_SINCE_LAST] == FIGURE_NONE;
 }
@@ -177,8 +179,10 @@ static void run_pass(struct tally *tally, const struct pause_query *query, bool 
     g_autoptr(PauseReader) reader = pause_reader_new(query);
     for (const struct pause *pause; (pause = pause_reader_next(reader));) {
         uint32_t place = find_place(tally, pause->name);
-        add_values(tally, 0, pause);
-        add_values(tally, place, pause);
+        if (tally->details & PAUSE_PERCENTILES) {
+            add_values(tally, 0, pause);
+            add_values(tally, place, pause);
+        }
         if (is_first)
             add_pause(tally, place, pause);
     }
@@ -210,12 +214,13 @@ static void take_timing(struct tally *tally, const struct pause_query *query)
     keep_first(statistics->bursts, compare_bursts);
     if (!knows_gaps)
         g_array_set_size(statistics->bursts, 0);
-    for (unsigned i = 0; knows_gaps && statistics->all.count > 0 && i < UTILIZATION_WINDOWS; i++)
+    bool has_curve = tally->details & PAUSE_UTILIZATION && knows_gaps && statistics->all.count > 0;
+    for (unsigned i = 0; has_curve && i < UTILIZATION_WINDOWS; i++)
         if (tally->utilization.points[i].window <= statistics->span)
             g_array_append_val(statistics->utilization, tally->utilization.points[i]);
 }
 
-struct pause_statistics *pause_statistics_new(const struct pause_query *query)
+struct pause_statistics *pause_statistics_some(const struct pause_query *query, unsigned details)
 {
     struct pause_statistics *statistics = g_new(struct pause_statistics, 1);
     *statistics = (struct pause_statistics){
@@ -225,16 +230,18 @@ struct pause_statistics *pause_statistics_new(const struct pause_query *query)
         .utilization = g_array_new(false, false, sizeof(struct utilization_point))};
     g_autoptr(GHashTable) place_by_name = g_hash_table_new(NULL, NULL);
     g_autoptr(Quantiles) quantiles = quantiles_new();
-    struct tally tally = {statistics, statistics->by_name, place_by_name, quantiles,
-                          .shortest_listed = -1};
+    struct tally tally = {statistics, statistics->by_name,  place_by_name, quantiles,
+                          details,    .shortest_listed = -1};
     for (unsigned bucket = 0; bucket < PAUSE_BUCKETS; bucket++)
         tally.bucket_starts[bucket] = pause_bucket_start(bucket);
     utilization_init(&tally.utilization);
     add_place(&tally, NULL);
     run_pass(&tally, query, true);
-    while (!progress_is_cancelled(query->progress) && quantiles_next_pass(quantiles))
+    bool has_quantiles = details & PAUSE_PERCENTILES;
+    while (has_quantiles && !progress_is_cancelled(query->progress) &&
+           quantiles_next_pass(quantiles))
         run_pass(&tally, query, false);
-    take_totals(&tally, !progress_is_cancelled(query->progress));
+    take_totals(&tally, has_quantiles && !progress_is_cancelled(query->progress));
     take_timing(&tally, query);
     utilization_clear(&tally.utilization);
     return statistics;

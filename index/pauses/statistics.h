@@ -42,8 +42,20 @@ struct pause_statistics {
     GArray *utilization; /* struct utilization_point, for the windows that fit in the span */
 };
 
-/* query->jvm_id must not be 0. */
-struct pause_statistics *pause_statistics_new(const struct pause_query *query);
+/* The costly parts. Without them the percentiles are all zero, and `utilization` is empty. */
+enum pause_detail {
+    PAUSE_PERCENTILES = 1,
+    PAUSE_UTILIZATION = 2
+};
+
+/* query->jvm_id must not be 0. `details` is a set of enum pause_detail. */
+struct pause_statistics *pause_statistics_some(const struct pause_query *query, unsigned details);
+
+static inline struct pause_statistics *pause_statistics_new(const struct pause_query *query)
+{
+    return pause_statistics_some(query, PAUSE_PERCENTILES | PAUSE_UTILIZATION);
+}
+
 void pause_statistics_free(struct pause_statistics *statistics);
 
 /* The fraction of the span that those pauses take; NAN if it is not known. */

@@ -140,19 +140,27 @@ struct filling {
     struct sql_cell jvm_id, kind;
 };
 
+static void fill_jvm(const struct sql_subject *subject, struct computed_rows *rows,
+                     const struct pause_query *query, unsigned details,
+                     void (*add_rows)(const struct filling *filling))
+{
+    const char *kind = query->kind == PAUSE_GC ? "gc" : "safepoint";
+    if (!computed_rows_want_kind(rows, kind))
+        return;
+    g_autoptr(PauseStatistics) statistics = pause_statistics_some(query, details);
+    if (statistics->all.count > 0)
+        add_rows(&(struct filling){subject, rows, statistics, sql_integer(query->jvm_id),
+                                   sql_string(kind)});
+}
+
+/* With the kind of pause that best shows each JVM's stops. */
 static void fill_per_jvm(const struct sql_subject *subject, struct computed_rows *rows,
-                         bool wants_both_kinds, void (*add_rows)(const struct filling *filling))
+                         unsigned details, void (*add_rows)(const struct filling *filling))
 {
     for (uint32_t jvm_id = 1; jvm_id <= subject->snapshot->jvms->len; jvm_id++) {
-        for (enum pause_kind kind = PAUSE_SAFEPOINT; kind <= PAUSE_GC; kind++) {
-            if (!wants_both_kinds && kind != pauses_best_kind(subject->snapshot, jvm_id))
-                continue;
-            struct pause_query query = query_of(subject, kind, jvm_id);
-            g_autoptr(PauseStatistics) statistics = pause_statistics_new(&query);
-            if (statistics->all.count > 0)
-                add_rows(&(struct filling){subject, rows, statistics, sql_integer(jvm_id),
-                                           sql_string(kind == PAUSE_GC ? "gc" : "safepoint")});
-        }
+        struct pause_query query =
+            query_of(subject, pauses_best_kind(subject->snapshot, jvm_id), jvm_id);
+        fill_jvm(subject, rows, &query, details, add_rows);
     }
 }
 
@@ -217,7 +225,12 @@ static void add_totals(const struct filling *filling)
 
 static void fill_totals(const struct sql_subject *subject, struct computed_rows *rows)
 {
-    fill_per_jvm(subject, rows, true, add_totals);
+    for (uint32_t jvm_id = 1; jvm_id <= subject->snapshot->jvms->len; jvm_id++) {
+        for (enum pause_kind kind = PAUSE_SAFEPOINT; kind <= PAUSE_GC; kind++) {
+            struct pause_query query = query_of(subject, kind, jvm_id);
+            fill_jvm(subject, rows, &query, PAUSE_PERCENTILES, add_totals);
+        }
+    }
 }
 
 const struct computed_table pause_totals_table =
@@ -236,8 +249,11 @@ static const struct sql_column histogram_columns[] = {
 static void add_histogram(const struct filling *filling)
 {
     const struct pause_statistics *statistics = filling->statistics;
+    unsigned end = PAUSE_BUCKETS;
+    while (end > 0 && statistics->bucket_counts[end - 1] == 0)
+        end--;
     uint64_t seen = 0;
-    for (unsigned i = 0; i < PAUSE_BUCKETS && seen < statistics->all.totals.count; i++) {
+    for (unsigned i = 0; i < end; i++) {
         seen += statistics->bucket_counts[i];
         const struct sql_cell cells[G_N_ELEMENTS(histogram_columns)] = {
             filling->jvm_id,
@@ -253,7 +269,7 @@ static void add_histogram(const struct filling *filling)
 
 static void fill_histogram(const struct sql_subject *subject, struct computed_rows *rows)
 {
-    fill_per_jvm(subject, rows, false, add_histogram);
+    fill_per_jvm(subject, rows, 0, add_histogram);
 }
 
 const struct computed_table pause_histogram_table =
@@ -289,7 +305,7 @@ static void add_bursts(const struct filling *filling)
 
 static void fill_bursts(const struct sql_subject *subject, struct computed_rows *rows)
 {
-    fill_per_jvm(subject, rows, false, add_bursts);
+    fill_per_jvm(subject, rows, 0, add_bursts);
 }
 
 const struct computed_table pause_bursts_table =
@@ -323,7 +339,7 @@ static void add_utilization(const struct filling *filling)
 
 static void fill_utilization(const struct sql_subject *subject, struct computed_rows *rows)
 {
-    fill_per_jvm(subject, rows, false, add_utilization);
+    fill_per_jvm(subject, rows, PAUSE_UTILIZATION, add_utilization);
 }
 
 const struct computed_table mutator_utilization_table =
@@ -381,7 +397,7 @@ static void add_threads(const struct filling *filling)
 
 static void fill_threads(const struct sql_subject *subject, struct computed_rows *rows)
 {
-    fill_per_jvm(subject, rows, false, add_threads);
+    fill_per_jvm(subject, rows, 0, add_threads);
 }
 
 static void add_types_for_threads(struct type_mask *mask)
