@@ -117,6 +117,20 @@ static size_t value_length(const char *text, const char *name, const char *value
     return scheme + strcspn(value + scheme, " \t\n");
 }
 
+/* Such as "token-service:8080", but not "db.password:1234". */
+static bool is_address(const char *name, const char *end)
+{
+    static const char address[] =
+        "^[a-z0-9][a-z0-9.-]*[.-](?!(?:key|value|code|pin):)[a-z0-9]+:\\d{2,5}(?![\\w.:=+/-])";
+    if (*end != ':' || !g_ascii_isdigit(end[1]))
+        return false;
+    g_autofree char *start = g_strndup(name, (size_t)(end - name) + strlen(":65535") + 1);
+    const char *last_word = end;
+    while (last_word > name && g_ascii_isalnum(last_word[-1]))
+        last_word--;
+    return g_regex_match_simple(address, start, G_REGEX_RAW, 0) && !is_secret_name(last_word, end);
+}
+
 /* "pwd" alone names a folder in the environment, but a password in a connection string. */
 static bool is_secret_option(const char *text, const char *name, const char *end)
 {
@@ -124,7 +138,7 @@ static bool is_secret_option(const char *text, const char *name, const char *end
     if (is_parameter && end - name == 3 &&
         (g_ascii_strncasecmp(name, "pwd", 3) == 0 || g_ascii_strncasecmp(name, "key", 3) == 0))
         return true;
-    return is_secret_name(name, end);
+    return is_secret_name(name, end) && !is_address(name, end);
 }
 
 static GString *mask_options(const char *text)

@@ -42,6 +42,7 @@ static void keeps_harmless_values(void)
                                            {"KEYBOARD", "uk"},
                                            {"compass", "north"},
                                            {"URL", "https://example.org:8443/users/a@b"},
+                                           {"PEER", "tokens.test:40325 and token-service:8080"},
                                            {"OPTIONS", "-Xmx1g -Dmode=fast"}};
     for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
         g_autofree char *masked = secrets_mask_named(pairs[i][0], pairs[i][1]);
@@ -55,6 +56,8 @@ static void hides_parts_of_text(void)
     static const char *const cases[][2] = {
         {"-Xmx1g -Ddb.password=two words -ea", "-Xmx1g -Ddb.password=" MASK " -ea"},
         {"java -Ddb.password=abc Main", "java -Ddb.password=" MASK " Main"},
+        {"db.password:12345 api.key:1234", "db.password:" MASK " api.key:" MASK},
+        {"token.prod:123456 pin:1234", "token.prod:" MASK " pin:" MASK},
         {"run --token abc --verbose", "run --token " MASK " --verbose"},
         {"run --no-password --verbose", "run --no-password --verbose"},
         {"run --secret='a b' c", "run --secret=" MASK " c"},
