@@ -87,9 +87,7 @@ def faults_of(findings: list[Facts], truth: Facts) -> list[str]:
               for problem in problems for key in ("thread", "method")
               if any(matches(key, problem[key] or "", name) for name in truth[f"innocent_{key}"])]
     [kind] = truth["kind"]
-    # Without roots or an old collection, the trace does not prove that what grows is live.
-    ranked = findings if truth["scenario"] == "leak-plain" else problems
-    of_kind = [finding for finding in ranked if finding["kind"] == kind]
+    of_kind = [finding for finding in problems if finding["kind"] == kind]
     if not of_kind:
         return [*faults, f"no problem of the kind {kind}"]
     if problems and problems[0] is not of_kind[0]:

@@ -64,7 +64,7 @@ SCENARIOS = {
     "lock-deadlock": Scenario((17, 11, 21, 25), "default"),
     "allocation-site": Scenario((21, 11, 17, 25), options="-Xmn200m"),
     "leak-roots": Scenario((21, 11, 17, 25), options="-Xmn24m", collectors=STOPPING),
-    "leak-plain": Scenario((17, 11, 21, 25), "default", "-Xmn24m", STOPPING),
+    "leak-plain": Scenario((17, 11, 21, 25), "default", "-Xmn24m"),
     "cpu-spike": Scenario((17, 11, 21, 25), "default"),
     "pinning-monitor": Scenario((21,), "default"),
     "pinning-initializer": Scenario((25, 21)),

@@ -2,7 +2,7 @@ package incidents;
 
 import java.util.Arrays;
 
-/** One site allocates most, inside the JDK. Another thread allocated more before the recording. */
+/** One site starts to allocate fast, inside the JDK. Another allocated more beforehand. */
 final class Allocations {
     private Allocations() {}
 
@@ -18,7 +18,14 @@ final class Allocations {
         int rows = stage.size(220);
         stage.blame("allocation", thread, Reports.class, "widen");
         stage.tell("object", "long[]");
-        stage.repeat(thread, 5, () -> Reports.widen(rows));
+        int calm = stage.size(1500);
+        stage.once(thread, () -> {
+            Thread.sleep(calm);
+            while (true) {
+                Thread.sleep(5);
+                Reports.widen(rows);
+            }
+        });
     }
 
     /** Short-lived garbage at about so many MiB a second, to keep the collector running. */

@@ -9,7 +9,7 @@ final class Leaks {
 
     static void prepare(Stage stage, String form) {
         String thread = stage.name("session-tracker");
-        int logins = stage.size(20);
+        int logins = stage.size(26);
         stage.blame("leak", thread, Sessions.class, "remember");
         if (form.equals("roots")) {
             // What path-to-gc-roots=true does.
