@@ -80,6 +80,3 @@ struct location context_site(struct context *context, uint64_t stack);
 
 /* All its frames, as struct location from the leaf. This is slow: do it once for each stack. */
 GArray *context_frames(struct context *context, uint64_t stack);
-
-/* Whether any frame's method starts with one of `prefixes`, which end with NULL. As slow. */
-bool context_stack_has(struct context *context, uint64_t stack, const char *const *prefixes);

@@ -135,13 +135,3 @@ GArray *context_frames(struct context *context, uint64_t stack)
     }
     return sites;
 }
-
-bool context_stack_has(struct context *context, uint64_t stack, const char *const *prefixes)
-{
-    g_autoptr(GArray) sites = context_frames(context, stack);
-    for (unsigned i = 0; i < sites->len; i++)
-        for (const char *const *prefix = prefixes; *prefix; prefix++)
-            if (g_str_has_prefix(g_array_index(sites, struct location, i).method, *prefix))
-                return true;
-    return false;
-}

@@ -86,21 +86,26 @@ static struct storm find_storm(const struct allocation *allocation)
     return (struct storm){axis->from, axis->to, allocation->total, NAN};
 }
 
-static bool is_asked_for(const char *cause)
+/* A full collection is the fault of what stays alive, or of a heap that is too small. */
+static bool is_set_off_by_allocation(const struct pause *pause)
 {
-    return mentions(cause, "System.gc|Heap Inspection|Heap Dump|Diagnostic|Metadata|JvmtiEnv|"
-                           "CodeCache|Periodic");
+    return !mentions(pause->name, "Full|Old") &&
+           !mentions(pause->cause, "System.gc|Heap Inspection|Heap Dump|Diagnostic|Metadata|"
+                                   "JvmtiEnv|CodeCache|Periodic");
 }
 
-/* A full collection is the fault of what stays alive, or of a heap that is too small. */
 static struct toll find_toll(const struct context *context, const struct storm *storm)
 {
     struct toll toll = {0};
     struct pause_query query = context_pause_query(context, PAUSE_GC);
     query.selection = (struct selection){.from = storm->from, .to = storm->to};
     g_autoptr(PauseReader) reader = pause_reader_new(&query);
+    const char *name = NULL, *cause = NULL; /* pauses come in long runs of the same */
+    bool is_set_off = true;
     for (const struct pause *pause; (pause = pause_reader_next(reader));) {
-        bool is_set_off = !is_asked_for(pause->cause) && !mentions(pause->name, "Full|Old");
+        if (pause->name != name || pause->cause != cause)
+            is_set_off = is_set_off_by_allocation(pause);
+        name = pause->name, cause = pause->cause;
         toll.all_pauses = saturating_add(toll.all_pauses, pause_total(pause));
         toll.pauses = saturating_add(toll.pauses, is_set_off ? pause_total(pause) : 0);
         toll.count += is_set_off;
