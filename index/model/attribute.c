@@ -1,5 +1,7 @@
 #include "index/model/attribute.h"
 
+#include "index/model/describe.h"
+
 enum {
     /* SQLite allows 2,000 columns, and structs that share members multiply quickly. */
     NESTED_NAME_LIMIT = 1000
@@ -35,7 +37,27 @@ bool attribute_resolve(const struct snapshot *snapshot, const struct layout *lay
                        const char *name, struct attribute *attribute)
 {
     *attribute = (struct attribute){0};
-    return resolve_in(snapshot, layout, name, 0, attribute);
+    if (resolve_in(snapshot, layout, name, 0, attribute))
+        return true;
+    if (!g_str_has_suffix(name, "." APPLICATION_MEMBER))
+        return false;
+    g_autofree char *stack = g_strndup(name, strlen(name) - strlen("." APPLICATION_MEMBER));
+    if (!resolve_in(snapshot, layout, stack, 0, attribute))
+        return false;
+    const struct layout *leaf = snapshot_struct(snapshot, attribute->leaf->type_name);
+    attribute->is_application_method = true;
+    return leaf && leaf->shape == SHAPE_STACK;
+}
+
+static struct value application_method(struct constants *constants, struct value stack)
+{
+    struct record frames;
+    if (value_is_null(stack) || !stack_frames(constants, stack.bits, &frames))
+        return (struct value){0};
+    for (struct frame frame; stack_next_frame(constants, &frames, &frame);)
+        if (method_is_application(constants, frame.method))
+            return frame.method;
+    return (struct value){0};
 }
 
 struct value attribute_read(struct constants *constants, const struct attribute *attribute,
@@ -44,7 +66,7 @@ struct value attribute_read(struct constants *constants, const struct attribute 
     struct value value = {attribute->field, bits};
     for (unsigned i = 0; i < attribute->depth; i++)
         value = value_member(constants, value, attribute->path[i]);
-    return value;
+    return attribute->is_application_method ? application_method(constants, value) : value;
 }
 
 struct listing {

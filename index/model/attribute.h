@@ -7,12 +7,16 @@ enum {
     ATTRIBUTE_DEPTH_LIMIT = 8
 };
 
+/* A member that every stack seems to have: its first method that is not the JDK's, or null. */
+#define APPLICATION_MEMBER "application"
+
 /* How to read a name from the events of one layout. It holds nothing that needs freeing. */
 struct attribute {
     const struct field *field; /* of the event; its column is the one to read */
     const struct field *leaf;  /* what comes out, for its kind and unit */
     const char *path[ATTRIBUTE_DEPTH_LIMIT];
     unsigned depth;
+    bool is_application_method; /* of the stack that the path leads to */
 };
 
 /* Takes "heapUsed", "heapSpace.committedSize" or "_dd.trace.operation". False if it is absent. */
