@@ -77,7 +77,7 @@ static void the_graph_marks_only_the_change(void)
     assert_shown("50.0/s -> 50.0/s (+0%, not significant)");
     test_keys(viewer, "Enter");
     assert_not_shown("Batch.pack");
-    test_keys(viewer, "Esc i");
+    test_keys(viewer, "Esc I");
     assert_shown("widths of the rest");
     assert_shown("Batch.pack");
     test_keys(viewer, "Esc");
@@ -104,7 +104,7 @@ static void an_empty_comparison_says_why(void)
     assert_shown("Nothing could be compared.");
     test_keys(viewer, "j Enter");
     assert_shown("There are no stacks to draw.");
-    test_keys(viewer, "i");
+    test_keys(viewer, "A");
     assert_shown("all its samples are in the rest");
 }
 

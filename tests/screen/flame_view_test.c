@@ -95,25 +95,25 @@ static void frames_too_narrow_to_draw_are_reached(void)
 static void a_search_gives_its_share_and_goes_there(void)
 {
     g_autoptr(TestViewer) viewer = open_shop();
-    test_type(viewer, "fwalk|seldom\r");
+    test_type(viewer, "*walk|seldom\r");
     assert_shown("matches 20.0%, 20 samples");
     assert_shown("◆Tree.walk");
     test_keys(viewer, "n n");
     assert_shown("Match 2 of 2");
     assert_shown("▸Rare.seldom");
-    test_keys(viewer, "Space");
+    test_keys(viewer, "]");
     assert_shown("shop.Tree.walk");
     assert_not_shown("shop.Till.add");
-    test_type(viewer, "f(|\r");
+    test_type(viewer, "*(|\r");
     assert_shown("parenthesis");
 }
 
 static void options_reshape_the_graph(void)
 {
     g_autoptr(TestViewer) viewer = open_shop();
-    test_keys(viewer, "i g j");
+    test_keys(viewer, "I g j");
     assert_shown("▸HashMap.resize 40%");
-    test_keys(viewer, "i");
+    test_keys(viewer, "I");
     assert_shown("▸HashMap.resize 40%");
     test_keys(viewer, "z");
     assert_not_shown("resize");
@@ -157,14 +157,14 @@ static void a_deep_stack_is_folded_to_fit(void)
     assert_shown("Tax.rate 40%");
     assert_shown("▲");
     test_keys(viewer, "g u");
-    test_type(viewer, "fFilter50\r");
+    test_type(viewer, "*Filter50\r");
     assert_shown("◆+49 Filter50.next");
 }
 
 static void methods_lead_to_their_calls(void)
 {
     g_autoptr(TestViewer) viewer = open_shop();
-    test_keys(viewer, "Space");
+    test_keys(viewer, "]");
     assert_row(">40.0% 40 40.0% 40 java.util.HashMap.resize");
     assert_row("19.0% 19 19.0% 19 shop.Tree.walk");
     test_keys(viewer, "l j j");
@@ -184,7 +184,7 @@ static void methods_lead_to_their_calls(void)
 static void a_spike_becomes_the_selection(void)
 {
     g_autoptr(TestViewer) viewer = open_shop();
-    test_keys(viewer, "<");
+    test_keys(viewer, "[");
     assert_shown("22:13:27.000  23 samples in 62.5 ms");
     test_keys(viewer, "Enter");
     assert_shown("62.5 ms of 10.0 s");
@@ -219,7 +219,7 @@ static void an_empty_graph_says_why(void)
 static void a_bookmark_keeps_the_place(void)
 {
     g_autoptr(TestViewer) viewer = open_shop();
-    test_type(viewer, "i#fput\r");
+    test_type(viewer, "I#*put\r");
     test_keys(viewer, "g j Enter j");
     test_type(viewer, "mhot\r\r");
     assert_shown("Saved");

@@ -91,7 +91,7 @@ static void enter_on_a_bar_lists_its_events(void)
 
 static void help_and_the_prompt_come_from_the_actions(void)
 {
-    g_autoptr(TestViewer) viewer = test_viewer_open(SAMPLE, 200, 50);
+    g_autoptr(TestViewer) viewer = test_viewer_open(SAMPLE, 250, 60);
     test_keys(viewer, "?");
     for (enum action action = 0; action < ACTION_COUNT; action++)
         assert_shown(actions[action].help);

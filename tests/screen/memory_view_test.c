@@ -35,11 +35,11 @@ static void it_opens_on_the_heap_in_bytes(void)
     test_keys(viewer, "L L L L L L L L L L");
     assert_shown("█ live 2.00 KiB, 2 objects  ░ occupied 4.00 KiB");
     assert_shown(">char[]        2  2.00 KiB");
-    test_keys(viewer, ".");
+    test_keys(viewer, "]");
     assert_shown("Till.name@7");
-    test_keys(viewer, ". .");
+    test_keys(viewer, "] ]");
     assert_shown("2.00 KiB   25.0%    25.0%");
-    test_keys(viewer, ".");
+    test_keys(viewer, "]");
     assert_shown("1 of 2 stores are old-to-young");
 }
 
@@ -111,7 +111,7 @@ static void a_log_shows_its_floor_and_rate(void)
     assert_shown("alloc ≥ 40.0 MiB/s");
     test_keys(viewer, "Enter");
     assert_shown("hotspot.HeapUsage  1 of 3");
-    test_keys(viewer, "Esc , ,");
+    test_keys(viewer, "Esc [ [");
     assert_shown("This was not recorded.");
     assert_shown("path-to-gc-roots=true");
 }
@@ -130,17 +130,17 @@ static void allocation_leads_to_its_events(void)
     assert_not_shown("encoder");
     test_keys(viewer, "7");
     assert_shown("100.0%  incidents.Leaks$Sessions.remember");
-    test_keys(viewer, "Esc , Enter");
+    test_keys(viewer, "Esc [ Enter");
     assert_shown("objectClass = ");
     assert_shown("encoder");
-    test_keys(viewer, "Esc . . Enter");
+    test_keys(viewer, "Esc ] ] Enter");
     assert_shown("thread = encoder");
 }
 
 static void old_objects_show_their_path(void)
 {
     g_autoptr(TestViewer) viewer = test_viewer_open_on("Memory", LEAK, 120, 30);
-    test_keys(viewer, ". .");
+    test_keys(viewer, "] ]");
     assert_shown("incidents.Leaks$Sessions.historyById");
     test_keys(viewer, "Space");
     assert_shown("java.util.HashMap.table");
@@ -157,7 +157,7 @@ static void the_chart_follows_the_footprint(void)
 {
     g_autoptr(TestViewer) viewer =
         test_viewer_open_on("Memory", "tests/fixtures/reports.jfr", 200, 50);
-    test_keys(viewer, ", , , G");
+    test_keys(viewer, "[ [ [ G");
     assert_shown("readings of jdk.NativeMemoryUsage");
     assert_shown("█ NMT: ");
     test_keys(viewer, "Enter");

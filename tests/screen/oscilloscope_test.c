@@ -48,9 +48,9 @@ static void the_period_is_typed_and_nudged(void)
     assert_shown("folded every 50 ms");
     test_keys(viewer, "}");
     assert_shown("folded every 100 ms");
-    test_keys(viewer, "{ ]");
+    test_keys(viewer, "{ )");
     assert_shown("folded every 50.0");
-    test_keys(viewer, "[ [");
+    test_keys(viewer, "( (");
     assert_shown("folded every 49.9");
     test_keys(viewer, "O Enter");
     assert_shown("folded every 20 ms");

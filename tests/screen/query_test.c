@@ -149,8 +149,9 @@ static void history_lasts_and_is_shared(void)
 {
     struct test_viewer *first = open_editor();
     run_query(first, "SELECT 'one'");
-    g_autoptr(GPtrArray) other_viewer = history_load();
-    g_assert_true(history_add(other_viewer, "SELECT\n  'two'", NULL));
+    struct typed_history other_viewer = typed_history_load(HISTORY_OF_QUERIES);
+    g_assert_true(typed_history_add(&other_viewer, "SELECT\n  'two'", NULL));
+    typed_history_clear(&other_viewer);
     test_keys(first, "; Ctrl-U");
     run_query(first, "SELECT 'three'");
     test_viewer_close(first);

@@ -76,15 +76,15 @@ static void keeps_keys_that_outrun_answers(void)
 static void cycles_the_panes(void)
 {
     g_autoptr(TestViewer) viewer = test_viewer_open_on("Safepoints", NEW_LOG, 80, 24);
-    test_keys(viewer, "Space");
+    test_keys(viewer, "]");
     assert_shown("No thread was seen");
-    test_keys(viewer, "Space j j j Enter");
+    test_keys(viewer, "] j j j Enter");
     assert_shown("ThreadDump  100 us");
-    test_keys(viewer, "<");
+    test_keys(viewer, "[");
     assert_shown("500ms        17.6%"); /* 412 ms of 500 were stopped */
-    test_keys(viewer, "< <");
+    test_keys(viewer, "[ [");
     assert_shown("p50 200 us  p99 412 ms");
-    test_keys(viewer, "> Enter");
+    test_keys(viewer, "] Enter");
     assert_shown("3 safepoints  stopped 350 us");
     test_keys(viewer, "0 p");
     test_resize(viewer, 200, 50);
@@ -139,7 +139,7 @@ static void shows_a_stuck_jvm_first(void)
     test_keys(viewer, "J");
     assert_shown("JVM 1 of 2 jdk25.log  5 safepoints");
     assert_shown("JVM 2: The log ends while the JVM is stuck");
-    test_keys(viewer, "i");
+    test_keys(viewer, "A");
     assert_shown("The clocks cannot be related");
 }
 
@@ -163,7 +163,7 @@ static void keeps_unrelated_clocks_apart(void)
 static void shows_what_threads_were_doing(void)
 {
     g_autoptr(TestViewer) viewer = test_viewer_open(SAMPLE, 120, 30);
-    test_keys(viewer, "5 Space");
+    test_keys(viewer, "5 ]");
     assert_shown("batch-worker        running");
     assert_shown("during  OrderService.acceptRequests");
     test_keys(viewer, "Enter");

@@ -40,7 +40,7 @@ static void identical_stacks_are_gathered(void)
     test_keys(viewer, "o");
     assert_shown("─ hog ─");
     assert_shown("Holds up 5 threads.");
-    test_keys(viewer, "Tab G");
+    test_keys(viewer, "Space G");
     assert_shown("java.lang.Thread.run:");
     test_keys(viewer, "o");
     assert_shown("No thread is known to hold this one up.");
@@ -74,14 +74,15 @@ static void traces_without_stacks_say_so(void)
     g_autoptr(TestViewer) viewer = test_viewer_open("tests/fixtures/jdk25.log", 80, 24);
     test_keys(viewer, "D");
     assert_shown("No thread dump. Record with jdk.ThreadDump#period=10s");
-    test_keys(viewer, "S H H H H H H H H Enter j y o Tab");
+    test_keys(viewer, "S H H H H H H H H Enter j y o Space");
     assert_shown("No thread of the selection had been seen");
 }
 
 static void random_keys_do_no_harm(void)
 {
-    static const char *const keys[] = {"S", "D", "Enter", "Esc", "Tab", "j", "j",    "G", "k",
-                                       ".", "L", ",",     "o",   "y",   "Y", "PgDn", "/", "Enter"};
+    static const char *const keys[] = {"S", "D", "Enter", "Esc",  "Space", "j",
+                                       "j", "G", "k",     ".",    "L",     ",",
+                                       "o", "y", "Y",     "PgDn", "/",     "Enter"};
     g_autoptr(TestViewer) viewer = test_viewer_open(DEADLOCK, 80, 24);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (int i = 0; i < 400; i++) {

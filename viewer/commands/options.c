@@ -13,6 +13,11 @@ static char *join_lists(const char *earlier, const char *later)
     return g_strjoin(",", earlier, later, NULL);
 }
 
+static char *join_lines(const char *earlier, const char *later)
+{
+    return g_strjoin("\n", earlier, later, NULL);
+}
+
 static char *join_filters(const char *earlier, const char *later)
 {
     return g_strdup_printf("(%s) and (%s)", earlier, later);
@@ -34,6 +39,9 @@ const struct option_info options[OPTION_COUNT] = {
     [OPTION_FOLLOW] = {"--follow", .help = "keep reading as the trace grows"},
     [OPTION_PID] = {"--pid", "PID", .help = "follow the recording and GC log of a local JVM"},
     [OPTION_RETAIN] = {"--retain", "SIZE", .help = "how much of a followed trace to keep"},
+    [OPTION_VIEW] = {"--view", "NAME", .help = "the viewer's first view; a pipe gets its table"},
+    [OPTION_SET] = {"--set", "KEY=VALUE", "that view's settings, as $ in the viewer shows them",
+                    .join = join_lines},
     [OPTION_THEME] = {"--theme", "NAME", .help = "the viewer's colours"},
     [OPTION_ASCII] = {"--ascii", .help = "draw with ASCII characters only"},
     [OPTION_MOUSE] = {"--mouse", .help = "let the viewer take clicks, drags and the wheel"},

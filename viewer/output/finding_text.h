@@ -2,6 +2,7 @@
 #pragma once
 
 #include "index/findings/finding.h"
+#include "viewer/output/result.h"
 #include "viewer/output/units.h"
 
 struct detail {
@@ -26,3 +27,6 @@ char *finding_culprit(const struct finding *finding);
 
 /* A problem stands out even without colour. */
 const char *severity_label(enum severity severity);
+
+/* The same for programs: a whole table, with a row for each finding. */
+void findings_write_rows(struct result *result, const GPtrArray *findings);

@@ -53,7 +53,7 @@ bool output_redirect(struct output *output, const char *path, const char *const 
 
 bool output_flush(struct output *output)
 {
-    if (!output->is_file)
+    if (!output->is_file && output->bar)
         progress_bar_stop(output->bar);
     for (size_t done = 0; done < output->text->len && !output->failure;) {
         ssize_t written =

@@ -16,7 +16,7 @@ struct output {
     struct progress_bar *bar;
 };
 
-/* The bar is stopped before anything is written that might reach its terminal. */
+/* The bar is stopped before anything is written that might reach its terminal. It may be NULL. */
 void output_init(struct output *output, struct progress_bar *bar);
 void output_clear(struct output *output);
 

@@ -18,10 +18,21 @@ static const int ending_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU};
 /* What a signal must remove. It is never freed, since a handler may run on any thread. */
 static char doomed_path[PATH_MAX];
 
+/* Such as the viewer's, which put the terminal back. */
+static struct sigaction old_actions[G_N_ELEMENTS(ending_signals)];
+static volatile sig_atomic_t has_old_actions;
+
+static void restore_signals(void)
+{
+    for (size_t i = 0; has_old_actions && i < G_N_ELEMENTS(ending_signals); i++)
+        sigaction(ending_signals[i], &old_actions[i], NULL);
+    has_old_actions = false;
+}
+
 static void on_ending_signal(int number)
 {
     unlink(doomed_path);
-    (void)signal(number, SIG_DFL);
+    restore_signals();
     (void)raise(number);
 }
 
@@ -30,8 +41,11 @@ static void remove_on_signal(const char *path)
 {
     g_strlcpy(doomed_path, path, sizeof doomed_path);
     for (size_t i = 0; i < G_N_ELEMENTS(ending_signals); i++)
-        if (signal(ending_signals[i], on_ending_signal) == SIG_IGN)
-            (void)signal(ending_signals[i], SIG_IGN);
+        sigaction(ending_signals[i], NULL, &old_actions[i]);
+    has_old_actions = true;
+    for (size_t i = 0; i < G_N_ELEMENTS(ending_signals); i++)
+        if (old_actions[i].sa_handler != SIG_IGN)
+            sigaction(ending_signals[i], &(struct sigaction){.sa_handler = on_ending_signal}, NULL);
 }
 
 static bool is_at(const struct stat *file, const char *operand)
@@ -167,6 +181,7 @@ void output_file_close(struct output_file *file)
         close(file->descriptor);
     if (file->draft)
         unlink(file->draft);
+    restore_signals();
     g_free(file->name);
     g_free(file->target);
     g_free(file->folder);

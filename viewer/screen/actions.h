@@ -31,6 +31,8 @@
     X(LAST, "last", "G End", "Move", "To the bottom") \
     X(PREVIOUS_ITEM, "previous-item", ",", "Move", "Previous item") \
     X(NEXT_ITEM, "next-item", ".", "Move", "Next item") \
+    X(PREVIOUS_PANE, "previous-pane", "[", "Move", "Previous pane") \
+    X(NEXT_PANE, "next-pane", "]", "Move", "Next pane") \
     X(OPEN, "open", "Enter", "Move", "Drill in") \
     X(POINT, "point", "Click", "Move", "Go there, with the mouse on") \
     X(BACK, "back", "Esc Backspace", "Move", "Go back") \
@@ -49,33 +51,32 @@
     X(RESUME, "follow", "F", "Time", "Slide with a live trace again") \
     X(OSCILLOSCOPE, "oscilloscope", "o", "Oscilloscope", "Fold the Timeline's lane by a period") \
     X(SET_PERIOD, "set-period", "O", "Oscilloscope", "Type the period, or detect it") \
-    X(SHORTER_PERIOD, "shorter-period", "[", "Oscilloscope", "Nudge the period down") \
-    X(LONGER_PERIOD, "longer-period", "]", "Oscilloscope", "Nudge the period up") \
+    X(SHORTER_PERIOD, "shorter-period", "(", "Oscilloscope", "Nudge the period down") \
+    X(LONGER_PERIOD, "longer-period", ")", "Oscilloscope", "Nudge the period up") \
     X(HALVE_PERIOD, "halve-period", "{", "Oscilloscope", "Halve the period") \
     X(DOUBLE_PERIOD, "double-period", "}", "Oscilloscope", "Double the period") \
     X(CHOOSE_THREAD, "choose-thread", "t", "Narrow", "Only this thread or pool, or all again") \
     X(CLEAR, "clear", "X", "Narrow", "Drop the range, filter and threads") \
     X(FILTER, "filter", "/", "Narrow", "Filter the events") \
+    X(INCLUDE, "include", "i", "Narrow", "Only events with this value") \
+    X(EXCLUDE, "exclude", "x", "Narrow", "No events with this value") \
     X(NEXT_MATCH, "next-match", "n", "Narrow", "Next match") \
     X(PREVIOUS_MATCH, "previous-match", "N", "Narrow", "Previous match") \
     X(SORT_LEFT, "sort-left", "<", "Tables", "Sort: rising, or by the column before") \
     X(SORT_RIGHT, "sort-right", ">", "Tables", "Sort: falling, or by the next column") \
     X(FOLD, "fold", "Space", "Tables", "Fold or unfold a pool") \
+    X(DETAILS, "details", "Space", "Tables", "The row in full, with its stack") \
     X(CHOOSE_TYPE, "choose-type", "e", "Events", "Find an event type") \
-    X(DETAILS, "details", "Space", "Events", "Every field and the whole stack") \
-    X(INCLUDE, "include", "i", "Events", "Only events with this value") \
-    X(EXCLUDE, "exclude", "x", "Events", "No events with this value") \
+    X(LIST_EVENTS, "list-events", "e", "Tables", "The events behind this item") \
     X(GROUP, "group", "b", "Events", "Group by this column, or ungroup") \
     X(GROUP_BY, "group-by", "B", "Events", "Group by any column") \
     X(COLUMNS, "columns", "c", "Events", "Choose columns, or what groups measure") \
-    X(NEXT_PANE, "next-pane", "Space >", "Tables", "Next pane") \
-    X(PREVIOUS_PANE, "previous-pane", "<", "Tables", "Previous pane") \
-    X(NEXT_JVM, "next-jvm", "J", "Safepoints", "Next JVM") \
+    X(NEXT_JVM, "next-jvm", "J", "Narrow", "Next JVM") \
     X(PAUSE_KIND, "pause-kind", "c", "Safepoints", "GC pauses, or safepoints again") \
-    X(NOTICES, "notices", "i", "Safepoints", "What to know about the figures") \
+    X(NOTICES, "notices", "A", "Safepoints", "What to know about the figures") \
     X(SAMPLE_KIND, "sample-kind", "c", "Flame", "CPU, allocation, locks and so on") \
-    X(SEARCH, "search", "f", "Flame", "Find frames, and their share") \
-    X(INVERT, "invert", "i", "Flame", "Start from the leaves, or the roots") \
+    X(SEARCH, "search", "*", "Flame", "Find frames, and their share") \
+    X(INVERT, "invert", "I", "Flame", "Start from the leaves, or the roots") \
     X(ROOTS, "roots", "b", "Flame", "By pool, by thread, or all together") \
     X(LINES, "lines", "#", "Flame", "With or without line numbers") \
     X(FOLD_JDK, "fold-jdk", "z", "Flame", "Fold the JDK's frames, or show them") \
@@ -83,12 +84,10 @@
     X(HALF_LIFE, "half-life", "~", "Flame", "Let recent samples weigh more") \
     X(CALLS, "calls", "C", "Flame", "The method's callers and callees") \
     X(WHEN, "when", "@", "Flame", "When the method ran") \
-    X(FRAME_EVENTS, "frame-events", "e", "Flame", "The method's events") \
     X(EDIT_QUERY, "edit-query", ";", "Query", "Type SQL") \
     X(REPORTS, "reports", "r Ctrl-O", "Query", "Run a report") \
     X(SCHEMA, "tables", "T Ctrl-T", "Query", "Browse tables and columns") \
     X(HISTORY, "history", "Ctrl-R", "Query", "Find an earlier query") \
-    X(SHOW_ROW, "show-row", "Space", "Query", "Show the row in full") \
     X(SAVE_BOOKMARK, "save-bookmark", "m", "Keep", "Save a bookmark of this view") \
     X(SET_MARK, "set-mark", "M", "Keep", "Mark the cursor's moment") \
     X(BOOKMARKS, "bookmarks", "'", "Keep", "Open a bookmark or a mark") \

@@ -21,7 +21,8 @@ struct app {
     struct canvas body;  /* where the view is drawn */
     GPtrArray *overlays; /* struct overlay; the last is on top */
     GPtrArray *closed_overlays;
-    GQueue places; /* to go back to */
+    GQueue places;                    /* to go back to */
+    const struct view_ops *came_from; /* the view before the last switch, or NULL */
     char *message;
     enum role message_role;
     bool should_quit;

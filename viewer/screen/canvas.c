@@ -1,5 +1,6 @@
 #include "viewer/screen/canvas.h"
 
+#include "viewer/output/java_names.h"
 #include "viewer/output/safe_text.h"
 #include "viewer/screen/terminal.h"
 
@@ -104,6 +105,12 @@ void canvas_cell(struct canvas canvas, int row, int column, int width, enum role
                  const char *text, enum fit fit)
 {
     g_autofree char *safe = make_safe(text);
+    bool is_name = fit == FIT_KEEP_END || fit == FIT_KEEP_BOTH;
+    char *shorter = is_name && text_width(safe) > width ? short_java_name(safe, width) : NULL;
+    if (shorter) {
+        g_free(safe);
+        safe = shorter;
+    }
     int spare = width - text_width(safe);
     canvas_repeat(canvas, row, column, width, role, " ");
     if (spare >= 0) {

@@ -31,7 +31,7 @@ enum fit {
     FIT_KEEP_BOTH /* cut in the middle, which suits a name with a serial number */
 };
 
-/* Fills exactly `width` columns, with "…" where the text was cut. */
+/* Fills exactly `width` columns, with "…" where it was cut. The last two fits know Java names. */
 void canvas_cell(struct canvas canvas, int row, int column, int width, enum role role,
                  const char *text, enum fit fit);
 

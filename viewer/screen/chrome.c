@@ -101,54 +101,58 @@ static char *traces_title(const struct workspace *workspace)
 }
 
 enum {
-    LEAST_TITLE_WIDTH = 8
+    LEAST_TITLE_WIDTH = 12,
+    TITLE_WIDTH_IN_STRIP = 24
 };
 
-/* Tight tabs, as in "1Overview[2 Timeline]3Threads 4Events", fit 80 columns. */
-static char *tab_text(const struct app *app, unsigned place, bool is_tight)
+/* From the roomiest. Each keeps the tabs in place whichever is current. */
+enum tab_style {
+    TABS_APART, /* " 1 Overview [2 Timeline] 3 Threads " */
+    TABS_CLOSE, /* " 1 Overview[2 Timeline]3 Threads ", which fits 80 columns */
+    TABS_TIGHT  /* " 1Over[2Time]3Thre " */
+};
+
+static char *tab_text(const struct app *app, unsigned place, enum tab_style style)
 {
     const struct view_ops *ops = views[place];
     g_autofree char *key = action_key_name(ops->shown_by);
+    g_autofree char *label =
+        g_strdup_printf(style == TABS_TIGHT ? "%s%.4s" : "%s %s", key, ops->name);
     if (ops == app->view->ops)
-        return g_strdup_printf("[%s %s]", key, ops->name);
-    if (!is_tight)
-        return g_strdup_printf(" %s %s ", key, ops->name);
-    bool follows_plain_tab = place > 0 && views[place - 1] != app->view->ops;
-    return g_strconcat(follows_plain_tab ? " " : "", key, ops->name, NULL);
+        return g_strconcat("[", label, "]", NULL);
+    bool follows_current = place > 0 && views[place - 1] == app->view->ops;
+    return g_strconcat(style == TABS_APART || !follows_current ? " " : "", label,
+                       style == TABS_APART || !views[place + 1] ? " " : "", NULL);
 }
 
-static int measure_tabs(const struct app *app, bool is_tight)
+static int measure_tabs(const struct app *app, enum tab_style style)
 {
     int width = 0;
     for (unsigned place = 0; views[place]; place++) {
-        g_autofree char *text = tab_text(app, place, is_tight);
+        g_autofree char *text = tab_text(app, place, style);
         width += text_width(text);
     }
     return width;
 }
 
-static void draw_tabs(const struct app *app, struct canvas canvas)
+static enum tab_style choose_tab_style(const struct app *app, const char *title)
 {
-    bool is_tight = measure_tabs(app, false) + LEAST_TITLE_WIDTH + 4 > canvas.width;
-    g_autofree char *status = status_text(app);
-    g_autofree char *title = traces_title(app->workspace);
-    int title_width =
-        MIN(text_width(title), MAX(canvas.width - measure_tabs(app, is_tight) - 2, 0));
-    canvas_repeat(canvas, 0, 0, canvas.width, ROLE_BAR, " ");
-    canvas_cell(canvas, 0, 1, title_width, ROLE_BAR, title, FIT_KEEP_BOTH);
-    int column = title_width + 2;
+    if (measure_tabs(app, TABS_APART) + text_width(title) + 2 <= app->body.width)
+        return TABS_APART;
+    return measure_tabs(app, TABS_CLOSE) <= app->body.width ? TABS_CLOSE : TABS_TIGHT;
+}
+
+/* Returns the column after them. */
+static int draw_tabs(const struct app *app, struct canvas line, int column, enum tab_style style)
+{
     for (unsigned place = 0; views[place]; place++) {
-        g_autofree char *text = tab_text(app, place, is_tight);
-        mouse_offer_action(canvas_part(canvas, 0, column, column + text_width(text)),
+        g_autofree char *text = tab_text(app, place, style);
+        mouse_offer_action(canvas_part(line, 0, column, column + text_width(text)),
                            views[place]->shown_by);
-        column = canvas_text(canvas, 0, column,
-                             views[place] == app->view->ops ? ROLE_TAB : ROLE_BAR, text);
+        column = canvas_text(line, 0, column, views[place] == app->view->ops ? ROLE_TAB : ROLE_BAR,
+                             text);
     }
-    /* Where there is no room after the tabs, it covers the title. */
-    int status_column = canvas.width - text_width(status) - 2;
-    if (*status)
-        canvas_printf(canvas, 0, status_column >= column ? status_column : 0,
-                      *status == '!' ? ROLE_ERROR : ROLE_BAR, " %s ", status);
+    return column;
 }
 
 /* The whole trace's activity, with brackets around the range. Returns the column after it. */
@@ -216,7 +220,7 @@ static void draw_strip(const struct app *app, struct canvas canvas)
         return;
     int column = 0;
     /* On a narrow screen, what is selected matters more than when the trace began and ended. */
-    bool has_room = (!*restrictions && !app->live) || app->body.width >= 120;
+    bool has_room = canvas.left == 0 && ((!*restrictions && !app->live) || app->body.width >= 120);
     if (has_room)
         column = canvas_printf(canvas, 0, column, ROLE_DIM, " %s", spell_end(app, whole.from).text);
     column = draw_density(app, canvas, column + 1) + 1;
@@ -236,6 +240,46 @@ static void draw_strip(const struct app *app, struct canvas canvas)
     canvas_text(canvas, 0, events_column, ROLE_TEXT, events);
 }
 
+/* In the strip it covers the number of events, which is seldom final while there is a status. */
+static void draw_status(const char *status, struct canvas after_tabs, struct canvas strip)
+{
+    int width = text_width(status) + 2;
+    bool is_after_tabs = after_tabs.width >= width;
+    enum role role = *status == '!' ? ROLE_ERROR : is_after_tabs ? ROLE_BAR : ROLE_WARNING;
+    if (!is_after_tabs)
+        width = MAX(width, (int)strlen(" 10,000,000 events "));
+    struct canvas place = canvas_take_right(is_after_tabs ? &after_tabs : &strip, width);
+    if (*status)
+        canvas_cell(place, 0, 0, width - 1, role, status, FIT_RIGHT);
+}
+
+/* Takes its room from the strip, where what is selected matters more. */
+static void draw_title_in_strip(const struct app *app, struct canvas *strip, const char *title)
+{
+    if (app->focus.filter || app->focus.feedlets || app->focus.types || app->live)
+        return;
+    int width = MIN(text_width(title), TITLE_WIDTH_IN_STRIP - 6 * app->focus.is_zoomed);
+    canvas_cell(canvas_take_left(strip, width + 1), 0, 1, width, ROLE_STRONG, title, FIT_KEEP_BOTH);
+}
+
+/* The title and the status go beside the tabs where there is room, and else into the strip. */
+static void draw_header(const struct app *app, struct canvas line, struct canvas strip)
+{
+    g_autofree char *title = traces_title(app->workspace);
+    g_autofree char *status = status_text(app);
+    enum tab_style style = choose_tab_style(app, title);
+    int title_width = MIN(text_width(title), line.width - measure_tabs(app, style) - 2);
+    bool has_title = title_width >= MIN(text_width(title), LEAST_TITLE_WIDTH);
+    canvas_repeat(line, 0, 0, line.width, ROLE_BAR, " ");
+    if (has_title)
+        canvas_cell(line, 0, 1, title_width, ROLE_BAR, title, FIT_KEEP_BOTH);
+    else
+        draw_title_in_strip(app, &strip, title);
+    canvas_take_left(&line, draw_tabs(app, line, has_title ? title_width + 2 : 0, style));
+    draw_strip(app, strip);
+    draw_status(status, line, strip);
+}
+
 static void draw_footer(const struct app *app, struct canvas canvas)
 {
     if (app->message) {
@@ -244,8 +288,10 @@ static void draw_footer(const struct app *app, struct canvas canvas)
     }
     static const struct hint help = {ACTION_HELP, "help", NULL};
     static const struct hint quit = {ACTION_QUIT, "quit", NULL};
-    struct canvas corner = canvas_take_right(&canvas, hint_width(&help) + hint_width(&quit));
-    hint_draw(corner, hint_draw(corner, 1, &help), &quit);
+    if (!app->view->ops->is_typing || !app->view->ops->is_typing(app->view)) {
+        struct canvas corner = canvas_take_right(&canvas, hint_width(&help) + hint_width(&quit));
+        hint_draw(corner, hint_draw(corner, 1, &help), &quit);
+    }
     int column = 1;
     for (const struct hint *hint = app->view->ops->hints(app->view); hint->text; hint++)
         column = hint_draw(canvas, column, hint);
@@ -270,8 +316,8 @@ bool chrome_draw(const struct app *app, struct canvas screen)
         canvas_paragraph(screen, 0, ROLE_TEXT, text);
         return false;
     }
-    draw_tabs(app, canvas_take_top(&screen, 1));
-    draw_strip(app, canvas_take_top(&screen, 1));
+    struct canvas tabs = canvas_take_top(&screen, 1);
+    draw_header(app, tabs, canvas_take_top(&screen, 1));
     draw_footer(app, canvas_take_bottom(&screen, FOOTER_ROWS));
     return true;
 }

@@ -166,7 +166,7 @@ static void show_notes(const struct panel *panel, struct app *app)
 
 static bool act_on_table(struct panel *panel, struct app *app, enum action action)
 {
-    if (action == ACTION_OPEN || action == ACTION_NEXT_PANE)
+    if (action == ACTION_OPEN || action == ACTION_NEXT_PANE || action == ACTION_PREVIOUS_PANE)
         show_change_in_graph(panel, app);
     else if (action == ACTION_NOTICES)
         show_notes(panel, app);
@@ -189,7 +189,8 @@ static bool act_on_graph(struct panel *panel, struct app *app, enum action actio
     if (action == ACTION_BACK && panel->zooms->len > 0) {
         g_ptr_array_set_size(panel->zooms, (int)panel->zooms->len - 1);
         ask_for_tree(panel, app);
-    } else if (action == ACTION_BACK || action == ACTION_NEXT_PANE) {
+    } else if (action == ACTION_BACK || action == ACTION_NEXT_PANE ||
+               action == ACTION_PREVIOUS_PANE) {
         panel->shows_graph = false;
     } else if (action == ACTION_SAMPLE_KIND) {
         show_graph(panel, app, panel->kind + 1, AFTER);
@@ -218,7 +219,8 @@ static bool act(struct panel *panel, struct app *app, enum action action)
         app_close_overlay(app, &panel->overlay);
         app_act(app, action);
     } else {
-        return (action == ACTION_HELP || action == ACTION_REDRAW || action == ACTION_SUSPEND) &&
+        return (action == ACTION_HELP || action == ACTION_REDRAW || action == ACTION_SUSPEND ||
+                action == ACTION_COPY_VIEW) &&
                app_act(app, action);
     }
     return true;

@@ -4,6 +4,7 @@
 #include "index/filter/token.h"
 #include "viewer/output/safe_text.h"
 #include "viewer/screen/widgets/prompt.h"
+#include "viewer/user/history.h"
 
 #define EXAMPLES "For example: timeout  |  dur > 10ms and thread ~ ^http-  |  Tab completes"
 
@@ -22,6 +23,7 @@ struct filter_prompt {
     struct slot offering;
     struct offers cycle; /* while Tab is pressed again and again */
     unsigned chosen;
+    struct typed_history history;
 };
 
 struct offers_job {
@@ -143,6 +145,14 @@ static void complete(struct filter_prompt *state, struct app *app, bool is_backw
     show_offers(state, app, state->cycle.texts);
 }
 
+static void recall(struct filter_prompt *state, bool is_back)
+{
+    struct editor *editor = &state->prompt.editor;
+    const char *text = typed_history_step(&state->history, editor->text->str, is_back);
+    if (text)
+        editor_replace(editor, 0, editor->text->len, text);
+}
+
 static bool take_key(struct prompt *prompt, struct app *app, gunichar key)
 {
     struct filter_prompt *state = (struct filter_prompt *)prompt;
@@ -152,7 +162,9 @@ static bool take_key(struct prompt *prompt, struct app *app, gunichar key)
         complete(state, app, key == PRESS_BACK_TAB);
     else
         g_clear_pointer(&state->cycle.texts, g_ptr_array_unref);
-    return is_tab;
+    if (key == PRESS_UP || key == PRESS_DOWN)
+        recall(state, key == PRESS_UP);
+    return is_tab || key == PRESS_UP || key == PRESS_DOWN;
 }
 
 static void restore_filter(struct prompt *prompt, struct app *app)
@@ -165,6 +177,9 @@ static bool accept_filter(struct prompt *prompt, struct app *app)
     g_autofree char *text = g_strchomp(g_strdup(prompt->editor.text->str));
     if (!try_filter(app, text, &prompt->mistake))
         return false;
+    g_autoptr(GError) error = NULL;
+    if (*text && !typed_history_add(&((struct filter_prompt *)prompt)->history, text, &error))
+        app_say(app, ROLE_WARNING, "History is not saved: %s", error->message);
     g_autoptr(Filter) filter = app->focus.filter ? filter_ref(app->focus.filter) : NULL;
     if (filter != ((struct filter_prompt *)prompt)->old_filter) {
         restore_filter(prompt, app);
@@ -178,6 +193,7 @@ static void clear(struct prompt *prompt)
 {
     struct filter_prompt *state = (struct filter_prompt *)prompt;
     slot_clear(&state->offering);
+    typed_history_clear(&state->history);
     g_clear_pointer(&state->cycle.texts, g_ptr_array_unref);
     g_clear_pointer(&state->old_filter, filter_unref);
 }
@@ -192,7 +208,9 @@ void filter_prompt_open(struct app *app)
     struct filter_prompt *state = g_new0(struct filter_prompt, 1);
     const struct filter *filter = app->focus.filter;
     state->old_filter = filter ? filter_ref(filter) : NULL;
+    state->history = typed_history_load(HISTORY_OF_FILTERS);
     state->prompt.note =
-        g_strdup(filter ? "Ctrl-U and Enter drop the filter; Esc keeps it" : EXAMPLES);
+        g_strdup(filter ? "Ctrl-U and Enter drop the filter; Esc keeps it; Up recalls earlier ones"
+                        : EXAMPLES);
     prompt_open(&state->prompt, app, &ops, "/", filter ? filter_text(filter) : "");
 }

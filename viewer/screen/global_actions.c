@@ -7,6 +7,7 @@
 #include "viewer/screen/mouse.h"
 #include "viewer/screen/saved_list.h"
 #include "viewer/screen/saving.h"
+#include "viewer/screen/sharing.h"
 #include "viewer/screen/stacks.h"
 #include "viewer/screen/terminal.h"
 #include "viewer/screen/theme_picker.h"
@@ -16,18 +17,45 @@ enum {
     PAN_STEPS = 4 /* to cross the range */
 };
 
+static bool go_to(struct app *app, const struct view_ops *view)
+{
+    if (view != app->view->ops)
+        app->came_from = app->view->ops;
+    return app_show(app, view->name, NULL);
+}
+
 static bool switch_view(struct app *app, enum action action)
 {
     unsigned count = app->views->len;
     unsigned place = 0;
     g_ptr_array_find(app->views, app->view, &place);
     if (action == ACTION_NEXT_VIEW || action == ACTION_PREVIOUS_VIEW)
-        return app_show(
-            app, views[(place + (action == ACTION_NEXT_VIEW ? 1 : count - 1)) % count]->name, NULL);
+        return go_to(app, views[(place + (action == ACTION_NEXT_VIEW ? 1 : count - 1)) % count]);
     for (unsigned i = 0; i < count; i++)
         if (views[i]->shown_by == action)
-            return app_show(app, views[i]->name, NULL);
+            return go_to(app, views[i]);
     return false;
+}
+
+/* Zooming and changing the view are no steps of their own, but Esc undoes them in the end. */
+static void go_back(struct app *app)
+{
+    if (app_go_back(app))
+        return;
+    if (app->focus.is_zoomed && !app->options->from && !app->options->to)
+        focus_set_range(&app->focus, app->snapshot, whole_span(app->snapshot));
+    else if (app->came_from)
+        app_show(app, g_steal_pointer(&app->came_from)->name, NULL);
+    else
+        app_say(app, ROLE_TEXT, "Nothing to go back to. X drops the selection; q quits.");
+}
+
+static void list_events_at_cursor(struct app *app)
+{
+    g_autoptr(GKeyFile) state = g_key_file_new();
+    g_key_file_set_int64(state, VIEW_STATE, "at", app->focus.cursor);
+    app_remember(app);
+    app_show(app, "Events", state);
 }
 
 bool zoom_or_pan(struct focus *focus, const struct snapshot *snapshot, enum action action)
@@ -60,10 +88,18 @@ bool act_globally(struct app *app, enum action action)
 {
     switch (action) {
     case ACTION_BACK:
-        if (!app_go_back(app))
-            app_say(app, ROLE_TEXT, "Nothing to go back to. X drops the selection; q quits.");
+        go_back(app);
+        return true;
+    case ACTION_PREVIOUS_ITEM:
+    case ACTION_NEXT_ITEM:
+        return app->view->ops->act(app->view, app,
+                                   action == ACTION_NEXT_ITEM ? ACTION_DOWN : ACTION_UP);
+    case ACTION_LIST_EVENTS:
+        list_events_at_cursor(app);
         return true;
     case ACTION_CHOOSE_THREAD:
+        if (app->focus.feedlets)
+            app_remember(app);
         focus_set_feedlets(&app->focus, NULL, NULL);
         return true;
     case ACTION_WHOLE_TRACE:
@@ -85,7 +121,7 @@ bool act_globally(struct app *app, enum action action)
     case ACTION_REPORTS:
     case ACTION_SCHEMA:
     case ACTION_HISTORY:
-        return app_show(app, "Query", NULL) && app->view->ops->act(app->view, app, action);
+        return go_to(app, view_named("Query")) && app->view->ops->act(app->view, app, action);
     case ACTION_FILTER:
         filter_prompt_open(app);
         return true;
@@ -106,6 +142,15 @@ bool act_globally(struct app *app, enum action action)
         return true;
     case ACTION_BOOKMARKS:
         saved_list_open(app);
+        return true;
+    case ACTION_COPY_VIEW:
+        share_screen(app);
+        return true;
+    case ACTION_SAVE_TABLE:
+        share_table(app);
+        return true;
+    case ACTION_COMMAND_LINE:
+        share_command_line(app);
         return true;
     case ACTION_COMMAND:
         help_find_action(app);

@@ -1,12 +1,10 @@
 #include "viewer/screen/saving.h"
 
+#include "viewer/screen/address.h"
 #include "viewer/screen/widgets/questions.h"
 
-#include <inttypes.h>
-
 enum {
-    MOST_SAVED_THREADS = 1000,
-    NANOSECONDS_PER_SECOND = 1000000000
+    MOST_SAVED_THREADS = 1000
 };
 
 struct bookmark_dialogue {
@@ -49,24 +47,19 @@ static void store(struct dialogue *dialogue, struct app *app, bool may_replace)
 }
 
 /* An offset suits other traces too. A range that begins before the trace is left open. */
-static void set_offset(struct bookmark *bookmark, enum bookmark_key key, int64_t offset)
+static void set_offset(struct bookmark *bookmark, enum bookmark_key key, const struct app *app,
+                       int64_t offset)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "%" PRId64 ".%09" PRId64, offset / NANOSECONDS_PER_SECOND,
-                    offset % NANOSECONDS_PER_SECOND);
-    while (g_str_has_suffix(text->str, "0"))
-        g_string_truncate(text, text->len - 1);
-    if (g_str_has_suffix(text->str, "."))
-        g_string_truncate(text, text->len - 1);
-    bookmark_set(bookmark, key, offset >= 0 ? g_string_append_c(text, 's')->str : NULL);
+    g_autofree char *text = offset >= 0 ? spell_offset(&app->time_style, offset) : NULL;
+    bookmark_set(bookmark, key, text);
 }
 
 static void take_range(struct dialogue *dialogue, struct app *app, bool is_yes)
 {
     if (is_yes) {
         int64_t start = app->snapshot->start_ts;
-        set_offset(bookmark_of(dialogue), BOOKMARK_FROM, app->focus.range.from - start);
-        set_offset(bookmark_of(dialogue), BOOKMARK_TO, MAX(app->focus.range.to - start, 0));
+        set_offset(bookmark_of(dialogue), BOOKMARK_FROM, app, app->focus.range.from - start);
+        set_offset(bookmark_of(dialogue), BOOKMARK_TO, app, MAX(app->focus.range.to - start, 0));
     }
     store(dialogue, app, false);
 }
@@ -117,11 +110,8 @@ static struct bookmark *bookmark_of_screen(const struct app *app)
     struct bookmark *bookmark = bookmark_new(NULL);
     g_autofree char *filter = whole_filter(app);
     bookmark_set(bookmark, BOOKMARK_FILTER, filter);
-    g_autoptr(GString) types = g_string_new(NULL);
-    for (unsigned i = 0; app->focus.types && i < app->focus.types->patterns->len; i++)
-        g_string_append_printf(types, "%s%s", i > 0 ? "," : "",
-                               (char *)app->focus.types->patterns->pdata[i]);
-    bookmark_set(bookmark, BOOKMARK_EVENTS, types->str);
+    g_autofree char *types = spell_chosen_types(&app->focus);
+    bookmark_set(bookmark, BOOKMARK_EVENTS, types);
     g_autofree char *view = g_ascii_strdown(app->view->ops->name, -1);
     bookmark_set(bookmark, BOOKMARK_VIEW, view);
     g_autoptr(GKeyFile) state = g_key_file_new();

@@ -5,6 +5,7 @@
 
 struct screen_options {
     const char *view;  /* to open on; NULL for the first */
+    GKeyFile *state;   /* for that view, once the traces are indexed; may be NULL */
     const char *theme; /* NULL for the config's */
     bool is_ascii, has_mouse, shows_secrets;
     GTimeZone *zone;               /* NULL for the config's, or else the recording's */

@@ -232,8 +232,11 @@ static bool act_on_row(struct browser *browser, struct app *app, enum action act
 {
     if (action == ACTION_OPEN)
         drill_in(browser, app);
-    else if (action == ACTION_NEXT_VIEW || action == ACTION_FOLD)
+    else if (action == ACTION_NEXT_PANE || action == ACTION_PREVIOUS_PANE ||
+             action == ACTION_DETAILS)
         browser->is_in_stack = !browser->is_in_stack;
+    else if (action == ACTION_HOLDER)
+        go_to_holder(browser, app);
     else if (action == ACTION_COPY)
         copy_current(browser, app);
     else if (action == ACTION_COPY_EVENT)
@@ -249,11 +252,13 @@ static bool act(struct browser *browser, struct app *app, enum action action)
         go_back(browser, app);
     } else if (action == ACTION_FILTER) {
         open_search(browser, app);
-    } else if (action == ACTION_HELP || action == ACTION_REDRAW || action == ACTION_SUSPEND) {
+    } else if (action == ACTION_HELP || action == ACTION_REDRAW || action == ACTION_SUSPEND ||
+               action == ACTION_COPY_VIEW) {
         app_act(app, action);
     } else if (action == ACTION_QUIT) {
         app_close_overlay(app, &browser->overlay);
     } else if (action == ACTION_STACKS || action == ACTION_THREAD_DUMPS ||
+               action == ACTION_NEXT_VIEW || action == ACTION_PREVIOUS_VIEW ||
                (action >= ACTION_OVERVIEW && action <= ACTION_QUERY)) {
         app_close_overlay(app, &browser->overlay);
         app_act(app, action);
@@ -267,8 +272,6 @@ static bool act(struct browser *browser, struct app *app, enum action action)
 static void take_key(struct overlay *overlay, struct app *app, gunichar key)
 {
     struct browser *browser = (struct browser *)overlay;
-    if (key == 'o' && browser->shown->len > 0)
-        go_to_holder(browser, app);
     for (enum action action = 0; action < ACTION_COUNT; action++)
         if (action_has_key(action, key) && act(browser, app, action))
             return;
@@ -286,7 +289,8 @@ static void clear(struct overlay *overlay)
 /* Takes `dumps`. */
 static void open_browser(struct app *app, GArray *dumps, unsigned dump)
 {
-    static const struct overlay_ops ops = {.draw = browser_draw, .key = take_key, .clear = clear};
+    static const struct overlay_ops ops = {
+        .draw = browser_draw, .key = take_key, .hints = browser_hints, .clear = clear};
     struct browser *browser = g_new(struct browser, 1);
     *browser = (struct browser){
         .dumps = dumps, .dump = dump, .search = g_strdup(""), .shown = g_ptr_array_new()};
@@ -294,8 +298,12 @@ static void open_browser(struct app *app, GArray *dumps, unsigned dump)
     ask(browser, app);
 }
 
+/* A cursor that has never moved is at the start, when nothing has been seen yet. */
 void stacks_open(struct app *app)
 {
+    struct span range = focus_span(&app->focus, app->snapshot);
+    if (app->focus.cursor == whole_span(app->snapshot).from)
+        focus_move_cursor(&app->focus, app->snapshot, range.from + span_length(range) / 2);
     open_browser(app, NULL, 0);
 }
 

@@ -2,6 +2,7 @@
 
 #include "index/pauses/notices.h"
 #include "index/query/moment.h"
+#include "viewer/screen/address.h"
 #include "viewer/screen/live.h"
 #include "viewer/screen/saving.h"
 
@@ -60,7 +61,8 @@ void start_on_whole_trace(struct app *app)
 {
     const struct screen_options *options = app->options;
     if (((options->from || options->to) && !apply_range(app, &app->error)) ||
-        (options->filter && !apply_filter(app, &app->error)))
+        (options->filter && !apply_filter(app, &app->error)) ||
+        (options->state && !address_apply(app, options->state, &app->error)))
         app->should_quit = true;
     load_marks(app);
     g_autofree char *unrelated = unrelated_clocks_notice(app->snapshot);

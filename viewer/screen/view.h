@@ -1,6 +1,7 @@
 /* A view is a few callbacks and a row in views.c. It takes actions, not keys, and paints roles. */
 #pragma once
 
+#include "viewer/output/tabulation.h"
 #include "viewer/screen/actions.h"
 #include "viewer/screen/canvas.h"
 #include "viewer/user/bookmarks.h"
@@ -34,6 +35,10 @@ struct view_ops {
     /* Any key may be absent or hold anything. */
     void (*restore)(struct view *view, struct app *app, GKeyFile *state);
     void (*clear)(struct view *view);
+    /* Writes all the rows of the table that a saved state shows. Any thread may call it. */
+    bool (*tabulate)(const struct tabulation *table, GError **error);
+    /* Optional: whether letters are being typed rather than taken as keys. */
+    bool (*is_typing)(const struct view *view);
 };
 
 /*
@@ -45,6 +50,12 @@ struct view_ops {
 /* In the order of the tabs; ends with NULL. */
 extern const struct view_ops *const views[];
 
+/* In any case; NULL if there is none. */
+const struct view_ops *view_named(const char *name);
+
+/* The key of a view's state that holds the cursor's moment, where the state is for this trace. */
+#define STATE_CURSOR "cursor"
+
 /* Something drawn over the view, which gets all keys until it closes. */
 struct overlay {
     const struct overlay_ops *ops;
@@ -53,5 +64,7 @@ struct overlay {
 struct overlay_ops {
     void (*draw)(struct overlay *overlay, const struct app *app, struct canvas screen);
     void (*key)(struct overlay *overlay, struct app *app, gunichar key);
+    /* Optional: its own keys, which the help then leads with. */
+    const struct hint *(*hints)(const struct overlay *overlay);
     void (*clear)(struct overlay *overlay); /* the overlay itself is freed after */
 };

@@ -13,3 +13,11 @@ const struct view_ops *const views[] = {
     &overview_view, &timeline_view, &threads_view, &events_view, &safepoints_view,
     &flame_view,    &memory_view,   &query_view,   NULL,
 };
+
+const struct view_ops *view_named(const char *name)
+{
+    for (const struct view_ops *const *ops = views; *ops; ops++)
+        if (g_ascii_strcasecmp((*ops)->name, name) == 0)
+            return *ops;
+    return NULL;
+}

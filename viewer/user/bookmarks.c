@@ -54,8 +54,10 @@ const char *bookmark_view(const struct bookmark *bookmark)
 
 static void copy_state(GKeyFile *to, GKeyFile *from)
 {
-    static const char *const cursor_keys[] = {"at",     "event",   "line", "row",   "group-row",
-                                              "column", "feedlet", "pool", "gauge", NULL};
+    static const char *const cursor_keys[] = {"at",       "event",   "line",   "row",   "group-row",
+                                              "column",   "feedlet", "pool",   "gauge", "jvm",
+                                              "own-from", "own-to",  "run",    "table", "key",
+                                              "name",     "bar",     "object", NULL};
     g_auto(GStrv) keys = g_key_file_get_keys(from, VIEW_STATE, NULL, NULL);
     for (char **key = keys; key && *key; key++) {
         g_autofree char *value = g_key_file_get_value(from, VIEW_STATE, *key, NULL);
@@ -88,7 +90,7 @@ char *bookmark_summary(const struct bookmark *bookmark)
 {
     GString *line = g_string_new(bookmark->values[BOOKMARK_NOTE]);
     g_string_append_printf(line, "%s[%s]", line->len > 0 ? "  " : "", bookmark_view(bookmark));
-    static const char *const telling_keys[] = {"type", "report"};
+    static const char *const telling_keys[] = {"type", "report", "kind", "pane", "list"};
     for (size_t i = 0; i < G_N_ELEMENTS(telling_keys); i++) {
         g_autofree char *value =
             g_key_file_get_string(bookmark->view_state, VIEW_STATE, telling_keys[i], NULL);

@@ -13,9 +13,10 @@ enum {
     MOST_BYTES = 1 << 20
 };
 
-static char *history_path(void)
+static char *history_path(enum history_kind kind)
 {
-    return g_build_filename(g_get_user_state_dir(), "tine", "history", NULL);
+    return g_build_filename(g_get_user_state_dir(), "tine",
+                            kind == HISTORY_OF_FILTERS ? "filter-history" : "history", NULL);
 }
 
 static bool read_queries(GPtrArray *queries, const char *path, GError **error)
@@ -29,12 +30,34 @@ static bool read_queries(GPtrArray *queries, const char *path, GError **error)
     return document != NULL;
 }
 
-GPtrArray *history_load(void)
+struct typed_history typed_history_load(enum history_kind kind)
 {
-    g_autofree char *path = history_path();
-    GPtrArray *queries = g_ptr_array_new_with_free_func(g_free);
-    read_queries(queries, path, NULL);
-    return queries;
+    g_autofree char *path = history_path(kind);
+    struct typed_history history = {.kind = kind,
+                                    .entries = g_ptr_array_new_with_free_func(g_free)};
+    read_queries(history.entries, path, NULL);
+    return history;
+}
+
+void typed_history_clear(struct typed_history *history)
+{
+    g_clear_pointer(&history->entries, g_ptr_array_unref);
+    g_clear_pointer(&history->draft, g_free);
+}
+
+const char *typed_history_step(struct typed_history *history, const char *typed, bool is_back)
+{
+    const GPtrArray *entries = history->entries;
+    if (history->back == (is_back ? entries->len : 0))
+        return NULL;
+    if (history->back == 0) {
+        g_free(history->draft);
+        history->draft = g_strdup(typed);
+        /* The latest is often what the editor holds already. */
+        history->back = entries->len > 1 && strcmp(typed, entries->pdata[entries->len - 1]) == 0;
+    }
+    history->back = is_back ? history->back + 1 : history->back - 1;
+    return history->back ? entries->pdata[entries->len - history->back] : history->draft;
 }
 
 static void make_latest(GPtrArray *queries, const char *query)
@@ -50,10 +73,11 @@ static void make_latest(GPtrArray *queries, const char *query)
     g_ptr_array_remove_range(queries, 0, place);
 }
 
-bool history_add(GPtrArray *history, const char *query, GError **error)
+bool typed_history_add(struct typed_history *history, const char *text, GError **error)
 {
-    make_latest(history, query);
-    g_autofree char *path = history_path();
+    make_latest(history->entries, text);
+    history->back = 0;
+    g_autofree char *path = history_path(history->kind);
     g_autofree char *folder = g_path_get_dirname(path);
     g_autoptr(FolderLock) lock = folder_lock(folder, NULL);
     if (!lock)
@@ -63,7 +87,7 @@ bool history_add(GPtrArray *history, const char *query, GError **error)
     g_autoptr(GPtrArray) saved = g_ptr_array_new_with_free_func(g_free);
     if (!read_queries(saved, path, error))
         return false;
-    make_latest(saved, query);
+    make_latest(saved, text);
     g_autoptr(GArray) document = document_new(KIND);
     for (unsigned i = 0; i < saved->len; i++)
         document_add(document, QUERY_KEY, saved->pdata[i]);

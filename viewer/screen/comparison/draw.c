@@ -116,7 +116,7 @@ static void draw_headline(const struct panel *panel, struct canvas canvas)
     if (panel->is_partial)
         column = canvas_text(canvas, 0, column, ROLE_WARNING, " Only what was indexed by then.");
     if (comparison->notes->len > 0)
-        canvas_text(canvas, 0, column, ROLE_WARNING, " i says what was left out.");
+        canvas_text(canvas, 0, column, ROLE_WARNING, " A says what was left out.");
 }
 
 static void explain_emptiness(const struct panel *panel, struct canvas canvas)
@@ -171,7 +171,7 @@ void panel_draw(struct overlay *overlay, const struct app *app, struct canvas sc
                                               {0}};
     static const struct hint graph_hints[] = {
         {ACTION_OPEN, "zoom", NULL},           {ACTION_SAMPLE_KIND, "kind", NULL},
-        {ACTION_INVERT, "other widths", NULL}, {ACTION_NEXT_PANE, "table", NULL},
+        {ACTION_INVERT, "other widths", NULL}, {ACTION_NEXT_PANE, "table", "[/]"},
         {ACTION_BACK, "back", NULL},           {0}};
     struct panel *panel = (struct panel *)overlay;
     struct canvas canvas = app->body;

@@ -31,3 +31,4 @@ const struct stack_group *browser_group(const struct browser *browser);
 const struct thread_sighting *browser_sighting(const struct browser *browser);
 
 void browser_draw(struct overlay *overlay, const struct app *app, struct canvas screen);
+const struct hint *browser_hints(const struct overlay *overlay);

@@ -132,19 +132,24 @@ static void draw_stack(struct browser *browser, const struct app *app, struct ca
         canvas_text(canvas_take_right(&rule, 10), 0, 0, ROLE_ACCENT, " ↓ more ");
 }
 
-static void draw_keys(const struct browser *browser, const struct app *app, struct canvas screen)
+const struct hint *browser_hints(const struct overlay *overlay)
 {
+    static const struct hint of_dumps[] = {
+        {ACTION_HOLDER, "holder", NULL}, {ACTION_OPEN, "drill in", NULL},
+        {ACTION_DETAILS, "stack", NULL}, {ACTION_NEXT_ITEM, "dump", ",/."},
+        {ACTION_FILTER, "find", NULL},   {ACTION_COPY, "copy", "y/Y"},
+        {ACTION_BACK, "back", NULL},     {0}};
+    static const struct hint of_moments[] = {{ACTION_OPEN, "drill in", NULL},
+                                             {ACTION_DETAILS, "stack", NULL},
+                                             {ACTION_NEXT_ITEM, "time", ",/."},
+                                             {ACTION_FILTER, "find", NULL},
+                                             {ACTION_COPY, "copy", "y/Y"},
+                                             {ACTION_BACK, "back", NULL},
+                                             {0}};
+    const struct browser *browser = (const struct browser *)overlay;
     const struct thread_sighting *sighting = browser_sighting(browser);
     bool has_holder = sighting && sighting->dumped && sighting->dumped->holder;
-    const struct hint hints[] = {{ACTION_OPEN, browser->is_in_group ? "timeline" : "threads", NULL},
-                                 {ACTION_NEXT_VIEW, browser->is_in_stack ? "list" : "stack", NULL},
-                                 {ACTION_NEXT_ITEM, browser->dumps ? "dump" : "time", ",/."},
-                                 {ACTION_FILTER, "find", NULL},
-                                 {ACTION_COPY, "copy", "y/Y"},
-                                 {ACTION_BACK, "back", NULL},
-                                 {ACTION_OPEN, has_holder ? "holder" : NULL, "o"},
-                                 {0}};
-    chrome_draw_hints(app, screen, hints);
+    return browser->dumps ? of_dumps + !has_holder : of_moments;
 }
 
 static const char *why_empty(const struct browser *browser, const struct stacks_job *job)
@@ -164,7 +169,7 @@ void browser_draw(struct overlay *overlay, const struct app *app, struct canvas 
     const struct stacks_job *job = (const struct stacks_job *)browser->slot.answer;
     struct canvas canvas = app->body;
     canvas_clear(canvas);
-    draw_keys(browser, app, screen);
+    chrome_draw_hints(app, screen, browser_hints(overlay));
     if (!job) {
         canvas_notice(canvas, "Gathering the stacks.");
         return;

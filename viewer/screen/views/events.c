@@ -7,6 +7,7 @@
 #include "viewer/screen/views/events/grouped.h"
 #include "viewer/screen/views/events/rows.h"
 #include "viewer/screen/views/events/saved.h"
+#include "viewer/screen/views/events/tabulate.h"
 #include "viewer/screen/views/events/types.h"
 
 enum {
@@ -146,6 +147,13 @@ static bool act_in_pane(struct events *events, struct app *app, enum action acti
     return true;
 }
 
+static void switch_pane(struct events *events, const struct app *app, bool is_forward)
+{
+    unsigned count =
+        events->groups.column || is_empty(events, app) ? PANE_DETAILS : PANE_DETAILS + 1;
+    events->pane = (events->pane + (is_forward ? 1 : count - 1)) % count;
+}
+
 static bool act(struct view *view, struct app *app, enum action action)
 {
     struct events *events = (struct events *)view;
@@ -161,6 +169,8 @@ static bool act(struct view *view, struct app *app, enum action action)
         choose_column(events, app, PURPOSE_GROUP);
     else if (action == ACTION_COLUMNS)
         choose_column(events, app, events->groups.column ? PURPOSE_MEASURE : PURPOSE_SHOW);
+    else if (action == ACTION_PREVIOUS_PANE || action == ACTION_NEXT_PANE)
+        switch_pane(events, app, action == ACTION_NEXT_PANE);
     else if (action == ACTION_BACK && events->pane != PANE_TYPES && app->places.length == 0)
         events->pane = PANE_TYPES;
     else
@@ -172,32 +182,34 @@ static const struct hint *hints(const struct view *view)
 {
     static const struct hint types[] = {{ACTION_OPEN, "table", NULL},
                                         {ACTION_CHOOSE_TYPE, "find a type", NULL},
-                                        {ACTION_SORT_LEFT, "by name, count", "< >"},
+                                        {ACTION_SORT_LEFT, "by name, count", "</>"},
                                         {ACTION_FILTER, "filter", NULL},
                                         {ACTION_GROUP_BY, "group by", NULL},
                                         {0}};
     static const struct hint rows[] = {{ACTION_DETAILS, "details", NULL},
-                                       {ACTION_SORT_LEFT, "sort", "< >"},
+                                       {ACTION_SORT_LEFT, "sort", "</>"},
                                        {ACTION_GROUP, "group", NULL},
-                                       {ACTION_INCLUDE, "only, not", "i x"},
+                                       {ACTION_INCLUDE, "only, not", "i/x"},
                                        {ACTION_CHOOSE_TYPE, "type", NULL},
                                        {ACTION_COLUMNS, "columns", NULL},
                                        {ACTION_OPEN, "timeline", NULL},
                                        {ACTION_FILTER, "filter", NULL},
-                                       {ACTION_NEXT_MATCH, "same value", "n N"},
-                                       {ACTION_COPY, "copy cell, event", "y Y"},
+                                       {ACTION_NEXT_PANE, "pane", "[/]"},
+                                       {ACTION_GROUP_BY, "group by", NULL},
+                                       {ACTION_NEXT_MATCH, "same value", "n/N"},
+                                       {ACTION_COPY, "copy cell, event", "y/Y"},
                                        {0}};
     static const struct hint groups[] = {{ACTION_OPEN, "events", NULL},
-                                         {ACTION_SORT_LEFT, "sort", "< >"},
+                                         {ACTION_SORT_LEFT, "sort", "</>"},
                                          {ACTION_COLUMNS, "figures of", NULL},
                                          {ACTION_GROUP, "ungroup", NULL},
                                          {ACTION_GROUP_BY, "group by", NULL},
-                                         {ACTION_INCLUDE, "only, not", "i x"},
+                                         {ACTION_INCLUDE, "only, not", "i/x"},
                                          {0}};
     static const struct hint details[] = {
-        {ACTION_BACK, "table", NULL},         {ACTION_NEXT_ITEM, "events", ", ."},
-        {ACTION_INCLUDE, "only, not", "i x"}, {ACTION_RIGHT, "in full", NULL},
-        {ACTION_COPY, "copy", "y Y"},         {ACTION_GROUP, "group", NULL},
+        {ACTION_BACK, "table", NULL},         {ACTION_NEXT_ITEM, "events", ",/."},
+        {ACTION_INCLUDE, "only, not", "i/x"}, {ACTION_RIGHT, "in full", NULL},
+        {ACTION_COPY, "copy", "y/Y"},         {ACTION_GROUP, "group", NULL},
         {ACTION_OPEN, "timeline", NULL},      {0}};
     const struct events *events = (const struct events *)view;
     if (events->pane == PANE_TYPES)
@@ -229,4 +241,5 @@ const struct view_ops events_view = {.name = "Events",
                                      .hints = hints,
                                      .save = events_save,
                                      .restore = events_restore,
-                                     .clear = clear};
+                                     .clear = clear,
+                                     .tabulate = events_tabulate};

@@ -8,6 +8,7 @@
 #include "viewer/screen/views/flame/saved.h"
 #include "viewer/screen/views/flame/subject.h"
 #include "viewer/screen/views/flame/tables.h"
+#include "viewer/screen/views/flame/tabulate.h"
 
 const struct flame_pane_ops *const flame_panes[FLAME_PANE_COUNT] = {
     [FLAME_GRAPH] = &flame_graph_pane,
@@ -120,7 +121,14 @@ static bool act(struct view *view, struct app *app, enum action action)
 
 static const struct hint *hints(const struct view *view)
 {
-    return flame_panes[((const struct flame *)view)->pane]->hints;
+    static const struct hint empty[] = {{ACTION_SAMPLE_KIND, "kind", NULL},
+                                        {ACTION_CLEAR, "drop the selection", NULL},
+                                        {ACTION_NEXT_PANE, "pane", "[/]"},
+                                        {0}};
+    const struct flame *flame = (const struct flame *)view;
+    const struct profile *profile = flame_profile(flame);
+    bool is_empty = profile && profile->paths->len == 0 && !flame_survey(flame)->has_edges;
+    return is_empty ? empty : flame_panes[flame->pane]->hints;
 }
 
 static void clear(struct view *view)
@@ -144,4 +152,5 @@ const struct view_ops flame_view = {
     .save = flame_save,
     .restore = flame_restore,
     .clear = clear,
+    .tabulate = flame_tabulate,
 };

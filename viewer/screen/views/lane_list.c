@@ -263,6 +263,17 @@ enum state lane_list_state(const struct lane_list *list, const struct lane *lane
     return timeline_cell_state(&cells[column], lane->members ? lane->members->len : 1);
 }
 
+/* Its name gives way, and its size in brackets stays whole. */
+static void draw_pool_label(struct canvas line, const char *label)
+{
+    const char *size = g_strrstr(label, " (");
+    g_autofree char *name = g_strndup(label, (size_t)(size - label));
+    g_autofree char *safe = safe_text(name);
+    int width = CLAMP(line.width - text_width(size), 0, text_width(safe));
+    canvas_cell(line, 0, 0, width, ROLE_STRONG, name, FIT_KEEP_BOTH);
+    canvas_text(line, 0, width, ROLE_STRONG, size);
+}
+
 void lane_list_draw_labels(const struct lane_list *list, struct canvas canvas, bool has_cursor)
 {
     for (int row = 0; row < canvas.height; row++) {
@@ -273,8 +284,11 @@ void lane_list_draw_labels(const struct lane_list *list, struct canvas canvas, b
         int indent = MARKER_WIDTH + lane->is_in_pool;
         if (lane->members)
             canvas_text(canvas, row, 1, ROLE_ACCENT, lane->is_unfolded ? "▾" : "▸");
-        canvas_cell(canvas, row, indent, canvas.width - indent - 1,
-                    lane->members ? ROLE_STRONG : ROLE_TEXT, label, FIT_KEEP_BOTH);
+        if (lane->members)
+            draw_pool_label(canvas_part(canvas, row, indent, canvas.width - 1), label);
+        else
+            canvas_cell(canvas, row, indent, canvas.width - indent - 1, ROLE_TEXT, label,
+                        FIT_KEEP_BOTH);
         if (has_cursor && list->list.top + row == list->list.row) {
             canvas_text(canvas, row, 0, ROLE_TEXT, ">");
             canvas_restyle(canvas, row, 0, canvas.width - 1, ROLE_CURSOR);

@@ -2,6 +2,10 @@
 
 #include <inttypes.h>
 
+enum {
+    MILLION = 1000000
+};
+
 /* Roughly the time that one sample, and one event of any kind, stands for. */
 #define SAMPLE_NANOSECONDS 2e7
 #define EVENT_NANOSECONDS 1e5
@@ -192,6 +196,11 @@ char *jvm_prefix(const struct snapshot *snapshot, uint32_t jvm_id)
                : g_strdup_printf("[JVM %" PRIu32 "] ", jvm_id);
 }
 
+struct spelling spell_brief_count(int64_t count)
+{
+    return count < MILLION ? spell_count(count) : spell("%.1f M", (double)count / MILLION);
+}
+
 char *lane_label(const struct snapshot *snapshot, const struct lane *lane)
 {
     if (lane->feedlet == 0)
@@ -200,7 +209,8 @@ char *lane_label(const struct snapshot *snapshot, const struct lane *lane)
         lane->is_in_pool ? g_strdup("") : jvm_prefix(snapshot, jvm_of(snapshot, lane->feedlet));
     const struct feedlet *feedlet = snapshot_feedlet(snapshot, lane->feedlet);
     if (lane->members)
-        return g_strdup_printf("%s%s (%u)", jvm, lane->name, lane->members->len);
+        return g_strdup_printf("%s%s (%s)", jvm, lane->name,
+                               spell_brief_count(lane->members->len).text);
     if (!*lane->name || (lane->is_in_pool && !feedlet->pool))
         return g_strdup_printf("%s%s#%" PRId64, jvm, lane->name,
                                feedlet->java_id ? feedlet->java_id : feedlet->os_id);

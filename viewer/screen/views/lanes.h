@@ -3,6 +3,7 @@
 #pragma once
 
 #include "index/query/thread_totals.h"
+#include "index/spelling.h"
 
 enum lane_order {
     LANES_BY_INTEREST,
@@ -47,6 +48,9 @@ int64_t thread_figure(const struct thread_total *total, enum lane_order order);
 
 /* Its threads, for a selection. */
 GArray *lane_feedlets(const struct lane *lane);
+
+/* "12,345" or "1.2 M". */
+struct spelling spell_brief_count(int64_t count);
 
 /* "http-exec (200)" or "main", marked with its JVM if there are several. */
 char *lane_label(const struct snapshot *snapshot, const struct lane *lane);

@@ -18,6 +18,15 @@ static struct view *part_new(const struct view_ops *ops)
     return part;
 }
 
+static bool has_objects(const struct snapshot *snapshot)
+{
+    for (unsigned i = 0; i < snapshot->types->len; i++)
+        if (((const struct event_type *)snapshot->types->pdata[i])->meaning->role ==
+            ROLE_ALLOCATION)
+            return true;
+    return false;
+}
+
 static struct view *choose_part(struct view *view, const struct app *app)
 {
     struct memory_view *memory = (struct memory_view *)view;
@@ -25,11 +34,7 @@ static struct view *choose_part(struct view *view, const struct app *app)
         memory->objects = part_new(&object_memory_view);
         memory->sampled = part_new(&sampled_memory_view);
     }
-    memory->follows_objects = false;
-    for (unsigned i = 0; i < app->snapshot->types->len; i++) {
-        const struct event_type *type = app->snapshot->types->pdata[i];
-        memory->follows_objects |= type->meaning->role == ROLE_ALLOCATION;
-    }
+    memory->follows_objects = has_objects(app->snapshot);
     return memory->follows_objects ? memory->objects : memory->sampled;
 }
 
@@ -81,6 +86,13 @@ static void restore(struct view *view, struct app *app, GKeyFile *state)
     memory->sampled->ops->restore(memory->sampled, app, state);
 }
 
+static bool tabulate(const struct tabulation *table, GError **error)
+{
+    const struct view_ops *part =
+        has_objects(table->snapshot) ? &object_memory_view : &sampled_memory_view;
+    return part->tabulate(table, error);
+}
+
 static void part_free(struct view *part)
 {
     part->ops->clear(part);
@@ -105,4 +117,5 @@ const struct view_ops memory_view = {
     .save = save,
     .restore = restore,
     .clear = clear,
+    .tabulate = tabulate,
 };

@@ -23,7 +23,7 @@ struct period_dialogue {
     struct oscilloscope *scope;
 };
 
-const struct hint oscilloscope_hints[] = {{ACTION_SHORTER_PERIOD, "nudge", "[/]"},
+const struct hint oscilloscope_hints[] = {{ACTION_SHORTER_PERIOD, "nudge", "(/)"},
                                           {ACTION_HALVE_PERIOD, "halve, double", "{/}"},
                                           {ACTION_SET_PERIOD, "period", NULL},
                                           {ACTION_OPEN, "go there", NULL},

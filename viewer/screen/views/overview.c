@@ -2,6 +2,7 @@
 
 #include "index/findings/findings.h"
 #include "index/findings/wording.h"
+#include "viewer/output/finding_text.h"
 #include "viewer/output/safe_text.h"
 #include "viewer/screen/views/overview/cards.h"
 #include "viewer/screen/views/overview/identity.h"
@@ -210,6 +211,17 @@ static void clear(struct view *view)
     slot_clear(&((struct overview *)view)->slot);
 }
 
+static bool tabulate(const struct tabulation *table, G_GNUC_UNUSED GError **error)
+{
+    g_autoptr(GPtrArray) findings =
+        findings_find(table->snapshot, table->selection, table->progress);
+    if (findings && !table->shows_secrets)
+        findings_mask_secrets(findings);
+    if (findings)
+        findings_write_rows(table->result, findings);
+    return true;
+}
+
 const struct view_ops overview_view = {
     .name = "Overview",
     .shown_by = ACTION_OVERVIEW,
@@ -221,4 +233,5 @@ const struct view_ops overview_view = {
     .save = save,
     .restore = restore,
     .clear = clear,
+    .tabulate = tabulate,
 };

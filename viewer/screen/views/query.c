@@ -1,6 +1,8 @@
 /* The Query view: SQL or a report, and its rows. */
 #include "viewer/screen/views/query.h"
 
+#include "index/reports/reports.h"
+#include "index/sql/complete.h"
 #include "viewer/screen/views/query_state.h"
 #include "viewer/screen/widgets/pager.h"
 
@@ -68,10 +70,10 @@ static const struct sql_cell *current_row(const struct query_view *query)
     return rows && !rows->error ? query_rows_at(rows, rows->is_form ? 0 : query->list.row) : NULL;
 }
 
-static void show_row(const struct query_view *query, struct app *app, const struct sql_cell *row)
+static char *row_text(const struct query_view *query, const struct sql_cell *row)
 {
     const struct query_rows *rows = query_answer(query);
-    g_autoptr(GString) text = g_string_new(NULL);
+    GString *text = g_string_new(NULL);
     for (unsigned i = 0; i < rows->columns->len; i++) {
         g_autofree char *value = query_rows_spell(rows, i, row[i]);
         const char *name = query_rows_column(rows, i)->name;
@@ -79,7 +81,19 @@ static void show_row(const struct query_view *query, struct app *app, const stru
         bool has_lines = g_string_replace(lines, "\n", "\n    ", 0) > 0;
         g_string_append_printf(text, "%s:%s%s\n", name, has_lines ? "\n    " : " ", lines->str);
     }
-    pager_open(app, "Row", text->str);
+    return g_string_free(text, false);
+}
+
+static void show_row(const struct query_view *query, struct app *app, const struct sql_cell *row)
+{
+    g_autofree char *text = row_text(query, row);
+    pager_open(app, "Row", text);
+}
+
+static void copy_row(const struct query_view *query, struct app *app, const struct sql_cell *row)
+{
+    g_autofree char *text = row_text(query, row);
+    app_copy(app, text);
 }
 
 /* From the column of that name, or else from the first with that unit. */
@@ -157,8 +171,10 @@ static bool act_on_rows(struct query_view *query, struct app *app, enum action a
     const struct sql_cell *row = current_row(query);
     if (row && action == ACTION_OPEN)
         open_row(query, app, row);
-    else if (row && action == ACTION_SHOW_ROW)
+    else if (row && action == ACTION_DETAILS)
         show_row(query, app, row);
+    else if (row && action == ACTION_COPY_EVENT)
+        copy_row(query, app, row);
     else if (row && action == ACTION_COPY)
         copy_cell(query, app, row);
     else if (query_answer(query) && (action == ACTION_SORT_LEFT || action == ACTION_SORT_RIGHT))
@@ -197,15 +213,12 @@ static const struct hint *hints(const struct view *view)
         {ACTION_SCHEMA, "tables", "^T"},   {ACTION_REPORTS, "reports", "^O"},
         {ACTION_BACK, "leave", NULL},      {ACTION_EDIT_QUERY, "new line", "^J"},
         {ACTION_HISTORY, "history", "^R"}, {0}};
-    static const struct hint browsing[] = {{ACTION_EDIT_QUERY, "edit", NULL},
-                                           {ACTION_OPEN, "open", NULL},
-                                           {ACTION_REPORTS, "reports", NULL},
-                                           {ACTION_SCHEMA, "tables", NULL},
-                                           {ACTION_SORT_LEFT, "sort", "</>"},
-                                           {ACTION_SHOW_ROW, "row", NULL},
-                                           {ACTION_COPY, "copy", NULL},
-                                           {ACTION_FILTER, "filter", NULL},
-                                           {0}};
+    static const struct hint browsing[] = {
+        {ACTION_EDIT_QUERY, "edit", NULL},      {ACTION_OPEN, "open", NULL},
+        {ACTION_REPORTS, "reports", NULL},      {ACTION_SCHEMA, "tables", NULL},
+        {ACTION_SORT_LEFT, "sort", "</>"},      {ACTION_DETAILS, "row", NULL},
+        {ACTION_COPY, "copy cell, row", "y/Y"}, {ACTION_SAVE_TABLE, "save", NULL},
+        {ACTION_FILTER, "filter", NULL},        {0}};
     return ((const struct query_view *)view)->is_browsing ? browsing : editing;
 }
 
@@ -248,13 +261,50 @@ static void clear(struct view *view)
     editor_clear(&query->editor);
     mistake_clear(&query->mistake);
     g_free(query->suggestions);
-    g_clear_pointer(&query->history, g_ptr_array_unref);
-    g_free(query->draft);
+    typed_history_clear(&query->history);
     g_free(query->question.sql);
     g_free(query->question.report);
     slot_clear(&query->rows);
     g_clear_pointer(&query->schema, sql_close);
     g_clear_pointer(&query->schema_snapshot, snapshot_unref);
+}
+
+char *query_in_saved_order(const char *query, GKeyFile *state)
+{
+    int column = g_key_file_get_integer(state, VIEW_STATE, "sort", NULL);
+    bool is_descending = g_key_file_get_boolean(state, VIEW_STATE, "descending", NULL);
+    return sql_ordered(query, (unsigned)MAX(column, 0), is_descending);
+}
+
+static bool tabulate_report(const struct tabulation *table, const char *name, GError **error)
+{
+    g_autoptr(ReportList) list = report_list_load();
+    const struct report *found = report_find(list, name, error);
+    if (!found)
+        return false;
+    struct report report = *found;
+    g_autofree char *text = report.text = query_in_saved_order(found->text, table->state);
+    g_autoptr(ReportRun) run = report_start(&report, table->snapshot, table->selection,
+                                            table->shows_secrets, table->progress, error);
+    return run && result_write_statement(table->result, run->statement, error);
+}
+
+static bool tabulate(const struct tabulation *table, GError **error)
+{
+    g_autofree char *sql = tabulation_text(table, "sql", NULL);
+    g_autofree char *report = tabulation_text(table, "report", NULL);
+    g_autofree char *ordered = sql ? query_in_saved_order(sql, table->state) : NULL;
+    if (sql)
+        return tabulate_sql(table, ordered, error);
+    return report ? tabulate_report(table, report, error)
+                  : fail(error, TINE_ERROR_USAGE, "no query has been run");
+}
+
+/* An empty editor passes the program's keys on. */
+static bool is_typing(const struct view *view)
+{
+    const struct query_view *query = (const struct query_view *)view;
+    return !query->is_browsing && query->editor.text && query->editor.text->len > 0;
 }
 
 const struct view_ops query_view = {
@@ -269,4 +319,6 @@ const struct view_ops query_view = {
     .save = save,
     .restore = restore,
     .clear = clear,
+    .tabulate = tabulate,
+    .is_typing = is_typing,
 };

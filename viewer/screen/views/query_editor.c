@@ -11,7 +11,7 @@ void query_prepare(struct query_view *query)
     if (query->editor.text)
         return;
     editor_init(&query->editor, "");
-    query->history = history_load();
+    query->history = typed_history_load(HISTORY_OF_QUERIES);
 }
 
 struct sql_session *query_schema(struct query_view *query, const struct app *app)
@@ -36,8 +36,8 @@ static void remember(struct query_view *query, struct app *app)
 {
     g_autofree char *text = g_strstrip(g_strdup(query->editor.text->str));
     g_autoptr(GError) error = NULL;
-    query->history_back = 0;
-    if (*text && !history_add(query->history, text, &error))
+    query->history.back = 0;
+    if (*text && !typed_history_add(&query->history, text, &error))
         app_say(app, ROLE_WARNING, "History is not saved: %s", error->message);
 }
 
@@ -59,20 +59,9 @@ void query_submit(struct query_view *query, struct app *app)
 
 static void walk_history(struct query_view *query, bool is_back)
 {
-    const GPtrArray *history = query->history;
-    if (is_back ? query->history_back == history->len : query->history_back == 0)
-        return;
-    if (query->history_back == 0) {
-        g_free(query->draft);
-        query->draft = g_strdup(query->editor.text->str);
-        /* After a run, the editor holds the latest already. */
-        query->history_back =
-            history->len > 1 && strcmp(query->draft, history->pdata[history->len - 1]) == 0;
-    }
-    query->history_back = is_back ? query->history_back + 1 : query->history_back - 1;
-    query_edit(query, 0, query->editor.text->len,
-               query->history_back ? history->pdata[history->len - query->history_back]
-                                   : query->draft);
+    const char *text = typed_history_step(&query->history, query->editor.text->str, is_back);
+    if (text)
+        query_edit(query, 0, query->editor.text->len, text);
 }
 
 static struct sql_completion completion_at_caret(struct query_view *query, const struct app *app)
@@ -116,7 +105,7 @@ static void abandon_text(struct query_view *query, struct app *app)
 static bool is_for_the_program(gunichar key)
 {
     return key == PRESS_ESCAPE || key == CONTROL('C') || key == PRESS_ENTER ||
-           key == PRESS_BACK_TAB || (key < 0x80 && strchr("\t0123456789qrTX?:;'/!", (int)key));
+           key == PRESS_BACK_TAB || (key < 0x80 && strchr("\t0123456789qrTX?:;'/!$", (int)key));
 }
 
 static bool take_command_key(struct query_view *query, struct app *app, gunichar key)

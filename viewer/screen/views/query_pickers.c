@@ -70,9 +70,10 @@ void query_pick_history(struct query_view *query, struct app *app)
     struct query_picker *list = open_list(query, app, &inserting_ops, "History");
     list->start = 0;
     list->end = query->editor.text->len;
-    for (unsigned i = query->history->len; i > 0; i--) {
-        g_autofree char *line = g_strdelimit(g_strdup(query->history->pdata[i - 1]), "\n", ' ');
-        add(list, "", line, query->history->pdata[i - 1]);
+    for (unsigned i = query->history.entries->len; i > 0; i--) {
+        g_autofree char *line =
+            g_strdelimit(g_strdup(query->history.entries->pdata[i - 1]), "\n", ' ');
+        add(list, "", line, query->history.entries->pdata[i - 1]);
     }
 }
 

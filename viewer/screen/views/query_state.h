@@ -6,6 +6,7 @@
 #include "viewer/screen/views/query_rows.h"
 #include "viewer/screen/widgets/editor.h"
 #include "viewer/screen/widgets/list.h"
+#include "viewer/user/history.h"
 
 struct query_view {
     struct view view;
@@ -13,9 +14,7 @@ struct query_view {
     bool is_browsing;       /* keys go to the rows rather than to the editor */
     struct mistake mistake; /* in the editor's text */
     char *suggestions;      /* what Tab could make of the word that is being typed */
-    GPtrArray *history;
-    unsigned history_back; /* how many queries back the editor is */
-    char *draft;           /* what it held before it went back */
+    struct typed_history history;
 
     struct question question;
     struct slot rows; /* struct query_rows */

@@ -6,6 +6,8 @@
 #include "viewer/screen/views/safepoints/chart.h"
 #include "viewer/screen/views/safepoints/page.h"
 #include "viewer/screen/views/safepoints/panes.h"
+#include "viewer/screen/views/safepoints/tabulate.h"
+#include "viewer/screen/widgets/pager.h"
 
 enum {
     LONG_STEP = 10 /* columns */
@@ -107,13 +109,26 @@ static void switch_kind(struct safepoints_view *view, struct app *app)
     forget_choice(view);
 }
 
-static void copy_pause(const struct safepoints_view *view, struct app *app)
+/* NULL until the chosen pause is known. */
+static char *pause_text(const struct safepoints_view *view, const struct app *app)
 {
     const struct details_job *details = safepoints_details(view);
     struct time_style style = safepoints_time_style(view, app);
-    g_autofree char *text = details ? pause_card_text(details, &style) : NULL;
+    return details ? pause_card_text(details, &style) : NULL;
+}
+
+static void copy_pause(const struct safepoints_view *view, struct app *app)
+{
+    g_autofree char *text = pause_text(view, app);
     if (text)
         app_copy(app, text);
+}
+
+static void show_pause(const struct safepoints_view *view, struct app *app)
+{
+    g_autofree char *text = pause_text(view, app);
+    if (text)
+        pager_open(app, "Pause", text);
 }
 
 static bool choose_pause(struct safepoints_view *view, struct app *app, enum action action)
@@ -141,7 +156,8 @@ static bool change_range(struct safepoints_view *view, struct app *app, enum act
 {
     struct snapshot extent = safepoints_extent(view, app);
     bool is_about_choice = action == ACTION_ZOOM_IN || action == ACTION_ZOOM_OUT ||
-                           action == ACTION_FIT || action == ACTION_SET_MARK;
+                           action == ACTION_FIT || action == ACTION_SET_MARK ||
+                           action == ACTION_LIST_EVENTS || action == ACTION_STACKS;
     if (is_about_choice && view->chosen.event_id)
         safepoints_choose(view, app, &view->chosen);
     if (action == ACTION_FIT && view->chosen.event_id) {
@@ -160,6 +176,8 @@ static bool act(struct view *base, struct app *app, enum action action)
         return false;
     if (action == ACTION_NEXT_PANE || action == ACTION_PREVIOUS_PANE)
         view->pane = (view->pane + (action == ACTION_NEXT_PANE ? 1 : PANE_COUNT - 1)) % PANE_COUNT;
+    else if (action == ACTION_DETAILS)
+        show_pause(view, app);
     else if (action == ACTION_OPEN)
         open_row(view, app);
     else if (action == ACTION_NEXT_JVM)
@@ -168,7 +186,7 @@ static bool act(struct view *base, struct app *app, enum action action)
         switch_kind(view, app);
     else if (action == ACTION_NOTICES)
         safepoints_show_notices(view, app);
-    else if (action == ACTION_COPY)
+    else if (action == ACTION_COPY || action == ACTION_COPY_EVENT)
         copy_pause(view, app);
     else
         return choose_pause(view, app, action) || change_range(view, app, action) ||
@@ -180,7 +198,7 @@ static bool act(struct view *base, struct app *app, enum action action)
 static const struct hint *hints(const struct view *base)
 {
     static const struct hint all[] = {{ACTION_NEXT_JVM, "JVM", NULL},
-                                      {ACTION_NEXT_PANE, "pane", NULL},
+                                      {ACTION_NEXT_PANE, "pane", "[/]"},
                                       {ACTION_NEXT_ITEM, "pause", ",/."},
                                       {ACTION_LONGEST, "longest", NULL},
                                       {ACTION_ZOOM_IN, "zoom", "w/s"},
@@ -189,8 +207,13 @@ static const struct hint *hints(const struct view *base)
                                       {ACTION_FIT, "fit", NULL},
                                       {ACTION_PAUSE_KIND, "GC pauses or safepoints", NULL},
                                       {ACTION_FILTER, "filter", NULL},
+                                      {ACTION_STACKS, "stacks then", NULL},
+                                      {ACTION_NOTICES, "about the figures", NULL},
                                       {ACTION_BACK, "back", NULL},
                                       {0}};
+    static const struct hint empty[] = {{ACTION_REPORTS, "reports", NULL}, {0}};
+    if (!((const struct safepoints_view *)base)->jvm_id)
+        return empty;
     const struct job *latest = ((const struct safepoints_view *)base)->notices.answer;
     return latest && latest->snapshot->jvms->len > 1 ? all : all + 1;
 }
@@ -221,16 +244,12 @@ static int64_t saved_number(GKeyFile *state, const char *key, int64_t least, int
 static void restore(struct view *base, struct app *app, GKeyFile *state)
 {
     struct safepoints_view *view = (struct safepoints_view *)base;
-    g_autofree char *name = g_key_file_get_string(state, VIEW_STATE, "pane", NULL);
-    for (enum pane pane = 0; pane < PANE_COUNT; pane++)
-        if (g_strcmp0(name, pane_name(pane)) == 0)
-            view->pane = pane;
+    view->pane = saved_pane(state);
     view->lists[view->pane].row = saved_number(state, "row", 0, INT_MAX);
     view->jvm_id = (uint32_t)saved_number(state, "jvm", 0, app->snapshot->jvms->len);
     view->is_jvm_kept = view->jvm_id != 0;
     view->prefers_gc = g_key_file_get_boolean(state, VIEW_STATE, "gc", NULL);
-    struct span own = {saved_number(state, "own-from", TS_LEAST, TS_GREATEST),
-                       saved_number(state, "own-to", TS_LEAST, TS_GREATEST)};
+    struct span own = saved_own_range(state);
     view->own_time = (struct focus){.is_zoomed = own.from < own.to, .range = own};
     forget_choice(view);
     if (g_key_file_has_key(state, VIEW_STATE, "at", NULL))
@@ -249,4 +268,5 @@ const struct view_ops safepoints_view = {
     .save = save,
     .restore = restore,
     .clear = safepoints_clear,
+    .tabulate = safepoints_tabulate,
 };

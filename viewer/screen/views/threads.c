@@ -2,7 +2,9 @@
 
 #include "viewer/output/safe_text.h"
 #include "viewer/screen/mouse.h"
+#include "viewer/screen/narrowing.h"
 #include "viewer/screen/views/lane_list.h"
+#include "viewer/screen/views/threads_table.h"
 #include "viewer/screen/widgets/grid.h"
 #include "viewer/screen/widgets/histogram.h"
 
@@ -46,7 +48,7 @@ static struct threads_layout lay_out(const struct threads_view *threads, struct 
     struct threads_layout layout = {.titles = canvas_take_top(&body, 1)};
     layout.details = canvas_take_bottom(&body, CLAMP(body.height * 2 / 5, 5, 16));
     layout.rows = body;
-    layout.label_width = CLAMP(lane_list_label_width(&threads->lanes), 12, body.width / 6 + 7);
+    layout.label_width = CLAMP(lane_list_label_width(&threads->lanes), 12, body.width / 6 + 11);
     layout.last_figure = body.width >= WIDE_SCREEN ? LANES_BY_LONGEST : LANES_BY_WAITING;
     int figures = (int)(layout.last_figure - LANES_BY_NAME) * FIGURE_WIDTH;
     layout.strip_left = MIN(layout.label_width + figures + 3, body.width - 2);
@@ -110,12 +112,7 @@ static struct spelling spell_figure(const struct thread_total *total, enum lane_
     int64_t number = thread_figure(total, figure);
     if (number == 0)
         return (struct spelling){"-"};
-    if (figure > LANES_BY_SAMPLES)
-        return spell_span(number);
-    struct spelling count = spell_count(number);
-    if (strlen(count.text) >= FIGURE_WIDTH)
-        g_snprintf(count.text, sizeof count.text, "%.1f M", (double)number / 1e6);
-    return count;
+    return figure > LANES_BY_SAMPLES ? spell_span(number) : spell_brief_count(number);
 }
 
 static void draw_figures(const struct threads_view *threads, const struct threads_layout *layout,
@@ -179,8 +176,8 @@ static void draw_types(const GArray *all, unsigned current, struct canvas canvas
                         -1};
     grid_draw(&grid, canvas, &(unsigned){0});
     canvas_take_top(&canvas, 1);
-    mouse_offer_rows_by(canvas, grid.row_count, grid.cursor_row, ACTION_PREVIOUS_ITEM,
-                        ACTION_NEXT_ITEM);
+    mouse_offer_rows_by(canvas, grid.row_count, grid.cursor_row, ACTION_PREVIOUS_PANE,
+                        ACTION_NEXT_PANE);
 }
 
 static void draw_caption(const struct durations *durations, int bar, struct canvas line)
@@ -241,26 +238,18 @@ static void narrow_to_bar(struct app *app, int bar)
         g_strconcat("dur < ", spell_bound(duration_bar_start((unsigned)bar + 1)).text, NULL);
     g_autofree char *term = g_strdup_printf(
         "dur >= %s and %s", spell_bound(duration_bar_start((unsigned)bar)).text, below);
-    const struct filter *old = app->focus.filter;
-    g_autofree char *text = filter_conjoin(old ? filter_text(old) : NULL, bar > 0 ? term : below);
-    g_autoptr(Filter) filter =
-        filter_compile_in_zone(text, app->snapshot, app->options->zone, NULL);
-    if (filter)
-        focus_set_filter(&app->focus, filter);
+    narrow(app, bar > 0 ? term : below);
 }
 
 static void list_events(struct threads_view *threads, struct app *app, const struct lane *lane)
 {
-    g_autoptr(GKeyFile) state = g_key_file_new();
     const struct durations *durations = shown_durations(threads, &(unsigned){0});
     int bar = threads->durations.pending ? NO_BAR : shown_bar(threads, durations);
     app_remember(app);
     lane_list_choose(&threads->lanes, lane, &app->focus);
-    if (bar != NO_BAR) {
-        g_key_file_set_string(state, VIEW_STATE, "type", durations->type->name);
+    if (bar != NO_BAR)
         narrow_to_bar(app, bar);
-    }
-    app_show(app, "Events", state);
+    show_events_of(app, bar != NO_BAR ? durations->type->name : NULL);
 }
 
 static void copy_row(const struct threads_view *threads, struct app *app, const struct lane *lane)
@@ -282,9 +271,9 @@ static bool act_on_histogram(struct threads_view *threads, enum action action)
     int bar = shown_bar(threads, durations);
     if (durations && (action == ACTION_LEFT || action == ACTION_RIGHT)) {
         threads->bar_number = 1 + histogram_step(durations->bars, bar, action == ACTION_RIGHT);
-    } else if (durations && (action == ACTION_PREVIOUS_ITEM || action == ACTION_NEXT_ITEM)) {
+    } else if (durations && (action == ACTION_PREVIOUS_PANE || action == ACTION_NEXT_PANE)) {
         unsigned count = job->durations->len;
-        place = (place + (action == ACTION_NEXT_ITEM ? 1 : count - 1)) % count;
+        place = (place + (action == ACTION_NEXT_PANE ? 1 : count - 1)) % count;
         g_free(threads->type);
         threads->type = g_strdup(g_array_index(job->durations, struct durations, place).type->name);
         threads->bar_number = 0;
@@ -300,7 +289,7 @@ static bool act(struct view *view, struct app *app, enum action action)
 {
     struct threads_view *threads = (struct threads_view *)view;
     const struct lane *lane = lane_list_current(&threads->lanes);
-    if (lane && action == ACTION_OPEN)
+    if (lane && (action == ACTION_OPEN || action == ACTION_LIST_EVENTS))
         list_events(threads, app, lane);
     else if (lane && action == ACTION_COPY)
         copy_row(threads, app, lane);
@@ -315,7 +304,7 @@ static const struct hint *hints(const struct view *view)
 {
     (void)view;
     static const struct hint usual[] = {{ACTION_LEFT, "bar", "h/l"},
-                                        {ACTION_NEXT_ITEM, "type", ",/."},
+                                        {ACTION_NEXT_PANE, "type", "[/]"},
                                         {ACTION_OPEN, "events", NULL},
                                         {ACTION_SORT_LEFT, "sort", "</>"},
                                         {ACTION_FOLD, "fold", NULL},
@@ -332,6 +321,8 @@ static void save(const struct view *view, GKeyFile *state)
     lane_list_save(&threads->lanes, state);
     if (threads->type)
         g_key_file_set_string(state, VIEW_STATE, "type", threads->type);
+    if (threads->bar_number)
+        g_key_file_set_integer(state, VIEW_STATE, "bar", threads->bar_number);
 }
 
 static void restore(struct view *view, struct app *app, GKeyFile *state)
@@ -341,6 +332,8 @@ static void restore(struct view *view, struct app *app, GKeyFile *state)
     lane_list_restore(&threads->lanes, state);
     g_free(threads->type);
     threads->type = g_key_file_get_string(state, VIEW_STATE, "type", NULL);
+    int bar_number = g_key_file_get_integer(state, VIEW_STATE, "bar", NULL);
+    threads->bar_number = CLAMP(bar_number, 0, DURATION_BARS);
 }
 
 static void clear(struct view *view)
@@ -362,4 +355,5 @@ const struct view_ops threads_view = {
     .save = save,
     .restore = restore,
     .clear = clear,
+    .tabulate = threads_tabulate,
 };

@@ -1,6 +1,7 @@
 #include "viewer/screen/views/timeline.h"
 #include "viewer/screen/live.h"
 
+#include "viewer/screen/views/events/tabulate.h"
 #include "viewer/screen/views/timeline_state.h"
 
 #include <inttypes.h>
@@ -407,4 +408,5 @@ const struct view_ops timeline_view = {
     .save = save,
     .restore = restore,
     .clear = clear,
+    .tabulate = all_events_tabulate,
 };

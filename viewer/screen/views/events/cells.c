@@ -43,11 +43,8 @@ static void add_columns(GStrvBuilder *builder, const GArray *attributes, unsigne
     }
 }
 
-char **cells_column_names(const struct events *events, const struct snapshot *snapshot)
+char **cells_usual_columns(const struct snapshot *snapshot, const struct event_type *type)
 {
-    const struct event_type *type = events_type(events, snapshot);
-    if (cells_chosen_columns(events))
-        return g_strdupv(cells_chosen_columns(events));
     if (!type)
         return g_strsplit("ts dur type thread " SUMMARY_COLUMN, " ", -1);
     g_autoptr(GArray) attributes = attribute_names(snapshot, type, PRIMARY_DEPTH);
@@ -57,6 +54,13 @@ char **cells_column_names(const struct events *events, const struct snapshot *sn
     add_columns(builder, attributes, COLUMN_FIELDS, UINT_MAX);
     add_columns(builder, attributes, COLUMN_STACK, COLUMN_STACK);
     return g_strv_builder_end(builder);
+}
+
+char **cells_column_names(const struct events *events, const struct snapshot *snapshot)
+{
+    char **chosen = cells_chosen_columns(events);
+    return chosen ? g_strdupv(chosen)
+                  : cells_usual_columns(snapshot, events_type(events, snapshot));
 }
 
 struct grid_column cells_heading(const struct table_column *column)
@@ -115,10 +119,10 @@ void cells_append_masked(const struct cell_writer *writer, const struct table_ro
 }
 
 static void append_fields(const struct cell_writer *writer, const struct table_row *row,
-                          bool wants_names, GString *out)
+                          bool wants_names, size_t limit, GString *out)
 {
     const struct layout *layout = row->ref->layout;
-    for (unsigned i = 0; i < layout->field_count && out->len < CELL_BYTES_LIMIT; i++) {
+    for (unsigned i = 0; i < layout->field_count && out->len < limit; i++) {
         const struct field *field = &layout->fields[i];
         if (field_is_textual(field) != wants_names || is_usual_state(writer, row, field))
             continue;
@@ -131,11 +135,11 @@ static void append_fields(const struct cell_writer *writer, const struct table_r
 }
 
 /* Names say most, so they come before the numbers. The top frame is last. */
-static void append_summary(const struct cell_writer *writer, const struct table_row *row,
-                           GString *out)
+void cells_append_summary(const struct cell_writer *writer, const struct table_row *row,
+                          size_t limit, GString *out)
 {
-    append_fields(writer, row, true, out);
-    append_fields(writer, row, false, out);
+    append_fields(writer, row, true, limit, out);
+    append_fields(writer, row, false, limit, out);
     struct value stack = table_row_value(writer->snapshot, writer->constants, row, "stack");
     if (!value_is_null(stack)) {
         g_string_append(out, out->len ? "  at " : "at ");
@@ -151,7 +155,7 @@ char *cells_text(const struct cell_writer *writer, const struct table_row *row, 
         return g_strdup(spell_time(writer->time_style, table_row_ts(row), writer->decimals).text);
     GString *out = g_string_new(NULL);
     if (strcmp(column, SUMMARY_COLUMN) == 0)
-        append_summary(writer, row, out);
+        cells_append_summary(writer, row, CELL_BYTES_LIMIT, out);
     else
         append_readable_value(out, writer->time_style, writer->constants,
                               table_row_value(writer->snapshot, writer->constants, row, column));

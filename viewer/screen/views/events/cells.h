@@ -13,6 +13,8 @@ enum {
     CHOICE_DEPTH = 3
 };
 
+char **cells_usual_columns(const struct snapshot *snapshot, const struct event_type *type);
+
 /* The chosen ones, or else the type's default; never empty. Free them with g_strfreev(). */
 char **cells_column_names(const struct events *events, const struct snapshot *snapshot);
 
@@ -32,6 +34,10 @@ struct cell_writer {
 };
 
 char *cells_text(const struct cell_writer *writer, const struct table_row *row, const char *column);
+
+/* The text of SUMMARY_COLUMN. No field is added once `out` has `limit` bytes. */
+void cells_append_summary(const struct cell_writer *writer, const struct table_row *row,
+                          size_t limit, GString *out);
 
 /* For a value of `row` that is shown unasked: hides what looks like a credential. */
 void cells_append_masked(const struct cell_writer *writer, const struct table_row *row,

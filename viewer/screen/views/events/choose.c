@@ -32,6 +32,21 @@ static void offer_attributes(struct column_picker *choice, const GArray *attribu
     }
 }
 
+static void offer_application_frame(struct column_picker *choice, const struct snapshot *snapshot,
+                                    const struct event_type *only)
+{
+    for (unsigned i = 0; i < snapshot->types->len; i++) {
+        const struct event_type *type = snapshot->types->pdata[i];
+        const struct field *stack = (only ? type == only : type->count > 0)
+                                        ? layout_field_at(type->layouts->pdata[0], COLUMN_STACK)
+                                        : NULL;
+        g_autofree char *name =
+            stack ? g_strconcat(stack->name, "." APPLICATION_MEMBER, NULL) : NULL;
+        if (name)
+            offer(choice, name, "First method that is not the JDK's");
+    }
+}
+
 /* The fields themselves come before their members. */
 static void offer_all(struct column_picker *choice, const struct snapshot *snapshot)
 {
@@ -42,6 +57,7 @@ static void offer_all(struct column_picker *choice, const struct snapshot *snaps
         offer(choice, "type", "Event type");
         offer(choice, "thread", "Thread name");
         offer(choice, "stack", "Top frame");
+        offer_application_frame(choice, snapshot, only);
     }
     if (choice->purpose == PURPOSE_SHOW)
         offer(choice, SUMMARY_COLUMN, "The telling fields, in one column");

@@ -2,6 +2,7 @@
 
 #include "index/filter/subject.h"
 #include "viewer/screen/mouse.h"
+#include "viewer/screen/narrowing.h"
 #include "viewer/screen/views/events/cells.h"
 #include "viewer/screen/views/events/lines.h"
 #include "viewer/screen/views/events/rows.h"
@@ -189,7 +190,7 @@ static void narrow_by(struct app *app, const struct details_job *details, const 
         line->name ? cells_term(&details->base, &details->row, line->name, is_excluded)
                    : filter_spell_text("stack", (struct text){line->method, strlen(line->method)},
                                        is_excluded);
-    events_narrow(app, term);
+    narrow_as_step(app, term);
 }
 
 bool details_act(struct events *events, struct app *app, enum action action, int height)

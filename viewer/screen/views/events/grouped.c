@@ -1,6 +1,7 @@
 #include "viewer/screen/views/events/grouped.h"
 
 #include "viewer/output/safe_text.h"
+#include "viewer/screen/narrowing.h"
 #include "viewer/screen/views/events/cells.h"
 #include "viewer/screen/views/events/rows.h"
 
@@ -203,7 +204,7 @@ static bool narrow_to(struct app *app, const struct groups_job *answer, const st
     g_autoptr(Constants) constants = constants_new(answer->base.slice->snapshot);
     g_autofree char *term = table_column_spell(&answer->key, constants, group->figures[FIGURE_KEY],
                                                group->key.text.bytes, is_excluded);
-    return events_narrow(app, term);
+    return narrow_as_step(app, term);
 }
 
 /* Whoever sorts groups by a figure of the measure is after the events with the greatest. */

@@ -1,4 +1,5 @@
 libtine_a_SOURCES += \
+	viewer/screen/views/events/tabulate.c viewer/screen/views/events/tabulate.h \
 	viewer/screen/views/events.c viewer/screen/views/events.h \
 	viewer/screen/views/events/cells.c viewer/screen/views/events/cells.h \
 	viewer/screen/views/events/choose.c viewer/screen/views/events/choose.h \

@@ -1,5 +1,6 @@
 #include "viewer/screen/views/events/rows.h"
 
+#include "viewer/screen/narrowing.h"
 #include "viewer/screen/views/events/window.h"
 
 enum {
@@ -194,7 +195,7 @@ static void find_match(struct events *events, struct app *app, const char *colum
 {
     g_autofree char *term =
         cells_term(&window_of(events)->base, rows_current(events), column, false);
-    struct filter *match = events_compile(app, term);
+    struct filter *match = narrowed_filter(app, term);
     if (!match)
         return;
     struct window_job *window = window_new(events, app, height);
@@ -226,7 +227,7 @@ static bool act_on_cell(struct events *events, struct app *app, enum action acti
     if (action == ACTION_INCLUDE || action == ACTION_EXCLUDE) {
         g_autofree char *term = cells_term(&window_of(events)->base, rows_current(events), column,
                                            action == ACTION_EXCLUDE);
-        events_narrow(app, term);
+        narrow_as_step(app, term);
     } else if (action == ACTION_NEXT_MATCH || action == ACTION_PREVIOUS_MATCH) {
         find_match(events, app, column,
                    action == ACTION_NEXT_MATCH ? DIRECTION_FORWARD : DIRECTION_BACKWARD, height);

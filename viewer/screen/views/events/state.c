@@ -88,28 +88,6 @@ void events_group_by(struct events *events, struct app *app, const char *column)
     events->pane = PANE_TABLE;
 }
 
-struct filter *events_compile(struct app *app, const char *term)
-{
-    const struct filter *old = app->focus.filter;
-    g_autofree char *text = filter_conjoin(old ? filter_text(old) : NULL, term);
-    g_auto(Mistake) mistake = {0};
-    struct filter *filter =
-        filter_compile_in_zone(text, app->snapshot, app->time_style.zone, &mistake);
-    if (!filter)
-        app_say(app, ROLE_ERROR, "Cannot filter by %s: %s", term, mistake.message);
-    return filter;
-}
-
-bool events_narrow(struct app *app, const char *term)
-{
-    g_autoptr(Filter) filter = events_compile(app, term);
-    if (!filter)
-        return false;
-    app_remember(app);
-    focus_set_filter(&app->focus, filter);
-    return true;
-}
-
 const char *events_type_title(const struct events *events)
 {
     return events->type ? events->type : "All events";

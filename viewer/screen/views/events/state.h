@@ -99,12 +99,6 @@ void events_set_type(struct events *events, const char *type);
 /* Remembers this place, and groups the table; NULL shows its events again. */
 void events_group_by(struct events *events, struct app *app, const char *column);
 
-/* The app's filter and `term` together. NULL, with a message, if that is wrong. */
-struct filter *events_compile(struct app *app, const char *term);
-
-/* Remembers this place, and adds `term` to the filter. False, with a message, if it is wrong. */
-bool events_narrow(struct app *app, const char *term);
-
 /* "jdk.ThreadPark" or "All events". */
 const char *events_type_title(const struct events *events);
 

@@ -2,7 +2,14 @@
 
 #include "viewer/output/safe_text.h"
 #include "viewer/screen/mouse.h"
+#include "viewer/screen/narrowing.h"
 #include "viewer/screen/widgets/picker.h"
+
+/* Before JDK 9 a type is a long URL, of which only the end tells it from the others. */
+static const char *listed_name(const struct event_type *type)
+{
+    return strstr(type->name, "://") ? type_short_name(type->name) : type->name;
+}
 
 enum {
     WIDTH_FOR_LABELS = 70,
@@ -83,7 +90,8 @@ static void draw_entry(const struct entry *entry, struct canvas row, int count_w
     struct canvas left = canvas_take_left(
         &row, row.width >= WIDTH_FOR_LABELS ? NAME_WIDTH + count_width + 3 : row.width);
     int name_width = left.width - count_width - 3;
-    canvas_cell(left, 0, 1, name_width, role, type ? type->name : "All events", FIT_KEEP_END);
+    canvas_cell(left, 0, 1, name_width, role, type ? listed_name(type) : "All events",
+                FIT_KEEP_END);
     canvas_cell(left, 0, name_width + 2, count_width, entry->count ? ROLE_NUMBER : ROLE_DIM,
                 spell_count((int64_t)entry->count).text, FIT_RIGHT);
     const char *about = !type ? NULL : type->description ? type->description : type->label;
@@ -135,7 +143,7 @@ bool types_act(struct events *events, struct app *app, enum action action, int h
     } else if (events->type && (action == ACTION_INCLUDE || action == ACTION_EXCLUDE)) {
         g_autofree char *term = filter_spell_text(
             "type", (struct text){events->type, strlen(events->type)}, action == ACTION_EXCLUDE);
-        if (events_narrow(app, term) && action == ACTION_EXCLUDE)
+        if (narrow_as_step(app, term) && action == ACTION_EXCLUDE)
             events_set_type(events, NULL);
     } else if (events->type && action == ACTION_COPY) {
         app_copy(app, events->type);

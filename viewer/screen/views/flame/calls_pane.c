@@ -220,10 +220,10 @@ const struct flame_pane_ops flame_calls_pane = {
     .subject = subject,
     .hints = (const struct hint[]){{ACTION_OPEN, "follow", NULL},
                                    {ACTION_LEFT, "callers/callees", "h/l"},
-                                   {ACTION_NEXT_PANE, "pane", NULL},
+                                   {ACTION_NEXT_PANE, "pane", "[/]"},
                                    {ACTION_BACK, "back", NULL},
                                    {ACTION_WHEN, "when", NULL},
-                                   {ACTION_FRAME_EVENTS, "events", NULL},
+                                   {ACTION_LIST_EVENTS, "events", NULL},
                                    {ACTION_SAMPLE_KIND, "kind", NULL},
                                    {0}},
 };

@@ -320,7 +320,7 @@ static bool act(struct flame *flame, struct app *app, enum action action,
     struct graph *graph = &flame->graph.graph;
     if (!answer(flame))
         return false;
-    if (action == ACTION_OPEN)
+    if (action == ACTION_OPEN || action == ACTION_FIT)
         zoom(flame, app);
     else if (action == ACTION_NEXT_MATCH || action == ACTION_PREVIOUS_MATCH)
         go_to_match(flame, app, action == ACTION_NEXT_MATCH ? 1 : -1);
@@ -344,17 +344,19 @@ const struct flame_pane_ops flame_graph_pane = {
     .act = act,
     .subject = subject,
     .hints = (const struct hint[]){{ACTION_OPEN, "zoom", NULL},
-                                   {ACTION_NEXT_PANE, "pane", NULL},
+                                   {ACTION_NEXT_PANE, "pane", "[/]"},
                                    {ACTION_SAMPLE_KIND, "kind", NULL},
                                    {ACTION_SEARCH, "find", NULL},
                                    {ACTION_INVERT, "invert", NULL},
+                                   {ACTION_LIST_EVENTS, "events", NULL},
+                                   {ACTION_INCLUDE, "only, not", "i/x"},
                                    {ACTION_ROOTS, "threads", NULL},
                                    {ACTION_FOLD_JDK, "fold JDK", NULL},
                                    {ACTION_LINES, "lines", NULL},
                                    {ACTION_EVERY_FRAME, "unfold +N", NULL},
                                    {ACTION_CALLS, "calls", NULL},
                                    {ACTION_WHEN, "when", NULL},
-                                   {ACTION_FRAME_EVENTS, "events", NULL},
+                                   {ACTION_COPY, "copy name, stack", "y/Y"},
                                    {ACTION_HALF_LIFE, "half-life", NULL},
                                    {ACTION_BACK, "back", NULL},
                                    {0}},

@@ -337,8 +337,8 @@ const struct flame_pane_ops flame_heat_pane = {
                                    {ACTION_SELECT_RANGE, "range", NULL},
                                    {ACTION_LONGEST, "hottest", NULL},
                                    {ACTION_ZOOM_IN, "zoom", "w/s"},
-                                   {ACTION_NEXT_PANE, "pane", NULL},
+                                   {ACTION_NEXT_PANE, "pane", "[/]"},
                                    {ACTION_SAMPLE_KIND, "kind", NULL},
-                                   {ACTION_FRAME_EVENTS, "events", NULL},
+                                   {ACTION_LIST_EVENTS, "events", NULL},
                                    {0}},
 };

@@ -1,4 +1,5 @@
 libtine_a_SOURCES += \
+	viewer/screen/views/flame/tabulate.c viewer/screen/views/flame/tabulate.h \
 	viewer/screen/views/flame.c viewer/screen/views/flame.h \
 	viewer/screen/views/flame/boxes.c viewer/screen/views/flame/boxes.h \
 	viewer/screen/views/flame/calls_pane.c \

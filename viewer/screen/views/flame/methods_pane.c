@@ -12,48 +12,63 @@ enum {
 
 struct methods_job {
     struct profile_job base;
-    char *search_text;
-    bool is_by_total, is_of_edges;
+    struct methods_question question;
     GArray *methods;
     double whole;
 };
 
-static void keep_matches(struct methods_job *job)
+static void keep_matches(GArray *all, const struct profile *profile, const char *search_text)
 {
-    g_autoptr(Pattern) pattern = search_compile(job->search_text, NULL, NULL);
-    struct method_weight *methods = &g_array_index(job->methods, struct method_weight, 0);
+    g_autoptr(Pattern) pattern = search_compile(search_text, NULL, NULL);
+    struct method_weight *methods = &g_array_index(all, struct method_weight, 0);
     unsigned kept = 0;
     enum match match = MATCH_NO;
-    for (unsigned i = 0; pattern && match != MATCH_FAILED && i < job->methods->len; i++) {
-        const char *name = profile_frame(job_profile(&job->base), methods[i].frame)->name;
+    for (unsigned i = 0; pattern && match != MATCH_FAILED && i < all->len; i++) {
+        const char *name = profile_frame(profile, methods[i].frame)->name;
         match = pattern_match(pattern, name, strlen(name), NULL);
         if (match == MATCH_YES)
             methods[kept++] = methods[i];
     }
-    g_array_set_size(job->methods, kept);
+    g_array_set_size(all, kept);
+}
+
+GArray *methods_find(const struct snapshot *snapshot, const struct profile *profile,
+                     const struct methods_question *question, double *whole,
+                     struct progress *progress)
+{
+    GArray *methods = question->is_of_edges ? edges_methods(snapshot, profile->book, progress)
+                                            : methods_compute(profile, progress);
+    if (!methods || methods->len == 0)
+        return methods;
+    for (unsigned i = 0; i < methods->len; i++)
+        *whole += g_array_index(methods, struct method_weight, i).self.weight;
+    if (question->search_text)
+        keep_matches(methods, profile, question->search_text);
+    if (question->is_by_total)
+        methods_sort_by_total(methods);
+    return methods;
+}
+
+struct methods_question methods_question_of(const struct flame *flame)
+{
+    const struct survey_job *survey = flame_survey(flame);
+    bool is_of_edges =
+        survey->has_edges && flame_kind(flame) == SAMPLE_CPU && !survey->types[SAMPLE_CPU]->len;
+    return (struct methods_question){flame->search_text, flame->methods.is_by_total, is_of_edges};
 }
 
 static void methods_run(struct job *base)
 {
     struct methods_job *job = (struct methods_job *)base;
-    const struct profile *profile = job_profile(&job->base);
-    job->methods = job->is_of_edges ? edges_methods(base->snapshot, profile->book, &base->progress)
-                                    : methods_compute(profile, &base->progress);
-    if (!job->methods || job->methods->len == 0)
-        return;
-    for (unsigned i = 0; i < job->methods->len; i++)
-        job->whole += g_array_index(job->methods, struct method_weight, i).self.weight;
-    if (job->search_text)
-        keep_matches(job);
-    if (job->is_by_total)
-        methods_sort_by_total(job->methods);
+    job->methods = methods_find(base->snapshot, job_profile(&job->base), &job->question,
+                                &job->whole, &base->progress);
 }
 
 static void methods_clear(struct job *base)
 {
     struct methods_job *job = (struct methods_job *)base;
     g_clear_pointer(&job->methods, g_array_unref);
-    g_free(job->search_text);
+    g_free(job->question.search_text);
     profile_job_clear(base);
 }
 
@@ -63,12 +78,9 @@ void methods_request(struct flame *flame, struct app *app)
     if (!slot_is_stale(&flame->methods.rows, app, "%u %d %s", flame->profile_number,
                        flame->methods.is_by_total, flame->search_text ? flame->search_text : ""))
         return;
-    const struct survey_job *survey = flame_survey(flame);
     struct methods_job *job = g_new0(struct methods_job, 1);
-    job->search_text = g_strdup(flame->search_text);
-    job->is_by_total = flame->methods.is_by_total;
-    job->is_of_edges =
-        survey->has_edges && flame_kind(flame) == SAMPLE_CPU && !survey->types[SAMPLE_CPU]->len;
+    job->question = methods_question_of(flame);
+    job->question.search_text = g_strdup(flame->search_text);
     profile_job_ask(&job->base, &ops, &flame->methods.rows, flame, app);
 }
 
@@ -122,13 +134,15 @@ static unsigned list_columns(const struct methods_job *job, bool has_weights,
                              struct grid_column *columns)
 {
     unsigned count = 0;
-    columns[count++] = (struct grid_column){job->is_of_edges ? "Calls" : "Self", FIT_RIGHT,
-                                            job->is_by_total && !job->is_of_edges ? 0 : -1};
+    columns[count++] =
+        (struct grid_column){job->question.is_of_edges ? "Calls" : "Self", FIT_RIGHT,
+                             job->question.is_by_total && !job->question.is_of_edges ? 0 : -1};
     if (has_weights)
         columns[count++] = (struct grid_column){"", FIT_RIGHT, 0};
-    if (!job->is_of_edges)
-        columns[count++] = (struct grid_column){"Total", FIT_RIGHT, job->is_by_total ? -1 : 0};
-    if (!job->is_of_edges && has_weights)
+    if (!job->question.is_of_edges)
+        columns[count++] =
+            (struct grid_column){"Total", FIT_RIGHT, job->question.is_by_total ? -1 : 0};
+    if (!job->question.is_of_edges && has_weights)
         columns[count++] = (struct grid_column){"", FIT_RIGHT, 0};
     columns[count++] = (struct grid_column){"Method", FIT_KEEP_END, 0};
     return count;
@@ -155,7 +169,7 @@ void methods_draw(struct flame *flame, struct canvas canvas, bool has_cursor)
         const struct method_weight *method =
             &g_array_index(job->methods, struct method_weight, list->top + row);
         add_figures(cells, job, method->self.weight, has_weights);
-        if (!job->is_of_edges)
+        if (!job->question.is_of_edges)
             add_figures(cells, job, method->total.weight, has_weights);
         g_ptr_array_add(
             cells, table_name(profile_frame(job_profile(&job->base), method->frame), name_width));
@@ -179,12 +193,13 @@ static void request(struct flame *flame, struct app *app, struct canvas canvas)
 
 static void draw(struct flame *flame, const struct app *app, struct canvas canvas)
 {
-    if (!answer(flame) || (!answer(flame)->is_of_edges && flame_draw_if_empty(flame, app, canvas)))
+    if (!answer(flame) ||
+        (!answer(flame)->question.is_of_edges && flame_draw_if_empty(flame, app, canvas)))
         return;
     struct canvas details = take_details(&canvas);
     methods_draw(flame, canvas, true);
     if (!subject(flame))
-        canvas_notice(canvas, "No method matches. f changes the search.");
+        canvas_notice(canvas, "No method matches. * changes the search.");
     else if (details.height > 1)
         calls_draw(flame, details, false);
     else
@@ -195,8 +210,9 @@ static bool act(struct flame *flame, struct app *app, enum action action, struct
 {
     struct methods_pane *pane = &flame->methods;
     take_details(&canvas);
-    if (action == ACTION_LEFT || action == ACTION_RIGHT) {
-        pane->is_by_total = action == ACTION_RIGHT;
+    if (action == ACTION_LEFT || action == ACTION_RIGHT || action == ACTION_SORT_LEFT ||
+        action == ACTION_SORT_RIGHT) {
+        pane->is_by_total = action == ACTION_RIGHT || action == ACTION_SORT_RIGHT;
         pane->list = (struct list){0};
         return true;
     }
@@ -213,12 +229,12 @@ const struct flame_pane_ops flame_methods_pane = {
     .act = act,
     .subject = subject,
     .hints = (const struct hint[]){{ACTION_OPEN, "calls", NULL},
-                                   {ACTION_LEFT, "self/total", "h/l"},
-                                   {ACTION_NEXT_PANE, "pane", NULL},
+                                   {ACTION_SORT_LEFT, "self/total", "</>"},
+                                   {ACTION_NEXT_PANE, "pane", "[/]"},
                                    {ACTION_SAMPLE_KIND, "kind", NULL},
                                    {ACTION_SEARCH, "find", NULL},
                                    {ACTION_WHEN, "when", NULL},
-                                   {ACTION_FRAME_EVENTS, "events", NULL},
+                                   {ACTION_LIST_EVENTS, "events", NULL},
                                    {ACTION_LINES, "lines", NULL},
                                    {ACTION_FOLD_JDK, "fold JDK", NULL},
                                    {0}},

@@ -39,6 +39,18 @@ static void survey_clear(struct job *job)
         g_clear_pointer(&((struct survey_job *)job)->types[kind], g_ptr_array_unref);
 }
 
+static const struct job_ops survey_ops = {.run = survey_run, .clear = survey_clear};
+
+void flame_survey_now(struct flame *flame, struct snapshot *snapshot,
+                      const struct selection *selection)
+{
+    struct survey_job *survey = g_new0(struct survey_job, 1);
+    survey->job = (struct job){
+        .ops = &survey_ops, .snapshot = snapshot_ref(snapshot), .selection = *selection};
+    survey_run(&survey->job);
+    flame->survey.answer = &survey->job;
+}
+
 const struct survey_job *flame_survey(const struct flame *flame)
 {
     return (const struct survey_job *)flame->survey.answer;
@@ -163,10 +175,9 @@ const struct search *flame_search(const struct flame *flame, const struct profil
 
 bool flame_request_profile(struct flame *flame, struct app *app)
 {
-    static const struct job_ops ops = {.run = survey_run, .clear = survey_clear};
     if (slot_is_stale_at_any_range(&flame->survey, app, "kinds")) {
         struct survey_job *job = g_new0(struct survey_job, 1);
-        slot_ask(&flame->survey, app, &job->job, &ops);
+        slot_ask(&flame->survey, app, &job->job, &survey_ops);
     }
     if (flame->survey.pending)
         return false;
@@ -202,7 +213,7 @@ static char *explain(const struct flame *flame, const struct app *app, enum samp
                                "selection, and c chooses another kind.",
                                sample_kinds[kind].name);
     if (survey->has_edges && kind == SAMPLE_CPU)
-        return g_strdup("A call graph has no stacks to draw, but Space shows its methods and "
+        return g_strdup("A call graph has no stacks to draw, but ] shows its methods and "
                         "calls. Open the run's AOSLog.txt with it for the samples.");
     return g_strdup_printf("The trace has no %s samples%s. %s\nc chooses another kind.",
                            sample_kinds[kind].name, focus->types ? " among the --events" : "",

@@ -49,3 +49,7 @@ struct spelling spell_share(double part, double whole);
 
 /* If the profile has no samples, says why. True unless there is something to draw. */
 bool flame_draw_if_empty(const struct flame *flame, const struct app *app, struct canvas canvas);
+
+/* Answers the survey on this thread, for a view that is on no screen. */
+void flame_survey_now(struct flame *flame, struct snapshot *snapshot,
+                      const struct selection *selection);

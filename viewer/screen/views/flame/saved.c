@@ -51,6 +51,7 @@ void flame_save(const struct view *view, GKeyFile *state)
         g_key_file_set_int64(state, VIEW_STATE, "half-life", options->half_life);
     put_names(state, "zoom", flame->graph.zoom);
     put_names(state, "frame", flame->graph.cursor);
+    put(state, "near", flame->graph.wanted_method);
 }
 
 static char *get(GKeyFile *state, const char *key)
@@ -114,4 +115,5 @@ void flame_restore(struct view *view, G_GNUC_UNUSED struct app *app, GKeyFile *s
     flame->graph.graph.shows_every_frame = is_set(state, "every-frame");
     graph_pane_go_to(flame, g_key_file_get_string_list(state, VIEW_STATE, "zoom", NULL, NULL),
                      g_key_file_get_string_list(state, VIEW_STATE, "frame", NULL, NULL));
+    flame->graph.wanted_method = get(state, "near");
 }

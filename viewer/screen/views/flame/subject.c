@@ -1,24 +1,15 @@
 #include "viewer/screen/views/flame/subject.h"
 
 #include "viewer/output/safe_text.h"
+#include "viewer/screen/narrowing.h"
 #include "viewer/screen/views/flame/heat_pane.h"
 #include "viewer/screen/views/flame/questions.h"
 #include "viewer/screen/views/flame/tables.h"
+#include "viewer/screen/widgets/pager.h"
 
 static char *spell_test(const char *name, const char *value, bool is_excluded)
 {
     return filter_spell_text(name, (struct text){value, strlen(value)}, is_excluded);
-}
-
-static bool narrow(struct app *app, const char *term)
-{
-    const struct filter *old = app->focus.filter;
-    g_autofree char *text = filter_conjoin(old ? filter_text(old) : NULL, term);
-    g_autoptr(Filter) filter =
-        filter_compile_in_zone(text, app->snapshot, app->options->zone, NULL);
-    if (filter)
-        focus_set_filter(&app->focus, filter);
-    return filter != NULL;
 }
 
 static void choose_threads(struct app *app, const struct flame *flame, const char *root)
@@ -86,13 +77,9 @@ static void list_events(struct flame *flame, struct app *app, const struct named
         choose_threads(app, flame, frame->name);
     else if (frame)
         narrow_to_object(app, flame_kind(flame), types, frame->name);
-    g_autoptr(GKeyFile) state = g_key_file_new();
-    if (types->len == 1)
-        g_key_file_set_string(state, VIEW_STATE, "type",
-                              ((const struct event_type *)types->pdata[0])->name);
-    else
+    if (types->len > 1)
         narrow_to_types(app, types);
-    app_show(app, "Events", state);
+    show_events_of(app, types->len > 1 ? NULL : ((const struct event_type *)types->pdata[0])->name);
 }
 
 static void act_on_method(struct flame *flame, struct app *app, enum action action,
@@ -108,7 +95,7 @@ static void act_on_method(struct flame *flame, struct app *app, enum action acti
     } else if (action == ACTION_WHEN) {
         heat_show(flame, frame->name);
     } else {
-        g_autofree char *term = spell_test("stack", frame->name, true);
+        g_autofree char *term = spell_test("stack", frame->name, action == ACTION_EXCLUDE);
         narrow(app, term);
     }
 }
@@ -118,10 +105,13 @@ bool flame_act_on_subject(struct flame *flame, struct app *app, enum action acti
     if (!flame_profile(flame))
         return false;
     const struct named_frame *frame = flame_panes[flame->pane]->subject(flame);
-    if (action == ACTION_CALLS || action == ACTION_WHEN || action == ACTION_EXCLUDE) {
+    if (action == ACTION_CALLS || action == ACTION_WHEN || action == ACTION_INCLUDE ||
+        action == ACTION_EXCLUDE) {
         act_on_method(flame, app, action, frame);
-    } else if (action == ACTION_FRAME_EVENTS) {
+    } else if (action == ACTION_LIST_EVENTS) {
         list_events(flame, app, frame);
+    } else if (action == ACTION_DETAILS && frame) {
+        pager_open(app, "Full name", frame->name);
     } else if (action == ACTION_COPY && frame) {
         g_autofree char *name = safe_text(frame->name);
         app_copy(app, name);

@@ -3,6 +3,19 @@
 
 #include "viewer/screen/views/flame/state.h"
 
+struct methods_question {
+    char *search_text; /* NULL for all methods */
+    bool is_by_total, is_of_edges;
+};
+
+/* Borrows the view's search text. */
+struct methods_question methods_question_of(const struct flame *flame);
+
+/* struct method_weight; NULL if cancelled. `whole` gains the weight of all, matching or not. */
+GArray *methods_find(const struct snapshot *snapshot, const struct profile *profile,
+                     const struct methods_question *question, double *whole,
+                     struct progress *progress);
+
 void methods_request(struct flame *flame, struct app *app);
 void methods_draw(struct flame *flame, struct canvas canvas, bool has_cursor);
 

@@ -3,10 +3,16 @@
 #include "viewer/screen/widgets/pager.h"
 
 #include <inttypes.h>
+#include <math.h>
+
+static int64_t object_age(const struct old_object *object)
+{
+    return object->dumped - object->allocated;
+}
 
 static struct spelling spell_object_age(const struct old_object *object)
 {
-    return spell_span(object->dumped - object->allocated);
+    return spell_span(object_age(object));
 }
 
 static void append_path(GString *out, const struct old_objects *old,
@@ -43,16 +49,24 @@ static char *describe_object(const struct listing_maker *maker, const struct old
     return g_string_free(out, false);
 }
 
-/* A leak is allocated all along, and what warm-up leaves only at the start. */
-static struct spelling spell_births(const struct listing_maker *maker,
-                                    const struct old_group *group)
+static void count_births(const struct axis *axis, const struct old_group *group, double *counts)
 {
-    struct span span = focus_span(&maker->job->focus, maker->job->snapshot);
-    struct axis axis = {span.from, span.to, SPARKLINE_WIDTH};
-    double counts[SPARKLINE_WIDTH] = {0};
     for (unsigned i = 0; i < group->objects->len; i++)
-        counts[axis_column(&axis, ((struct old_object *)group->objects->pdata[i])->allocated)]++;
-    return spell_sparkline(counts);
+        counts[axis_column(axis, ((struct old_object *)group->objects->pdata[i])->allocated)]++;
+}
+
+/*
+ * A leak is allocated all along, and what warm-up leaves only at the start. The JVM keeps far more
+ * early samples than late ones, so each column is the group's share of those from that time.
+ */
+static struct spelling spell_births(const struct axis *axis, const struct old_group *group,
+                                    const double *all)
+{
+    double shares[SPARKLINE_WIDTH] = {0};
+    count_births(axis, group, shares);
+    for (unsigned i = 0; i < SPARKLINE_WIDTH; i++)
+        shares[i] /= MAX(all[i], 1);
+    return spell_sparkline(shares);
 }
 
 static void list_groups(const struct listing_maker *maker, const struct old_objects *old)
@@ -68,13 +82,20 @@ static void list_groups(const struct listing_maker *maker, const struct old_obje
                         old->has_paths    ? "A leak is allocated all along."
                         : old->has_stacks ? "For their holders, use path-to-gc-roots=true."
                                           : "Use settings=profile,path-to-gc-roots=true.");
+    struct span span = focus_span(&maker->job->focus, maker->job->snapshot);
+    struct axis axis = {span.from, span.to, SPARKLINE_WIDTH};
+    double births[SPARKLINE_WIDTH] = {0};
+    for (unsigned i = 0; i < old->groups->len; i++)
+        count_births(&axis, &g_array_index(old->groups, struct old_group, i), births);
     for (unsigned i = 0; i < MIN(old->groups->len, MOST_LISTED); i++) {
         const struct old_group *group = &g_array_index(old->groups, struct old_group, i);
         listing_add(maker->listing,
                     (const char *[]){spell_count(group->objects->len).text,
                                      spell_object_age(group->objects->pdata[0]).text,
-                                     spell_births(maker, group).text, or_unknown(group->name),
+                                     spell_births(&axis, group, births).text,
+                                     or_unknown(group->name),
                                      or_unknown(group->typical->class_name)},
+                    (double[]){group->objects->len, (double)object_age(group->objects->pdata[0])},
                     (struct lead){.group = g_strdup(or_unknown(group->name)),
                                   .details = describe_object(maker, old, group->typical)});
     }
@@ -99,6 +120,7 @@ static void list_members(const struct listing_maker *maker, const struct old_obj
                              object->size > 0 ? spell_bytes((double)object->size).text : "",
                              or_unknown(object->class_name), object->site ? object->site->name : "",
                              or_unknown(object->thread)},
+            (double[]){(double)object_age(object), object->size > 0 ? (double)object->size : NAN},
             (struct lead){.type = g_strdup(old->type),
                           .term = g_strdup_printf("allocationTime = %" PRId64, object->allocated),
                           .details = describe_object(maker, old, object)});

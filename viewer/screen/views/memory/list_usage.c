@@ -4,6 +4,8 @@
 #include "viewer/screen/views/memory/listing.h"
 #include "viewer/screen/widgets/pager.h"
 
+#include <math.h>
+
 static const char *const key_titles[USAGE_KEYS] = {"Class", "Site", "Thread", "Pool"};
 
 struct usage_lister {
@@ -79,14 +81,14 @@ static void add_groups(const struct usage_lister *lister)
         const struct usage_group *group = &g_array_index(groups, struct usage_group, i);
         const char *second = group->main_names[lister->second_key];
         g_autofree char *term = spell_group(lister, group);
-        listing_add(
-            lister->maker->listing,
-            (const char *[]){spell_bytes(group->bytes).text,
-                             spell_percent(group->bytes / MAX(lister->usage->bytes, 1)).text,
-                             or_unknown(group->name), second ? second : ""},
-            (struct lead){.type = types ? NULL : g_strdup(lister->type->name),
-                          .term = filter_conjoin(types, term),
-                          .details = describe_group(lister, group)});
+        double share = group->bytes / MAX(lister->usage->bytes, 1);
+        listing_add(lister->maker->listing,
+                    (const char *[]){spell_bytes(group->bytes).text, spell_percent(share).text,
+                                     or_unknown(group->name), second ? second : ""},
+                    (double[]){round(group->bytes), share},
+                    (struct lead){.type = types ? NULL : g_strdup(lister->type->name),
+                                  .term = filter_conjoin(types, term),
+                                  .details = describe_group(lister, group)});
     }
 }
 

@@ -9,9 +9,10 @@ enum {
     MOST_FRAMES = 64
 };
 
-void listing_add(struct listing *listing, const char *const *cells, struct lead lead)
+void listing_add(struct listing *listing, const char *const *cells, const double *numbers,
+                 struct lead lead)
 {
-    page_add_row(&listing->page, cells);
+    page_add_row(&listing->page, cells, numbers);
     g_array_append_val(listing->leads, lead);
 }
 
@@ -115,6 +116,8 @@ static void list_footprint(const struct listing_maker *maker)
                                          spell_level(level, level->last.value).text,
                                          spell_level(level, level->greatest).text,
                                          spell_change(level).text, spell_course(level).text},
+                        (double[]){level->first.value, level->last.value, level->greatest,
+                                   level->last.value - level->first.value},
                         (struct lead){.type = g_strdup(level->type),
                                       .term = g_strdup(level->term),
                                       .details = describe_level(level)});

@@ -61,7 +61,8 @@ void list_usage(const struct listing_maker *maker);
 void list_old_objects(const struct listing_maker *maker);
 
 /* Takes what `lead` points to. */
-void listing_add(struct listing *listing, const char *const *cells, struct lead lead);
+void listing_add(struct listing *listing, const char *const *cells, const double *numbers,
+                 struct lead lead);
 
 /* Leaf first, one a line, with the application's marked. */
 void append_named_stack(GString *out, const struct frame_book *book, struct named_stack stack);

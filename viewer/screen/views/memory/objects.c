@@ -118,7 +118,7 @@ static void draw_caption(const struct memory_job *job, struct canvas line)
     int64_t resolution = heap_resolution(heap);
     int left = 0;
     if (job->run_count > 1)
-        left = canvas_printf(line, 0, 0, ROLE_TEXT, "Run %u of %u (</>). ", job->run + 1,
+        left = canvas_printf(line, 0, 0, ROLE_TEXT, "Run %u of %u (J next). ", job->run + 1,
                              job->run_count);
     if (resolution == NEVER) {
         canvas_text(line, 0, left, ROLE_WARNING,
@@ -219,11 +219,11 @@ static bool act(struct view *view, struct app *app, enum action action)
     if (!heap_of(memory))
         return false;
     unsigned runs = answer_of(&memory->heap)->run_count;
-    if (action == ACTION_NEXT_ITEM || action == ACTION_PREVIOUS_ITEM) {
+    if (action == ACTION_NEXT_PANE || action == ACTION_PREVIOUS_PANE) {
         memory->tab =
-            (memory->tab + (action == ACTION_NEXT_ITEM ? 1 : SHEET_TABS - 1)) % SHEET_TABS;
-    } else if (runs > 1 && (action == ACTION_SORT_RIGHT || action == ACTION_SORT_LEFT)) {
-        memory->run = (memory->run + (action == ACTION_SORT_RIGHT ? 1 : runs - 1)) % runs;
+            (memory->tab + (action == ACTION_NEXT_PANE ? 1 : SHEET_TABS - 1)) % SHEET_TABS;
+    } else if (runs > 1 && action == ACTION_NEXT_JVM) {
+        memory->run = (memory->run + 1) % runs;
     } else {
         return chart_move_cursor(app, action) || act_on_sheet(memory, app, action);
     }
@@ -233,7 +233,7 @@ static bool act(struct view *view, struct app *app, enum action action)
 
 static const struct hint *hints(const struct view *view)
 {
-    static const struct hint usual[] = {{ACTION_NEXT_ITEM, "table", ",/."},
+    static const struct hint usual[] = {{ACTION_NEXT_PANE, "pane", "[/]"},
                                         {ACTION_OPEN, "drill in", NULL},
                                         {ACTION_BACK, "back", NULL},
                                         {ACTION_LEFT, "cursor", "h/l"},
@@ -262,8 +262,10 @@ static void restore(struct view *view, G_GNUC_UNUSED struct app *app, GKeyFile *
     struct objects_view *memory = (struct objects_view *)view;
     memory->run = (unsigned)saved_number(state, "run", INT_MAX);
     memory->tab = (enum sheet_kind)saved_number(state, "tab", SHEET_TABS);
+    bool is_drilled_in = g_key_file_has_key(state, VIEW_STATE, "table", NULL);
     go_to(memory, (struct sheet_address){
-                      (enum sheet_kind)saved_number(state, "table", SHEET_KINDS),
+                      is_drilled_in ? (enum sheet_kind)saved_number(state, "table", SHEET_KINDS)
+                                    : memory->tab,
                       (enum lifetime_key)saved_number(state, "key", LIFETIMES_BY_SITE + 1),
                       (uint32_t)saved_number(state, "name", UINT32_MAX),
                       (unsigned)saved_number(state, "bar", AGE_BARS),
@@ -279,6 +281,27 @@ static void clear(struct view *view)
     slot_clear(&memory->sheet);
 }
 
+static bool tabulate(const struct tabulation *table, GError **error)
+{
+    struct objects_view memory = {0};
+    restore(&memory.view, NULL, table->state);
+    g_autoptr(GPtrArray) runs = heap_runs(table->snapshot);
+    struct heap *heap = runs->len == 0
+                            ? NULL
+                            : heap_load(table->snapshot, runs->pdata[memory.run % runs->len],
+                                        table->selection, table->progress);
+    if (!heap)
+        return fail(error, TINE_ERROR_FAILED, "the trace has no objects");
+    struct span range = {table->selection->from, table->selection->to};
+    struct sheet sheet = sheet_compute(
+        heap, memory.address, range,
+        g_key_file_get_int64(table->state, VIEW_STATE, STATE_CURSOR, NULL), table->progress);
+    page_tabulate(&sheet.page, table);
+    sheet_clear(&sheet);
+    heap_unref(heap);
+    return true;
+}
+
 const struct view_ops object_memory_view = {
     .state_size = sizeof(struct objects_view),
     .request = request,
@@ -288,4 +311,5 @@ const struct view_ops object_memory_view = {
     .save = save,
     .restore = restore,
     .clear = clear,
+    .tabulate = tabulate,
 };

@@ -4,17 +4,24 @@
 #include "viewer/screen/mouse.h"
 #include "viewer/screen/widgets/ruler.h"
 
+#include <math.h>
+
 enum {
     SCALE_WIDTH = 9,
     LONG_STEP = 8 /* columns */
 };
 
-void page_add_row(struct page_table *page, const char *const *cells)
+void page_add_row(struct page_table *page, const char *const *cells, const double *numbers)
 {
-    if (!page->cells)
+    if (!page->cells) {
         page->cells = g_ptr_array_new_with_free_func(g_free);
-    for (unsigned i = 0; i < page->column_count; i++)
+        page->numbers = g_array_new(false, false, sizeof(double));
+    }
+    for (unsigned i = 0; i < page->column_count; i++) {
+        double number = page->columns[i].fit == FIT_RIGHT ? *numbers++ : NAN;
         g_ptr_array_add(page->cells, g_strdup(cells[i]));
+        g_array_append_val(page->numbers, number);
+    }
     page->row_count++;
 }
 
@@ -22,6 +29,7 @@ void page_clear(struct page_table *page)
 {
     g_free(page->caption);
     g_clear_pointer(&page->cells, g_ptr_array_unref);
+    g_clear_pointer(&page->numbers, g_array_unref);
 }
 
 void page_draw_tabs(const char *const *names, unsigned count, unsigned current, struct canvas line)
@@ -31,7 +39,7 @@ void page_draw_tabs(const char *const *names, unsigned count, unsigned current, 
     for (unsigned tab = 0; tab < count; tab++) {
         int end = canvas_printf(line, 0, left, tab == current ? ROLE_TAB : ROLE_DIM,
                                 tab == current ? "[%s]" : " %s ", names[tab]);
-        mouse_offer_steps(canvas_part(line, 0, left, end), ACTION_PREVIOUS_ITEM, ACTION_NEXT_ITEM,
+        mouse_offer_steps(canvas_part(line, 0, left, end), ACTION_PREVIOUS_PANE, ACTION_NEXT_PANE,
                           (int)tab - (int)current);
         left = end + 1;
     }
@@ -55,6 +63,21 @@ void page_draw(const struct page_table *page, struct list *list, struct canvas c
                         (int)(list->row - list->top),
                         -1};
     grid_draw(&grid, canvas, &(unsigned){0});
+}
+
+void page_tabulate(const struct page_table *page, const struct tabulation *table)
+{
+    g_autofree struct sql_cell *cells = g_new(struct sql_cell, page->column_count);
+    for (unsigned i = 0; i < page->column_count; i++)
+        tabulate_column(table, page->columns[i].title, UNIT_NONE);
+    for (unsigned place = 0; place < page->row_count * page->column_count;) {
+        for (unsigned i = 0; i < page->column_count; i++, place++)
+            cells[i] = page->columns[i].fit == FIT_RIGHT && !table->is_for_people
+                           ? number_cell(g_array_index(page->numbers, double, place))
+                           : text_cell(page->cells->pdata[place]);
+        result_add_row(table->result, cells);
+    }
+    result_finish(table->result);
 }
 
 void page_copy_row(const struct page_table *page, struct app *app, int64_t row)

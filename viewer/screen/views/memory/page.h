@@ -16,17 +16,20 @@ struct page_table {
     const struct grid_column *columns;
     unsigned column_count, row_count;
     GPtrArray *cells; /* row by row */
+    GArray *numbers;  /* double: what each cell that is aligned right stands for, or NaN */
 };
 
 #define PAGE_SET_COLUMNS(page, list) \
     ((page)->columns = (list), (page)->column_count = G_N_ELEMENTS(list))
 
-void page_add_row(struct page_table *page, const char *const *cells);
+/* `numbers` has one for each column that is aligned right. */
+void page_add_row(struct page_table *page, const char *const *cells, const double *numbers);
 void page_clear(struct page_table *page);
 
 void page_draw_tabs(const char *const *names, unsigned count, unsigned current, struct canvas line);
 void page_draw(const struct page_table *page, struct list *list, struct canvas canvas,
                const char *why_empty);
+void page_tabulate(const struct page_table *page, const struct tabulation *table);
 void page_copy_row(const struct page_table *page, struct app *app, int64_t row);
 
 /* The selected range, over the columns that the scale leaves. */

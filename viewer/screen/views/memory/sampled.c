@@ -1,5 +1,6 @@
 #include "viewer/screen/views/memory/sampled.h"
 
+#include "viewer/screen/narrowing.h"
 #include "viewer/screen/views/memory/history.h"
 #include "viewer/screen/views/memory/listing.h"
 #include "viewer/screen/widgets/pager.h"
@@ -212,25 +213,20 @@ static void go_to(struct sampled_view *memory, enum listing_kind kind, const cha
 /* Old objects are listed by when they were allocated, but their events lie at the dump. */
 static void show_events(const struct sampled_view *memory, struct app *app, const struct lead *lead)
 {
-    const struct filter *old = app->focus.filter;
-    g_auto(Mistake) mistake = {0};
-    g_autofree char *text =
-        lead->term ? filter_conjoin(old ? filter_text(old) : NULL, lead->term) : NULL;
-    g_autoptr(Filter) filter =
-        text ? filter_compile_in_zone(text, app->snapshot, app->options->zone, &mistake) : NULL;
-    if (text && !filter) {
-        app_say(app, ROLE_ERROR, "Cannot filter by %s: %s", lead->term, mistake.message);
+    if (!lead->term)
+        app_remember(app);
+    else if (!narrow_as_step(app, lead->term))
         return;
-    }
-    g_autoptr(GKeyFile) state = g_key_file_new();
-    app_remember(app);
-    if (filter)
-        focus_set_filter(&app->focus, filter);
     if (memory->question.kind == LISTING_OLD)
         focus_set_range(&app->focus, app->snapshot, whole_span(app->snapshot));
-    if (lead->type)
-        g_key_file_set_string(state, VIEW_STATE, "type", lead->type);
-    app_show(app, "Events", state);
+    show_events_of(app, lead->type);
+}
+
+static void copy_details(struct app *app, const struct lead *lead)
+{
+    g_autoptr(GString) text = g_string_new(lead->details);
+    g_string_replace(text, PAGER_HEADING, "", 0);
+    app_copy(app, text->str);
 }
 
 static bool act_on_row(struct sampled_view *memory, struct app *app, enum action action)
@@ -239,13 +235,16 @@ static bool act_on_row(struct sampled_view *memory, struct app *app, enum action
     if (!lead)
         return false;
     const struct page_table *page = &shown_listing(memory)->page;
-    if (action == ACTION_OPEN && lead->group) {
+    bool drills_in = action == ACTION_OPEN || action == ACTION_LIST_EVENTS;
+    if (drills_in && lead->group) {
         app_remember(app);
         go_to(memory, LISTING_OLD, lead->group);
-    } else if (action == ACTION_OPEN) {
+    } else if (drills_in) {
         show_events(memory, app, lead);
     } else if (action == ACTION_DETAILS) {
         pager_open(app, tab_titles[memory->question.kind], lead->details);
+    } else if (action == ACTION_COPY_EVENT) {
+        copy_details(app, lead);
     } else if (action == ACTION_COPY) {
         page_copy_row(page, app, current_row(memory));
     } else {
@@ -260,8 +259,8 @@ static bool act(struct view *view, struct app *app, enum action action)
     struct sampled_view *memory = (struct sampled_view *)view;
     if (!memory->has_data)
         return false;
-    if (action == ACTION_NEXT_ITEM || action == ACTION_PREVIOUS_ITEM) {
-        unsigned step = action == ACTION_NEXT_ITEM ? 1 : LISTING_KINDS - 1;
+    if (action == ACTION_NEXT_PANE || action == ACTION_PREVIOUS_PANE) {
+        unsigned step = action == ACTION_NEXT_PANE ? 1 : LISTING_KINDS - 1;
         memory->is_kind_chosen = true;
         go_to(memory, (memory->question.kind + step) % LISTING_KINDS, NULL);
     } else if (action == ACTION_NEXT_JVM) {
@@ -276,13 +275,11 @@ static bool act(struct view *view, struct app *app, enum action action)
 
 static const struct hint *hints(const struct view *view)
 {
-    static const struct hint usual[] = {{ACTION_NEXT_ITEM, "table", ",/."},
-                                        {ACTION_OPEN, "drill in", NULL},
-                                        {ACTION_DETAILS, "details", NULL},
-                                        {ACTION_LEFT, "cursor", "h/l"},
-                                        {ACTION_ZOOM_IN, "zoom", "w/s"},
-                                        {ACTION_FILTER, "filter", NULL},
-                                        {0}};
+    static const struct hint usual[] = {
+        {ACTION_NEXT_PANE, "pane", "[/]"},       {ACTION_OPEN, "drill in", NULL},
+        {ACTION_DETAILS, "details", NULL},       {ACTION_LEFT, "cursor", "h/l"},
+        {ACTION_ZOOM_IN, "zoom", "w/s"},         {ACTION_FILTER, "filter", NULL},
+        {ACTION_COPY, "copy row, stack", "y/Y"}, {0}};
     static const struct hint empty[] = {{ACTION_REPORTS, "reports", NULL}, {0}};
     return ((const struct sampled_view *)view)->has_data ? usual : empty;
 }
@@ -297,14 +294,21 @@ static void save(const struct view *view, GKeyFile *state)
         g_key_file_set_string(state, VIEW_STATE, "group", memory->question.group);
 }
 
-static void restore(struct view *view, G_GNUC_UNUSED struct app *app, GKeyFile *state)
+/* LISTING_KINDS if it names none. */
+static enum listing_kind saved_kind(GKeyFile *state)
 {
-    struct sampled_view *memory = (struct sampled_view *)view;
     g_autofree char *tab = g_key_file_get_string(state, VIEW_STATE, "list", NULL);
-    g_autofree char *group = g_key_file_get_string(state, VIEW_STATE, "group", NULL);
     enum listing_kind kind = 0;
     while (kind < LISTING_KINDS && g_strcmp0(tab, tab_keys[kind]) != 0)
         kind++;
+    return kind;
+}
+
+static void restore(struct view *view, G_GNUC_UNUSED struct app *app, GKeyFile *state)
+{
+    struct sampled_view *memory = (struct sampled_view *)view;
+    g_autofree char *group = g_key_file_get_string(state, VIEW_STATE, "group", NULL);
+    enum listing_kind kind = saved_kind(state);
     memory->is_kind_chosen = kind < LISTING_KINDS;
     go_to(memory, kind % LISTING_KINDS, kind == LISTING_OLD ? group : NULL);
     memory->question.jvm_id = (uint32_t)saved_number(state, "jvm", INT_MAX);
@@ -321,6 +325,31 @@ static void clear(struct view *view)
     question_clear(&memory->question);
 }
 
+static bool tabulate(const struct tabulation *table, GError **error)
+{
+    struct sampled_view memory = {0};
+    restore(&memory.view, NULL, table->state);
+    choose_jvm(&memory, table->snapshot, MAX(memory.question.jvm_id, 1) - 1);
+    frame_book_renew(&memory.question.book);
+    struct job job = {.snapshot = table->snapshot,
+                      .selection = *table->selection,
+                      .time_style = table->time_style};
+    struct span whole = whole_span(table->snapshot);
+    focus_set_range(&job.focus, table->snapshot,
+                    (struct span){MAX(table->selection->from, whole.from),
+                                  MIN(table->selection->to, whole.to)});
+    struct listing listing = {.remedy = "The trace says nothing of memory."};
+    if (memory.has_data)
+        listing = listing_compute(&job, &memory.question);
+    bool exists = !listing.remedy ||
+                  fail(error, TINE_ERROR_FAILED, "no such table was recorded. %s", listing.remedy);
+    if (exists)
+        page_tabulate(&listing.page, table);
+    listing_clear(&listing);
+    clear(&memory.view);
+    return exists;
+}
+
 const struct view_ops sampled_memory_view = {
     .state_size = sizeof(struct sampled_view),
     .request = request,
@@ -330,4 +359,5 @@ const struct view_ops sampled_memory_view = {
     .save = save,
     .restore = restore,
     .clear = clear,
+    .tabulate = tabulate,
 };

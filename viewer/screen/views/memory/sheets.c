@@ -18,11 +18,12 @@ struct maker {
     struct sheet *sheet;
 };
 
-static void add_row(const struct maker *maker, const char *const *cells, struct sheet_address link)
+static void add_row(const struct maker *maker, const char *const *cells, const double *numbers,
+                    struct sheet_address link)
 {
     if (maker->sheet->links->len == MOST_ROWS)
         return;
-    page_add_row(&maker->sheet->page, cells);
+    page_add_row(&maker->sheet->page, cells, numbers);
     g_array_append_val(maker->sheet->links, link);
 }
 
@@ -84,9 +85,14 @@ static struct spelling spell_lifetime(const struct heap *heap, const struct obje
     return marked;
 }
 
+static double ratio(int64_t part, int64_t whole)
+{
+    return (double)part / (double)whole;
+}
+
 static struct spelling spell_share(int64_t part, int64_t whole)
 {
-    return part > 0 ? spell_percent((double)part / (double)whole) : (struct spelling){"-"};
+    return part > 0 ? spell_percent(ratio(part, whole)) : (struct spelling){"-"};
 }
 
 static unsigned last_bar(const struct heap *heap)
@@ -156,6 +162,9 @@ static void make_groups(const struct maker *maker, enum sheet_kind kind)
                         spell_size(group->long_lived.bytes).text,
                         spell_share(all->survivors + all->unknown_fates, all->objects).text,
                         histogram},
+                    (double[]){(double)all->objects, (double)all->bytes,
+                               (double)group->long_lived.bytes,
+                               ratio(all->survivors + all->unknown_fates, all->objects)},
                     (struct sheet_address){SHEET_SURVIVAL, key, .name = group->name});
     }
 }
@@ -191,6 +200,9 @@ static void add_ages(const struct maker *maker, const struct lifetimes *group)
                                      spell_share(reaching.bytes, group->all.bytes).text,
                                      spell_share(reaching.objects, group->all.objects).text, curve,
                                      spell_count(ending.objects).text, histogram},
+                    (double[]){(double)age_bar_start(link.bar),
+                               ratio(reaching.bytes, group->all.bytes),
+                               ratio(reaching.objects, group->all.objects), (double)ending.objects},
                     link);
     }
 }
@@ -244,6 +256,8 @@ static void make_objects(const struct maker *maker)
         add_row(maker,
                 (const char *[]){spell_id(id).text, spell_size(object->size).text,
                                  spell_lifetime(heap, object).text, type, site},
+                (double[]){(double)id, (double)object->size,
+                           object->died == NEVER ? NAN : (double)object_lifetime(heap, object)},
                 link_to(id));
     }
     g_autofree char *name = group_name(maker);
@@ -274,6 +288,7 @@ static void make_old_to_young(const struct maker *maker, struct progress *progre
         add_row(maker,
                 (const char *[]){pair->is_from_boot ? "(boot image)" : older, younger,
                                  spell_count(pair->count).text, spell_size(pair->widest).text},
+                (double[]){(double)pair->count, (double)pair->widest},
                 link_to((uint64_t)object_id(heap, &heap->objects[pair->source])));
     }
 }
@@ -324,6 +339,7 @@ static void make_references(const struct maker *maker, int64_t moment, struct pr
                 (const char *[]){reference->source == id ? "points to" : "held by",
                                  spell_id(other).text, type, spell_id(reference->offset).text,
                                  spell_size(reference->stored).text, state_at(heap, other, moment)},
+                (double[]){(double)other, (double)reference->offset, (double)reference->stored},
                 link_to(other));
     }
 }

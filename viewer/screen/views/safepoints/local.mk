@@ -1,4 +1,5 @@
 libtine_a_SOURCES += \
+	viewer/screen/views/safepoints/tabulate.c viewer/screen/views/safepoints/tabulate.h \
 	viewer/screen/views/safepoints.c viewer/screen/views/safepoints.h \
 	viewer/screen/views/safepoints/card.c viewer/screen/views/safepoints/card.h \
 	viewer/screen/views/safepoints/chart.c viewer/screen/views/safepoints/chart.h \

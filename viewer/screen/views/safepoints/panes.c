@@ -35,6 +35,22 @@ const char *pane_name(enum pane pane)
     return names[pane];
 }
 
+enum pane saved_pane(GKeyFile *state)
+{
+    g_autofree char *name = g_key_file_get_string(state, VIEW_STATE, "pane", NULL);
+    for (enum pane pane = 0; name && pane < PANE_COUNT; pane++)
+        if (g_ascii_strcasecmp(name, pane_name(pane)) == 0)
+            return pane;
+    return PANE_PAUSE;
+}
+
+struct span saved_own_range(GKeyFile *state)
+{
+    int64_t from = g_key_file_get_int64(state, VIEW_STATE, "own-from", NULL);
+    int64_t to = g_key_file_get_int64(state, VIEW_STATE, "own-to", NULL);
+    return (struct span){CLAMP(from, TS_LEAST, TS_GREATEST), CLAMP(to, TS_LEAST, TS_GREATEST)};
+}
+
 static void add(const struct row *row, const char *text)
 {
     g_ptr_array_add(row->cells, g_strdup(text));

@@ -5,6 +5,10 @@
 
 const char *pane_name(enum pane pane);
 
+/* From the view's saved state. The range is that of a log without dates, and may be empty. */
+enum pane saved_pane(GKeyFile *state);
+struct span saved_own_range(GKeyFile *state);
+
 /* 0 if it is not a list, or has no answer yet. */
 unsigned pane_row_count(const struct safepoints_view *view, enum pane pane);
 
