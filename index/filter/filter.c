@@ -3,8 +3,10 @@
 struct filter *filter_compile_in_zone(const char *text, const struct snapshot *snapshot,
                                       GTimeZone *zone, struct mistake *mistake)
 {
+    static atomic_uint latest_serial;
     g_autoptr(Filter) filter = g_atomic_rc_box_new0(struct filter);
     filter->text = g_strdup(text);
+    filter->serial = ++latest_serial;
     filter->zone = zone ? g_time_zone_ref(zone) : NULL;
     filter->failure = g_malloc0(sizeof *filter->failure);
     if (!tree_parse(filter, mistake) || (snapshot && !tree_check(filter, snapshot, mistake)))
@@ -51,6 +53,11 @@ void filter_unref(struct filter *filter)
 const char *filter_text(const struct filter *filter)
 {
     return filter->text;
+}
+
+uint32_t filter_serial(const struct filter *filter)
+{
+    return filter->serial;
 }
 
 bool filter_check(const struct filter *filter, GError **error)

@@ -30,6 +30,9 @@ void filter_unref(struct filter *filter);
 
 const char *filter_text(const struct filter *filter);
 
+/* A number from 1 that no other filter has had. */
+uint32_t filter_serial(const struct filter *filter);
+
 /*
  * Call after answering, as with workspace_check(): fails if a pattern passed its match limit, in
  * which case the answer is incomplete. A NULL filter passes.

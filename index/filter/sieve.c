@@ -1,24 +1,24 @@
 #include "index/filter/sieve.h"
 
 #include "index/filter/plan.h"
+#include "index/model/column.h"
+#include "parser/hot.h"
 
 enum {
-    WORD_BITS = 64
+    /* Rows are unpacked this many at a time, and not at all where none of them is left. */
+    RUN_WORDS = 8,
+    RUN_ROWS = RUN_WORDS * WORD_BITS
 };
 
+/* Each step takes a set of the rows of the block at hand, and clears those that fail it. */
 struct sieve {
     const struct snapshot *snapshot;
     struct judge judge;
     GHashTable *plans_by_layout;
-    /* The block at hand, and the stretch of its rows that sets stand for. */
     const struct block_ref *ref;
     const struct plan *plans; /* by test.number */
-    uint32_t first, count, words;
-};
-
-/* Bit `i` stands for row sieve.first + i. Each step clears the rows that fail it. */
-struct row_set {
-    uint64_t words[BLOCK_ROWS / WORD_BITS];
+    uint32_t words;
+    uint64_t run[RUN_ROWS];
 };
 
 struct sieve *sieve_new(const struct filter *filter, const struct snapshot *snapshot,
@@ -50,6 +50,7 @@ static void turn_to_block(struct sieve *sieve, const struct block_ref *ref)
     }
     sieve->ref = ref;
     sieve->plans = plans;
+    sieve->words = row_set_words(ref->block->rows);
 }
 
 static enum outcome node_outcome(const struct sieve *sieve, const struct node *node)
@@ -67,10 +68,10 @@ static enum outcome node_outcome(const struct sieve *sieve, const struct node *n
     return node->kind == NODE_NOT ? outcome_opposite(outcome) : outcome;
 }
 
-bool sieve_may_pass(struct sieve *sieve, const struct block_ref *ref)
+enum outcome sieve_outcome(struct sieve *sieve, const struct block_ref *ref)
 {
     turn_to_block(sieve, ref);
-    return node_outcome(sieve, sieve->judge.filter->root) != OUTCOME_NONE;
+    return node_outcome(sieve, sieve->judge.filter->root);
 }
 
 static void set_empty(const struct sieve *sieve, struct row_set *set)
@@ -90,29 +91,53 @@ static bool set_subtract(const struct sieve *sieve, struct row_set *set,
 
 static uint32_t set_count(const struct sieve *sieve, const struct row_set *set)
 {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < sieve->words; i++)
-        count += (uint32_t)__builtin_popcountll(set->words[i]);
-    return count;
+    return row_set_count(set->words, 0, sieve->ref->block->rows);
 }
 
-static uint32_t rows_in_word(const struct sieve *sieve, uint32_t word)
+/*
+ * Unpacks the run that starts at a word, unless none of its rows is in the set. Returns the number
+ * of its words; the last may end with values of an earlier run.
+ */
+static uint32_t unpack_run(struct sieve *sieve, const struct unpacker *values,
+                           const struct row_set *set, uint32_t word)
 {
-    return MIN(sieve->count - word * WORD_BITS, WORD_BITS);
+    uint32_t first = word * WORD_BITS;
+    uint32_t rows = MIN(sieve->ref->block->rows - first, RUN_ROWS);
+    if (row_set_count(set->words, first, first + rows) == 0)
+        return 0;
+    unpack_range(values, first, rows, sieve->run);
+    return row_set_words(rows);
 }
 
-static void keep_band(const struct sieve *sieve, const struct plan *plan, struct row_set *set)
+VECTORIZED static void keep_run_in_band(struct band band, const uint64_t *run, uint64_t *words,
+                                        size_t count)
+{
+    for (size_t word = 0; word < count; word++, run += WORD_BITS) {
+        uint64_t passed = 0;
+        for (uint64_t bit = 0; bit < WORD_BITS; bit++)
+            passed |= (uint64_t)band_holds(&band, run[bit]) << bit;
+        words[word] &= passed;
+    }
+}
+
+static void keep_band(struct sieve *sieve, const struct plan *plan, struct row_set *set)
 {
     g_auto(ColumnView) view =
         column_open(sieve->ref, sieve->ref->block, plan->question.attribute.field->column);
-    const struct unpacker values = view.values;
-    const struct band band = plan->band;
-    for (uint32_t word = 0; word < sieve->words; word++) {
-        uint32_t first = sieve->first + word * WORD_BITS;
+    for (uint32_t word = 0; word < sieve->words; word += RUN_WORDS)
+        keep_run_in_band(plan->band, sieve->run, &set->words[word],
+                         unpack_run(sieve, &view.values, set, word));
+}
+
+static void keep_run_of_codes(const bool *passes, const uint64_t *run, uint64_t *words,
+                              size_t count)
+{
+    for (size_t word = 0; word < count; word++, run += WORD_BITS) {
         uint64_t passed = 0;
-        for (uint32_t bit = set->words[word] ? rows_in_word(sieve, word) : 0; bit-- > 0;)
-            passed = passed * 2 + band_holds(&band, unpack(&values, first + bit));
-        set->words[word] &= passed;
+#pragma GCC unroll 64
+        for (size_t bit = WORD_BITS; bit > 0; bit--)
+            passed = passed * 2 + passes[run[bit - 1]];
+        words[word] &= passed;
     }
 }
 
@@ -124,14 +149,14 @@ static void keep_dictionary(struct sieve *sieve, const struct question *question
     uint32_t passing = 0;
     for (uint32_t code = 0; code < view->dictionary_size; code++)
         passing += passes[code] = judge_value(&sieve->judge, question, column_entry(view, code));
-    const struct unpacker codes = view->values;
-    for (uint32_t word = 0; passing < view->dictionary_size && word < sieve->words; word++) {
-        uint32_t first = sieve->first + word * WORD_BITS;
-        uint64_t passed = 0;
-        for (uint32_t bit = passing && set->words[word] ? rows_in_word(sieve, word) : 0; bit-- > 0;)
-            passed = passed * 2 + passes[unpack(&codes, first + bit)];
-        set->words[word] &= passed;
-    }
+    if (passing == 0)
+        set_empty(sieve, set);
+    if (passing == 0 || passing == view->dictionary_size)
+        return;
+    memset(sieve->run, 0, sizeof sieve->run); /* so that all are codes */
+    for (uint32_t word = 0; word < sieve->words; word += RUN_WORDS)
+        keep_run_of_codes(passes, sieve->run, &set->words[word],
+                          unpack_run(sieve, &view->values, set, word));
 }
 
 static void keep_each(struct sieve *sieve, const struct question *question,
@@ -140,7 +165,7 @@ static void keep_each(struct sieve *sieve, const struct question *question,
     for (uint32_t word = 0; word < sieve->words; word++) {
         for (uint64_t left = set->words[word]; left; left &= left - 1) {
             uint32_t bit = (uint32_t)__builtin_ctzll(left);
-            uint64_t bits = column_get(view, sieve->first + word * WORD_BITS + bit);
+            uint64_t bits = column_get(view, word * WORD_BITS + bit);
             set->words[word] ^= (uint64_t)!judge_value(&sieve->judge, question, bits) << bit;
         }
     }
@@ -219,32 +244,10 @@ static void keep_node(struct sieve *sieve, const struct node *node, struct row_s
     }
 }
 
-static void begin_set(struct sieve *sieve, const struct rows *rows, struct row_set *set)
-{
-    sieve->first = rows_at(rows, 0);
-    sieve->count = rows_at(rows, rows->count - 1) - sieve->first + 1;
-    sieve->words = (sieve->count + WORD_BITS - 1) / WORD_BITS;
-    for (uint32_t word = 0; word < sieve->words; word++)
-        set->words[word] = rows->list ? 0 : UINT64_MAX >> (WORD_BITS - rows_in_word(sieve, word));
-    for (uint32_t place = 0; rows->list && place < rows->count; place++) {
-        uint32_t bit = rows->list[place] - sieve->first;
-        set->words[bit / WORD_BITS] |= UINT64_C(1) << bit % WORD_BITS;
-    }
-}
-
-struct rows sieve_rows(struct sieve *sieve, const struct block_ref *ref, struct rows rows,
-                       uint16_t *list)
+void sieve_rows(struct sieve *sieve, const struct block_ref *ref, struct row_set *passing)
 {
     turn_to_block(sieve, ref);
-    struct row_set set = {0};
-    begin_set(sieve, &rows, &set);
-    keep_node(sieve, sieve->judge.filter->root, &set);
-    if (set_count(sieve, &set) == rows.count)
-        return rows;
-    uint32_t count = 0;
     for (uint32_t word = 0; word < sieve->words; word++)
-        for (uint64_t left = set.words[word]; left; left &= left - 1)
-            list[count++] =
-                (uint16_t)(sieve->first + word * WORD_BITS + (uint32_t)__builtin_ctzll(left));
-    return (struct rows){.count = count, .list = list};
+        passing->words[word] = row_set_mask(word, 0, ref->block->rows);
+    keep_node(sieve, sieve->judge.filter->root, passing);
 }

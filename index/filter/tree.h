@@ -31,6 +31,7 @@ struct node {
 
 struct filter {
     char *text;
+    uint32_t serial;
     GTimeZone *zone;
     GPtrArray *tests; /* struct test, from left to right */
     struct node *root;

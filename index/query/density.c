@@ -27,13 +27,13 @@ static void count_block(struct visitor *visitor, struct scan *scan, const struct
 {
     const struct density *density = (struct density *)visitor;
     const struct axis *axis = density->axis;
-    if (!scan_block_between(scan, ref, axis->from, axis->to))
-        return;
     unsigned column = axis_column(axis, block_first_ts(ref->block));
     if (column == axis_column(axis, block_last_ts(ref->block))) {
-        density->counts[column] += scan->rows.count;
+        density->counts[column] += scan_count_between(scan, ref, axis->from, axis->to);
         return;
     }
+    if (!scan_block_between(scan, ref, axis->from, axis->to))
+        return;
     g_auto(ColumnView) times = column_open(ref, ref->block, COLUMN_TS);
     for (uint32_t place = 0; place < scan->rows.count;) {
         column = axis_column(axis, (int64_t)column_get(&times, rows_at(&scan->rows, place)));

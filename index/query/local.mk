@@ -2,13 +2,16 @@ libtine_a_SOURCES += \
 	index/query/axis.h \
 	index/query/density.c index/query/density.h \
 	index/query/durations.c index/query/durations.h \
+	index/query/excerpt.c index/query/excerpt.h \
 	index/query/find.c index/query/find.h \
 	index/query/fold.c index/query/fold.h \
 	index/query/gauges.c index/query/gauges.h \
+	index/query/memo.c index/query/memo.h \
 	index/query/moment.c index/query/moment.h \
 	index/query/period.c index/query/period.h \
 	index/query/quantiles.c index/query/quantiles.h \
 	index/query/recording.c index/query/recording.h \
+	index/query/row_set.c index/query/row_set.h \
 	index/query/scan.c index/query/scan.h \
 	index/query/selection.c index/query/selection.h \
 	index/query/spans.c index/query/spans.h \

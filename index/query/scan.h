@@ -29,6 +29,7 @@ struct scan {
     const struct block_ref *ref; /* the latest block, and its selected rows */
     struct rows rows;
     bool *is_type_selected;
+    uint64_t *selected_feedlets; /* a bit for each id; NULL for all */
     uint16_t list[BLOCK_ROWS];
 };
 
@@ -43,6 +44,24 @@ bool scan_block(struct scan *scan, const struct block_ref *ref);
 
 /* The same, with the selection's time range replaced. */
 bool scan_block_between(struct scan *scan, const struct block_ref *ref, int64_t from, int64_t to);
+
+/* The same, with all of the block's rows that pass the filter, whatever their time and thread. */
+bool scan_passing_rows(struct scan *scan, const struct block_ref *ref);
+
+/* How many of the block's rows those are. It leaves scan->rows as they were. */
+uint32_t scan_count_passing(struct scan *scan, const struct block_ref *ref);
+
+/* How many rows scan_block_between() would give. It may leave scan->rows on any. */
+uint32_t scan_count_between(struct scan *scan, const struct block_ref *ref, int64_t from,
+                            int64_t to);
+
+enum {
+    FEEDLET_NOT_SELECTED = UINT32_MAX
+};
+
+/* Gives the feedlet of each code of the block's COLUMN_THREAD, and returns how many are selected.
+ */
+uint32_t scan_feedlets(struct scan *scan, const struct block_ref *ref, uint32_t *feedlet_of_code);
 
 /* Unpacks a column of the latest block's selected rows into `out`, as rows_gather() does. */
 void scan_gather(const struct scan *scan, unsigned column, uint64_t *out);

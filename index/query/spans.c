@@ -1,6 +1,7 @@
 #include "index/query/spans.h"
 
 #include "index/model/describe.h"
+#include "index/query/excerpt.h"
 
 static const struct field *field_of_kind(const struct block_ref *ref, const char *name,
                                          enum field_kind kind)
@@ -9,39 +10,55 @@ static const struct field *field_of_kind(const struct block_ref *ref, const char
     return field && field->kind == kind ? field : NULL;
 }
 
-/* A summary's rows reach less than two grains on, so one that lies wholly earlier is exact too. */
-static const struct block *choose_level(const struct block *block, int64_t from, int64_t grain)
+/* Where rows are read from: the block, one of its stored summaries, or a level of an excerpt. */
+struct origin {
+    const struct block_ref *ref;
+    const struct block *block; /* NULL if it is a level */
+    const struct level *level;
+    GBytes *excerpt;
+};
+
+static void origin_clear(struct origin *origin)
 {
-    const struct block *level = block;
-    while (level->summary && (level->summary->grain <= grain ||
-                              block_last_ts(block) + 2 * level->summary->grain <= from))
-        level = level->summary;
-    return level;
+    g_clear_pointer(&origin->excerpt, g_bytes_unref);
 }
 
-static int64_t earliest_reaching(const struct block *block, int64_t from)
+typedef struct origin Origin;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Origin, origin_clear)
+
+static struct column_view origin_column(const struct origin *origin, unsigned column)
 {
-    return saturating_add(from, -MAX(block->columns[COLUMN_DUR].values.greatest, 0));
+    return origin->level ? level_column(origin->level, column)
+                         : column_open(origin->ref, origin->block, column);
 }
 
-static void gather(const struct block_ref *ref, const struct block *level, const struct rows *rows,
-                   unsigned column, int64_t *out)
+/* Moves to the coarsest rows that will do. False if none passes the filter. */
+static bool coarsen(struct origin *origin, struct scan *scan, int64_t from, int64_t grain)
 {
-    g_auto(ColumnView) view = column_open(ref, level, column);
+    const struct block *events = origin->ref->block;
+    uint32_t passing = scan_count_passing(scan, origin->ref);
+    if (passing == events->rows)
+        while (origin->block->summary &&
+               grain_suits(origin->block->summary->grain, events, from, grain))
+            origin->block = origin->block->summary;
+    else if (passing > 0 &&
+             (origin->level = excerpt_level(scan, origin->ref, from, grain, &origin->excerpt)))
+        origin->block = NULL;
+    return passing > 0;
+}
+
+static int64_t earliest_reaching(const struct origin *origin, int64_t from)
+{
+    const struct packed *durations = origin->level ? &origin->level->columns[COLUMN_DUR]
+                                                   : &origin->block->columns[COLUMN_DUR].values;
+    return saturating_add(from, -MAX(durations->greatest, 0));
+}
+
+static void gather(const struct origin *origin, const struct rows *rows, unsigned column,
+                   int64_t *out)
+{
+    g_auto(ColumnView) view = origin_column(origin, column);
     rows_gather(rows, &view, (uint64_t *)out);
-}
-
-static void load_threads(struct spans *spans, struct scan *scan, const struct block_ref *ref,
-                         const struct block *level, const struct rows *rows)
-{
-    g_auto(ColumnView) threads = column_open(ref, level, COLUMN_THREAD);
-    rows_gather(rows, &threads, spans->thread_code);
-    spans->code_count = threads.dictionary_size;
-    for (uint32_t code = 0; code < threads.dictionary_size; code++) {
-        uint32_t feedlet = constants_feedlet(scan->constants, column_entry(&threads, code));
-        spans->feedlet_of_code[code] =
-            selection_has_feedlet(&scan->selection, feedlet) ? feedlet : FEEDLET_NOT_SELECTED;
-    }
 }
 
 static void load_states(struct spans *spans, struct scan *scan, const struct block_ref *ref,
@@ -64,40 +81,45 @@ static void load_states(struct spans *spans, struct scan *scan, const struct blo
         spans->state[place] = state_of_code[unpack(&names.values, rows_at(rows, place))];
 }
 
-static struct rows summary_rows(const struct block_ref *ref, const struct block *level,
-                                int64_t from, int64_t to)
+static struct rows rows_reaching(const struct origin *origin, struct scan *scan, int64_t from,
+                                 int64_t to)
 {
-    g_auto(ColumnView) ts = column_open(ref, level, COLUMN_TS);
-    uint32_t first = column_seek(&ts, level->rows, earliest_reaching(level, from));
-    uint32_t end = column_seek(&ts, level->rows, to);
+    if (origin->block == origin->ref->block) {
+        scan_block_between(scan, origin->ref, earliest_reaching(origin, from), to);
+        return scan->rows;
+    }
+    g_auto(ColumnView) ts = origin_column(origin, COLUMN_TS);
+    uint32_t count = origin->level ? origin->level->rows : origin->block->rows;
+    uint32_t first = column_seek(&ts, count, earliest_reaching(origin, from));
+    uint32_t end = column_seek(&ts, count, to);
     return (struct rows){.first = first, .count = MAX(end, first) - first};
 }
 
 bool spans_load(struct spans *spans, struct scan *scan, const struct block_ref *ref, int64_t from,
                 int64_t to, int64_t grain)
 {
-    const struct block *level = ref->block;
-    if (level->last_end < from || block_first_ts(level) >= to)
+    const struct block *block = ref->block;
+    if (block->last_end < from || block_first_ts(block) >= to)
         return false;
     const struct field *state = field_of_kind(ref, ref->type->meaning->state_field, FIELD_TEXT);
-    bool states_differ = state && level->columns[state->column].dictionary_size > 1;
-    if (grain > 0 && !scan->selection.filter && !states_differ)
-        level = choose_level(level, from, grain);
-    spans->is_summary = level != ref->block;
-    if (!spans->is_summary)
-        scan_block_between(scan, ref, earliest_reaching(level, from), to);
-    const struct rows rows = spans->is_summary ? summary_rows(ref, level, from, to) : scan->rows;
-    spans->count = rows.count;
-    if (rows.count == 0)
+    bool states_differ = state && block->columns[state->column].dictionary_size > 1;
+    g_auto(Origin) origin = {ref, .block = block};
+    if (grain > 0 && !states_differ && !coarsen(&origin, scan, from, grain))
         return false;
-    gather(ref, level, &rows, COLUMN_TS, spans->ts);
-    gather(ref, level, &rows, COLUMN_DUR, spans->dur);
+    const struct rows rows = rows_reaching(&origin, scan, from, to);
+    spans->count = rows.count;
+    spans->code_count = block->columns[COLUMN_THREAD].dictionary_size;
+    if (rows.count == 0 || scan_feedlets(scan, ref, spans->feedlet_of_code) == 0)
+        return false;
+    spans->is_summary = (origin.level ? origin.level->grain : origin.block->grain) > 0;
+    gather(&origin, &rows, COLUMN_TS, spans->ts);
+    gather(&origin, &rows, COLUMN_DUR, spans->dur);
+    gather(&origin, &rows, COLUMN_THREAD, (int64_t *)spans->thread_code);
     if (spans->is_summary) {
-        gather(ref, level, &rows, SUMMARY_COUNT, spans->events);
-        gather(ref, level, &rows, SUMMARY_BUSY, spans->busy);
-        gather(ref, level, &rows, SUMMARY_LONGEST, spans->longest);
+        gather(&origin, &rows, SUMMARY_COUNT, spans->events);
+        gather(&origin, &rows, SUMMARY_BUSY, spans->busy);
+        gather(&origin, &rows, SUMMARY_LONGEST, spans->longest);
     }
-    load_threads(spans, scan, ref, level, &rows);
     load_states(spans, scan, ref, state, &rows);
     return true;
 }

@@ -6,10 +6,6 @@
 
 #include "index/query/scan.h"
 
-enum {
-    FEEDLET_NOT_SELECTED = UINT32_MAX
-};
-
 /* For one thread. It can include rows that end before the stretch. */
 struct spans {
     uint32_t count;

@@ -43,7 +43,8 @@ uint32_t table_count_block(const struct table *table, struct scan *scan,
                            const struct block_ref *ref)
 {
     if (*count_of(table, ref) == 0)
-        table_scan_block(table, scan, ref);
+        *count_of(table, ref) =
+            scan_count_between(scan, ref, table->selection.from, table->selection.to) + 1;
     return *count_of(table, ref) - 1;
 }
 

@@ -11,7 +11,7 @@
 struct table {
     const struct snapshot *snapshot;
     struct selection selection;
-    /* Per block, its selected rows + 1 once they are known, so that a filter is paid for once. */
+    /* Per block, its selected rows + 1 once they are known, so that empty blocks are skipped. */
     _Atomic uint32_t *counts;
 };
 

@@ -37,7 +37,7 @@ struct timed_case {
 #define SCROLL FOUR("page-down") "down up last " FOUR("page-up") "first"
 /* Nearly every block has rows that pass and rows that fail, so none can be skipped. */
 #define TYPE_FILTER "filter '+thread~1 and dur>1' "
-#define TABLE "events first open far-left "
+#define TABLE "events far-left "
 
 static const struct timed_case cases[] = {
     {"Overview: move", "overview", "down down up up", "", 10, 16},
@@ -60,20 +60,20 @@ static const struct timed_case cases[] = {
     {"Threads: zoom", "threads", ZOOM, "", 5, 100},
     {"Threads: next thread or pool", "threads", "down down down up up up", "", 5, 100},
     {"Threads: sort", "threads", FOUR("sort-right sort-right"), "", 2, 100},
-    {"Events: scroll", TABLE, SCROLL, "Esc", 10, 16},
+    {"Events: open", "overview", "events open", "", 1, 100},
+    {"Events: scroll", TABLE, SCROLL, "", 10, 16},
     {"Events: sort by dur, type and thread", TABLE,
      "right sort-right sort-left right sort-right sort-left right sort-right sort-left far-left "
      "sort-left",
-     "Esc", 5, 100},
-    {"Events: scroll, sorted by dur", TABLE "right sort-right", SCROLL, "far-left sort-left Esc",
-     10, 16},
+     "", 5, 100},
+    {"Events: scroll, sorted by dur", TABLE "right sort-right", SCROLL, "far-left sort-left", 10,
+     16},
     {"Events: group by type and thread", TABLE "right right", "group group right group group left",
-     "Esc", 5, 100},
-    {"Events: group by dur", TABLE "right", "group group", "Esc", 3, 100},
+     "", 5, 100},
+    {"Events: group by dur", TABLE "right", "group group", "", 3, 100},
     {"Events: filter by a value", TABLE "right right right",
-     "exclude Esc include Esc left exclude Esc right", "Esc", 5, 100},
-    {"Events: filter while typing", TABLE TYPE_FILTER, "+0 +0 Backspace Backspace", "Esc Esc", 5,
-     100},
+     "exclude Esc include Esc left exclude Esc right", "", 5, 100},
+    {"Events: filter while typing", TABLE TYPE_FILTER, "+0 +0 Backspace Backspace", "Esc", 5, 100},
     {"Safepoints: open", "overview", "safepoints", "", 1, 100},
     {"Safepoints: zoom and step", "safepoints",
      "zoom-in zoom-in next-item previous-item zoom-out zoom-out longest", "", 5, 100},
