@@ -4,6 +4,9 @@
 
 enum {
     PERCENTILES = 2,
+    /* Many groups do not fit in the cache, so each is fetched this many values before its use. */
+    LOOKAHEAD = 16,
+    RUN_VALUES = 1024,
     /* Buckets are logarithmic, with this many bits of precision. */
     FINE_PRECISION = 5,
     COARSE_PRECISION = 2,
@@ -44,12 +47,17 @@ struct watch {
     uint64_t low, span;
 };
 
+static inline bool watch_holds(const struct watch *watch, int64_t value)
+{
+    return (uint64_t)value - watch->low <= watch->span;
+}
+
 struct quantiles {
     GArray *tallies[MOST_WORKERS]; /* per group in the first pass, later per histogram */
     uint32_t group_count;
     struct distribution *groups; /* NULL during the first pass */
     struct search *searches;     /* PERCENTILES per group */
-    struct watch *watches;
+    struct watch *watches;       /* the same, and then some for any further group */
     int64_t *candidates;
 };
 
@@ -143,24 +151,54 @@ static void take(struct quantiles *quantiles, unsigned worker, struct search *se
     }
 }
 
+static void tally_values(GArray *tallies, const uint32_t *groups, const int64_t *values,
+                         size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (tallies->len > FINE_HISTOGRAMS && i + LOOKAHEAD < count &&
+            groups[i + LOOKAHEAD] < tallies->len)
+            __builtin_prefetch(&g_array_index(tallies, struct tally, groups[i + LOOKAHEAD]));
+        tally_add(tally_at(tallies, groups[i], values[i]), values[i], 0);
+    }
+}
+
+/* Leaves in `places` those of the values that a search of their group watches for. */
+static size_t find_watched(const struct quantiles *quantiles, const uint32_t *groups,
+                           const int64_t *values, size_t count, uint16_t *places)
+{
+    const struct watch *watches = quantiles->watches;
+    const uint32_t idle_group = quantiles->group_count;
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct watch *watch = &watches[(size_t)MIN(groups[i], idle_group) * PERCENTILES];
+        bool is_watched = false;
+        for (size_t j = 0; j < PERCENTILES; j++)
+            is_watched |= watch_holds(&watch[j], values[i]);
+        places[found] = (uint16_t)i;
+        found += is_watched;
+    }
+    return found;
+}
+
 void quantiles_add(struct quantiles *quantiles, unsigned worker, const uint32_t *groups,
                    const int64_t *values, size_t count)
 {
     if (!quantiles->groups) {
-        GArray *tallies = quantiles->tallies[worker];
-        for (size_t i = 0; i < count; i++)
-            tally_add(tally_at(tallies, groups[i], values[i]), values[i], 0);
+        tally_values(quantiles->tallies[worker], groups, values, count);
         return;
     }
-    const struct watch *watches = quantiles->watches;
-    const uint32_t group_count = quantiles->group_count;
-    for (size_t i = 0; i < count; i++) {
-        size_t first = (size_t)groups[i] * PERCENTILES;
-        if (G_UNLIKELY(groups[i] >= group_count))
-            continue;
-        for (size_t j = 0; j < PERCENTILES; j++)
-            if (G_UNLIKELY((uint64_t)values[i] - watches[first + j].low <= watches[first + j].span))
-                take(quantiles, worker, &quantiles->searches[first + j], values[i]);
+    uint16_t places[RUN_VALUES];
+    for (size_t start = 0; start < count; start += RUN_VALUES) {
+        size_t found = find_watched(quantiles, groups + start, values + start,
+                                    MIN(count - start, RUN_VALUES), places);
+        for (size_t i = 0; i < found; i++) {
+            size_t place = start + places[i];
+            size_t first = (size_t)groups[place] * PERCENTILES;
+            for (size_t j = first;
+                 groups[place] < quantiles->group_count && j < first + PERCENTILES; j++)
+                if (watch_holds(&quantiles->watches[j], values[place]))
+                    take(quantiles, worker, &quantiles->searches[j], values[place]);
+        }
     }
 }
 
@@ -210,7 +248,7 @@ static void start_searches(struct quantiles *quantiles)
         quantiles->group_count = MAX(quantiles->group_count, quantiles->tallies[i]->len);
     quantiles->groups = g_new0(struct distribution, (size_t)quantiles->group_count + 1);
     quantiles->searches = g_new0(struct search, (size_t)quantiles->group_count * PERCENTILES);
-    quantiles->watches = g_new(struct watch, (size_t)quantiles->group_count * PERCENTILES);
+    quantiles->watches = g_new0(struct watch, ((size_t)quantiles->group_count + 1) * PERCENTILES);
     for (uint32_t group = 0; group < quantiles->group_count; group++) {
         struct tally tally = merge_tallies(quantiles, group);
         quantiles->groups[group] =

@@ -2,6 +2,12 @@
 
 #include "index/filter/sieve.h"
 #include "index/query/memo.h"
+#include "parser/hot.h"
+
+enum {
+    RUN_ROWS = 512,
+    MANY_THREADS = 8192
+};
 
 void rows_gather(const struct rows *rows, const struct column_view *view, uint64_t *out)
 {
@@ -78,9 +84,12 @@ static GBytes *find_feedlets(struct scan *scan, const struct block_ref *ref)
 {
     g_auto(ColumnView) threads = column_open(ref, ref->block, COLUMN_THREAD);
     uint32_t *ids = g_new(uint32_t, threads.dictionary_size);
+    /* Threads by the thousand are short-lived, so remembering them would only take memory. */
+    g_autoptr(Constants) own =
+        threads.dictionary_size > MANY_THREADS ? constants_new(scan->snapshot) : NULL;
     constants_trim(scan->constants);
     for (uint32_t code = 0; code < threads.dictionary_size; code++)
-        ids[code] = constants_feedlet(scan->constants, column_entry(&threads, code));
+        ids[code] = constants_feedlet(own ?: scan->constants, column_entry(&threads, code));
     return g_bytes_new_take(ids, threads.dictionary_size * sizeof *ids);
 }
 
@@ -99,16 +108,20 @@ uint32_t scan_feedlets(struct scan *scan, const struct block_ref *ref, uint32_t 
     return selected;
 }
 
-static void keep_feedlets(struct scan *scan, const uint32_t *feedlet_of_code)
+VECTORIZED static void keep_feedlets(struct scan *scan, const uint32_t *feedlet_of_code)
 {
     g_auto(ColumnView) threads = column_open(scan->ref, scan->ref->block, COLUMN_THREAD);
-    const struct unpacker codes = threads.values;
     const struct rows rows = scan->rows;
     uint32_t count = 0;
-    for (uint32_t place = 0; place < rows.count; place++) {
-        uint32_t row = rows_at(&rows, place);
-        scan->list[count] = (uint16_t)row;
-        count += feedlet_of_code[unpack(&codes, row)] != FEEDLET_NOT_SELECTED;
+    for (uint32_t place = 0; place < rows.count; place += RUN_ROWS) {
+        const struct rows run = {MIN(rows.count - place, RUN_ROWS), rows.first + place,
+                                 rows.list ? rows.list + place : NULL};
+        uint64_t codes[RUN_ROWS];
+        rows_gather(&run, &threads, codes);
+        for (uint32_t i = 0; i < run.count; i++) {
+            scan->list[count] = (uint16_t)rows_at(&run, i);
+            count += feedlet_of_code[codes[i]] != FEEDLET_NOT_SELECTED;
+        }
     }
     scan->rows = (struct rows){.count = count, .list = scan->list};
 }

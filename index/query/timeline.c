@@ -1,6 +1,7 @@
 #include "index/query/timeline.h"
 
 #include "index/query/spans.h"
+#include "parser/hot.h"
 
 struct painter {
     struct visitor visitor;
@@ -16,19 +17,21 @@ struct stroke {
     enum state state;
 };
 
-static void paint_wide(struct timeline_cell *lane, unsigned columns, const struct stroke *stroke)
+HOT_INLINE void paint_wide(struct timeline_cell *lane, unsigned columns,
+                           const struct stroke *stroke)
 {
-    double length = stroke->end - stroke->start;
-    for (unsigned column = (unsigned)MAX(stroke->start, 0);
-         column < columns && column < stroke->end; column++) {
-        float share = (float)((MIN(stroke->end, column + 1) - MAX(stroke->start, column)) / length);
+    double per_column = 1 / (stroke->end - stroke->start);
+    double left = MAX(stroke->start, 0);
+    double end = MIN(stroke->end, columns);
+    for (int column = (int)left; left < end; left = ++column) {
+        float share = (float)((MIN(end, column + 1) - left) * per_column);
         lane[column].covered[stroke->state] += share * stroke->covered;
         if (stroke->covered == 0)
             lane[column].instants[stroke->state] += share * stroke->events;
     }
 }
 
-static void paint_spans(struct painter *painter, const uint16_t *lane_of_code)
+VECTORIZED static void paint_spans(struct painter *painter, const uint16_t *lane_of_code)
 {
     const struct spans *spans = painter->spans;
     const struct axis axis = painter->question->axis;
@@ -85,7 +88,8 @@ static void paint_block(struct visitor *visitor, struct scan *scan, const struct
     paint_spans(painter, lane_of_code);
 }
 
-static void add_cells(struct timeline_cell *sums, const struct timeline_cell *cells, size_t count)
+VECTORIZED static void add_cells(struct timeline_cell *restrict sums,
+                                 const struct timeline_cell *cells, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         for (enum state state = 0; state < STATE_COUNT; state++) {

@@ -1,5 +1,6 @@
 /* What the Timeline and Threads ask, over summaries and rows alike, against a list of the events.
  */
+#include "index/filter/filter.h"
 #include "index/query/density.h"
 #include "index/query/durations.h"
 #include "index/query/find.h"
@@ -180,23 +181,59 @@ static void check_durations(const struct model *model, const struct selection *s
     g_assert_cmpint(memcmp(blocked->bars, bars, sizeof bars), ==, 0);
 }
 
+static void open_model(struct model *model, GRand *random)
+{
+    model->trace = test_trace_open(record_events(model, random));
+    const struct snapshot *snapshot = model->trace->snapshot;
+    g_assert_nonnull(snapshot->blocks[0].block->summary);
+    for (uint32_t id = 1; id <= THREADS; id++)
+        model->feedlet_of[snapshot_feedlet(snapshot, id)->java_id - 1] = id;
+}
+
+/* Asks about a random range of a length that goes by the question's number, and returns it. */
+static struct selection check_lanes(const struct model *model, GRand *random, int question,
+                                    const struct filter *filter)
+{
+    int length = LENGTH >> question % 10;
+    int64_t from = PLAIN_CHUNK.start_ts + g_rand_int_range(random, 0, LENGTH - length + 1);
+    const struct selection selection = {.from = from, .to = from + length, .filter = filter};
+    check_totals(model, &selection);
+    check_timeline(model, &selection, g_rand_int_range(random, COLUMNS / 2, COLUMNS + 1));
+    check_density(model, &selection);
+    return selection;
+}
+
 static void answers_match_the_events_at_every_zoom(void)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(7);
     g_autofree struct model *model = g_new0(struct model, 1);
-    g_autoptr(TestTrace) trace = model->trace = test_trace_open(record_events(model, random));
-    g_assert_nonnull(trace->snapshot->blocks[0].block->summary);
-    for (uint32_t id = 1; id <= THREADS; id++)
-        model->feedlet_of[snapshot_feedlet(trace->snapshot, id)->java_id - 1] = id;
+    open_model(model, random);
+    g_autoptr(TestTrace) trace = model->trace;
     for (int question = 0; question < QUESTIONS; question++) {
-        int length = LENGTH >> question % 10;
-        int64_t from = PLAIN_CHUNK.start_ts + g_rand_int_range(random, 0, LENGTH - length + 1);
-        const struct selection selection = {.from = from, .to = from + length};
-        check_totals(model, &selection);
-        check_timeline(model, &selection, g_rand_int_range(random, COLUMNS / 2, COLUMNS + 1));
-        check_density(model, &selection);
+        const struct selection selection = check_lanes(model, random, question, NULL);
         check_finding(model, &selection);
         check_durations(model, &selection);
+    }
+}
+
+/* From most rows to hardly any. Each is tried again as if the trace were too large to keep much. */
+static void answers_match_the_events_under_a_filter(void)
+{
+    static const int limits[] = {2000, 17000, 19950};
+    g_autoptr(GRand) random = g_rand_new_with_seed(8);
+    g_autofree struct model *model = g_new0(struct model, 1);
+    open_model(model, random);
+    g_autoptr(TestTrace) trace = model->trace;
+    for (size_t round = 0; round < 2 * G_N_ELEMENTS(limits); round++) {
+        g_autofree char *text = g_strdup_printf("dur > %dns", limits[round / 2]);
+        g_autoptr(Filter) filter = filter_compile(text, trace->snapshot, NULL);
+        g_assert_nonnull(filter);
+        trace->snapshot->event_count = round % 2 ? UINT64_C(1) << 40 : EVENTS;
+        for (struct modelled *event = model->events; event < model->events + EVENTS; event++)
+            if (event->dur <= limits[round / 2])
+                event->ts = 0;
+        for (int question = 0; question < 10; question++)
+            check_lanes(model, random, question, filter);
     }
 }
 
@@ -212,6 +249,7 @@ int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
     g_test_add_func("/lanes/answers", answers_match_the_events_at_every_zoom);
+    g_test_add_func("/lanes/filtered", answers_match_the_events_under_a_filter);
     g_test_add_func("/lanes/bars", every_bound_starts_its_bar);
     return g_test_run();
 }
