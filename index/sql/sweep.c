@@ -144,6 +144,8 @@ static struct rows rows_in_time(struct sweep *sweep)
     if (column == NO_COLUMN)
         return (struct rows){.count = block->rows};
     int64_t first_ts = sweep->first_ts;
+    if (sweep->least_end > INT64_MIN && block->last_end < sweep->least_end)
+        return (struct rows){0};
     if (sweep->least_end > INT64_MIN)
         first_ts = MAX(first_ts, saturating_add(sweep->least_end,
                                                 -block->columns[COLUMN_DUR].values.greatest));
