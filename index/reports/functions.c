@@ -3,9 +3,7 @@
 #include "index/model/describe.h"
 #include "index/model/meanings.h"
 #include "index/sql/session.h"
-#include "index/sql/word_sort.h"
 
-#include <math.h>
 #include <string.h>
 
 typedef bool method_test(struct constants *constants, struct value method);
@@ -73,39 +71,6 @@ static void type_label(sqlite3_context *context, G_GNUC_UNUSED int count, sqlite
     sqlite3_result_text(context, type && type->label ? type->label : name, -1, SQLITE_TRANSIENT);
 }
 
-struct population {
-    GArray *words; /* from word_of_real() */
-    double percent;
-};
-
-static void add_to_population(sqlite3_context *context, G_GNUC_UNUSED int count,
-                              sqlite3_value **arguments)
-{
-    struct population *population = sqlite3_aggregate_context(context, sizeof *population);
-    if (!population || sqlite3_value_type(arguments[0]) == SQLITE_NULL)
-        return;
-    if (!population->words)
-        population->words = g_array_new(false, false, sizeof(uint64_t));
-    uint64_t word = word_of_real(sqlite3_value_double(arguments[0]));
-    g_array_append_val(population->words, word);
-    population->percent = sqlite3_value_double(arguments[1]);
-}
-
-/* Ranks count from 1 and stand at p(n + 1), which is the definition that `jfr view` uses. */
-static void finish_weibull_percentile(sqlite3_context *context)
-{
-    const struct population *population = sqlite3_aggregate_context(context, 0);
-    if (!population || !population->words)
-        return;
-    g_autoptr(GArray) array = population->words;
-    uint64_t *words = &g_array_index(array, uint64_t, 0);
-    sort_words(words, array->len);
-    double rank = CLAMP(population->percent / 100 * (array->len + 1.0), 1, array->len);
-    double below = real_of_word(words[(size_t)floor(rank) - 1]);
-    double above = real_of_word(words[(size_t)ceil(rank) - 1]);
-    sqlite3_result_double(context, below + (above - below) * (rank - floor(rank)));
-}
-
 /* The state of earliest(value, ts) and latest(value, ts). */
 struct extreme {
     sqlite3_value *value;
@@ -145,7 +110,6 @@ static void finish_extreme(sqlite3_context *context)
 }
 
 const struct sql_function report_functions[] = {
-    {"weibull_percentile", 2, add_to_population, finish_weibull_percentile},
     {"type_label", 1, type_label, NULL},
     {"stack_methods", 1, stack_methods, NULL},
     {"non_boot_method", 1, non_boot_method, NULL},

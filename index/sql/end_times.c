@@ -10,11 +10,6 @@ static bool is_same_name(const struct token *one, const struct token *other)
            g_ascii_strcasecmp(one->text, other->text) == 0;
 }
 
-static bool is_column_of(const struct token *token, const struct token *table, const char *column)
-{
-    return is_same_name(token, table) && token_is(token + 1, ".") && token_is(token + 2, column);
-}
-
 static bool is_event_table(struct sql_session *session, GPtrArray *tables,
                            const struct token *token)
 {
@@ -36,16 +31,66 @@ static bool names_events(struct sql_session *session, const GArray *tokens,
     return true;
 }
 
-/* The token after `x.ts + x.dur`, if that starts here as one side of a comparison; or NULL. */
-static const struct token *after_sum(const struct token *token)
+/* The token after this one, or after the brackets that it opens. */
+static const struct token *step_over(const struct token *token)
+{
+    return token_is(token, "(") ? token_skip_brackets(token) : token + 1;
+}
+
+/* The innermost SELECT that the token is part of, or NULL. */
+static const struct token *enclosing_select(const GArray *tokens, const struct token *token)
+{
+    for (int depth = 0; token > tokens_first(tokens);) {
+        token--;
+        depth = MAX(depth + token_is(token, ")") - token_is(token, "("), 0);
+        if (depth == 0 && token_is(token, "SELECT"))
+            return token;
+    }
+    return NULL;
+}
+
+/* Whether a bare `ts` here is that of a table of events, given that it is not ambiguous. */
+static bool selects_from_events(struct sql_session *session, const GArray *tokens,
+                                const struct token *name)
+{
+    static const char *const enders[] = {"SELECT", ")", NULL};
+    static const char *const mergers[] = {"USING", "NATURAL", NULL};
+    const struct token *select = enclosing_select(tokens, name);
+    g_autoptr(GPtrArray) tables = tokens_tables(tokens);
+    bool has_events = false;
+    for (const struct token *token = select ? select + 1 : NULL;
+         token && token->kind && !token_is_among(token, enders); token = step_over(token)) {
+        if (token_is_among(token, mergers))
+            return false;
+        has_events |= is_event_table(session, tables, token);
+    }
+    return has_events;
+}
+
+/* `ts + dur` or `x.ts + x.dur`, in either order. */
+struct sum {
+    const struct token *table;        /* NULL if it names none */
+    const struct token *first, *last; /* the two columns */
+};
+
+/* False unless a sum starts at the token, as one side of a comparison. */
+static bool find_sum(const struct token *token, struct sum *sum)
 {
     static const char *const before[] = {"<",  ">",     "=",       "AND", "OR",
                                          "ON", "WHERE", "BETWEEN", NULL};
     static const char *const tighter[] = {"*", "/", "%", "|", ".", "(", "COLLATE", NULL};
-    if (!is_column_of(token, token, "ts") || !token_is(token + 3, "+") ||
-        !is_column_of(token + 4, token, "dur") || token_is_among(token + 7, tighter))
-        return NULL;
-    return token_is_among(token - 1 - token_is(token - 1, "("), before) ? token + 7 : NULL;
+    sum->table = token_is(token + 1, ".") ? token : NULL;
+    sum->first = sum->table ? token + 2 : token;
+    bool starts_with_ts = token_is(sum->first, "ts");
+    if (!(starts_with_ts || token_is(sum->first, "dur")) || !token_is(sum->first + 1, "+"))
+        return false;
+    const struct token *second = sum->first + 2;
+    if (sum->table && !(is_same_name(second, token) && token_is(second + 1, ".")))
+        return false;
+    sum->last = sum->table ? second + 2 : second;
+    return token_is(sum->last, starts_with_ts ? "dur" : "ts") &&
+           !token_is_among(sum->last + 1, tighter) &&
+           token_is_among(token - 1 - token_is(token - 1, "("), before);
 }
 
 char *spell_end_times(struct sql_session *session, const char *text)
@@ -54,12 +99,12 @@ char *spell_end_times(struct sql_session *session, const char *text)
     char *spelled = g_strdup(text);
     for (unsigned i = 2; i < tokens->len; i++) {
         const struct token *token = tokens_first(tokens) + i;
-        const struct token *after = after_sum(token);
-        if (!after || !names_events(session, tokens, token))
+        struct sum sum;
+        if (!find_sum(token, &sum) ||
+            !(sum.table ? names_events : selects_from_events)(session, tokens, token))
             continue;
-        size_t start = token[2].offset;
-        size_t name_start = after[-1].offset + after[-1].length - strlen(EVENT_END_TS);
-        memset(spelled + start, ' ', name_start - start);
+        size_t name_start = sum.last->offset + sum.last->length - strlen(EVENT_END_TS);
+        memset(spelled + sum.first->offset, ' ', name_start - sum.first->offset);
         memcpy(spelled + name_start, EVENT_END_TS, sizeof EVENT_END_TS - 1);
     }
     return spelled;

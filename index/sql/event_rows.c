@@ -86,7 +86,9 @@ static void read_own_columns(struct event_rows *rows, const struct event *event)
     uint64_t thread = event->cells[COLUMN_THREAD];
     bool has_duration = layout_field_at(ref->layout, COLUMN_DUR);
     cells[EVENT_ID] = sql_integer(block_event_id(ref, event->cells[COLUMN_ORDINAL]));
-    cells[EVENT_TS] = sql_integer((int64_t)event->cells[COLUMN_TS]);
+    cells[EVENT_TS] = ref->trace->clock == CLOCK_NONE
+                          ? sql_null()
+                          : sql_integer((int64_t)event->cells[COLUMN_TS]);
     cells[EVENT_DUR] = has_duration ? sql_integer((int64_t)event->cells[COLUMN_DUR]) : sql_null();
     cells[EVENT_TYPE] = sql_string(ref->type->name);
     cells[EVENT_THREAD_NAME] = kept_cell(rows, struct_value(thread));

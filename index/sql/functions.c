@@ -3,10 +3,6 @@
 #include "index/filter/pattern.h"
 #include "index/model/describe.h"
 #include "index/sql/session.h"
-#include "index/sql/word_sort.h"
-
-#include <float.h>
-#include <math.h>
 
 static void return_match(sqlite3_context *context, const struct pattern *pattern,
                          sqlite3_value *subject)
@@ -41,67 +37,6 @@ static void regexp(sqlite3_context *context, G_GNUC_UNUSED int count, sqlite3_va
     }
     return_match(context, pattern, arguments[1]);
     sqlite3_set_auxdata(context, 0, pattern, (void (*)(void *))pattern_free);
-}
-
-/* Integers stay exact until a real turns up. */
-struct percentile {
-    GArray *words; /* in a form that sorts as the numbers do */
-    bool has_reals;
-    double percent;
-};
-
-static int64_t integer_of_word(uint64_t word)
-{
-    return (int64_t)(word ^ WORD_SIGN);
-}
-
-static void percentile_add(struct percentile *state, sqlite3_value *value, bool is_real)
-{
-    if (is_real && !state->has_reals)
-        for (unsigned i = 0; i < state->words->len; i++) {
-            uint64_t *word = &g_array_index(state->words, uint64_t, i);
-            *word = word_of_real((double)integer_of_word(*word));
-        }
-    state->has_reals |= is_real;
-    uint64_t word = state->has_reals ? word_of_real(sqlite3_value_double(value))
-                                     : (uint64_t)sqlite3_value_int64(value) ^ WORD_SIGN;
-    g_array_append_val(state->words, word);
-}
-
-static void percentile_step(sqlite3_context *context, G_GNUC_UNUSED int count,
-                            sqlite3_value **arguments)
-{
-    struct percentile *state = sqlite3_aggregate_context(context, sizeof *state);
-    int type = sqlite3_value_numeric_type(arguments[0]);
-    if (!state || type == SQLITE_NULL)
-        return;
-    state->percent = sqlite3_value_double(arguments[1]);
-    if (sqlite3_value_numeric_type(arguments[1]) > SQLITE_FLOAT || state->percent < 0 ||
-        state->percent > 100) {
-        sqlite3_result_error(context, "percentile(value, p) needs a p from 0 to 100", -1);
-    } else if (type > SQLITE_FLOAT) {
-        sqlite3_result_error(context, "percentile(value, p) needs values that are numbers", -1);
-    } else {
-        state->words = state->words ?: g_array_new(false, false, sizeof(uint64_t));
-        percentile_add(state, arguments[0], type == SQLITE_FLOAT);
-    }
-}
-
-static void percentile_finish(sqlite3_context *context)
-{
-    const struct percentile *state = sqlite3_aggregate_context(context, 0);
-    if (!state || !state->words)
-        return;
-    g_autoptr(GArray) array = state->words;
-    uint64_t *words = &g_array_index(array, uint64_t, 0);
-    sort_words(words, array->len);
-    /* The nearest rank, as on the screen. 99.9% of 1,000 must not round up past 999. */
-    double rank = ceil(state->percent * array->len / 100 * (1 - 4 * DBL_EPSILON));
-    uint64_t word = words[(size_t)CLAMP(rank, 1, array->len) - 1];
-    if (state->has_reals)
-        sqlite3_result_double(context, real_of_word(word));
-    else
-        sqlite3_result_int64(context, integer_of_word(word));
 }
 
 /* Appends what the tag stands for. False if the stack has no such frame. */
@@ -174,15 +109,10 @@ static void app_method(sqlite3_context *context, G_GNUC_UNUSED int count, sqlite
 }
 
 const struct sql_function sql_functions[] = {
-    {"regexp", 2, .call = regexp},
-    {"percentile", 2, .call = percentile_step, .finish = percentile_finish},
-    {"stack_text", 1, .call = stack_text},
-    {"stack_text", 2, .call = stack_text},
-    {"top_frame", 1, .call = top_frame},
-    {"app_frame", 1, .call = app_frame},
-    {"top_method", 1, .call = top_method},
-    {"app_method", 1, .call = app_method},
-    {0},
+    {"regexp", 2, .call = regexp},         {"stack_text", 1, .call = stack_text},
+    {"stack_text", 2, .call = stack_text}, {"top_frame", 1, .call = top_frame},
+    {"app_frame", 1, .call = app_frame},   {"top_method", 1, .call = top_method},
+    {"app_method", 1, .call = app_method}, {0},
 };
 
 bool sql_function_is_refused(const char *name)

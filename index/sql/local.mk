@@ -5,8 +5,8 @@ libtine_a_SOURCES += \
 	index/sql/complete.c index/sql/complete.h \
 	index/sql/computed.c index/sql/computed.h \
 	index/sql/condition.c index/sql/condition.h \
-	index/sql/event_rows.c index/sql/event_rows.h \
 	index/sql/end_times.c \
+	index/sql/event_rows.c index/sql/event_rows.h \
 	index/sql/explain.c \
 	index/sql/frames.c \
 	index/sql/functions.c index/sql/functions.h \
@@ -14,7 +14,9 @@ libtine_a_SOURCES += \
 	index/sql/infer_units.c \
 	index/sql/intervals.c \
 	index/sql/key_index.c index/sql/key_index.h \
+	index/sql/percentiles.c index/sql/percentiles.h \
 	index/sql/plan.c index/sql/plan.h \
+	index/sql/population.c index/sql/population.h \
 	index/sql/relation.c index/sql/relation.h \
 	index/sql/relation_module.c \
 	index/sql/schema.c index/sql/schema.h \

@@ -1,6 +1,6 @@
 #include "index/sql/relation.h"
 
-static struct reading own_reading(const struct layout *layout, enum event_column column)
+static struct reading own_reading(const struct block_ref *ref, enum event_column column)
 {
     static const struct field thread = {.kind = FIELD_STRUCT};
     static const struct reading readings[] = {
@@ -16,7 +16,10 @@ static struct reading own_reading(const struct layout *layout, enum event_column
         [EVENT_JVM_ID] = {ORIGIN_JVM, .form = FORM_INTEGER, .is_plain = true},
         [EVENT_COLUMNS] = {ORIGIN_END, COLUMN_TS, .form = FORM_INTEGER},
     };
-    if ((column == EVENT_DUR || column == EVENT_COLUMNS) && !layout_field_at(layout, COLUMN_DUR))
+    if ((column == EVENT_DUR || column == EVENT_COLUMNS) &&
+        !layout_field_at(ref->layout, COLUMN_DUR))
+        return (struct reading){0};
+    if ((column == EVENT_TS || column == EVENT_COLUMNS) && ref->trace->clock == CLOCK_NONE)
         return (struct reading){0};
     return readings[column];
 }
@@ -36,8 +39,9 @@ static struct reading field_reading(const struct snapshot *snapshot, const struc
     return reading;
 }
 
-static const struct reading *layout_readings(struct relation *relation, const struct layout *layout)
+static const struct reading *block_readings(struct relation *relation, const struct block_ref *ref)
 {
+    const struct layout *layout = ref->layout;
     struct reading *readings = g_hash_table_lookup(relation->readings, layout);
     if (readings)
         return readings;
@@ -45,7 +49,7 @@ static const struct reading *layout_readings(struct relation *relation, const st
     for (unsigned i = 0; i < relation->binding->columns->len; i++) {
         const char *field = binding_column(relation->binding, i)->field;
         readings[i] = field ? field_reading(relation->session->subject.snapshot, layout, field)
-                            : own_reading(layout, MIN(i, EVENT_COLUMNS));
+                            : own_reading(ref, MIN(i, EVENT_COLUMNS));
     }
     g_hash_table_insert(relation->readings, (gpointer)layout, readings);
     return readings;
@@ -95,7 +99,7 @@ static void add_event_parts(struct relation *relation)
             relation->end_column = i;
     for (unsigned i = 0; i < refs->len; i++) {
         const struct block_ref *ref = refs->pdata[i];
-        relation_add_part(relation, ref, layout_readings(relation, ref->layout));
+        relation_add_part(relation, ref, block_readings(relation, ref));
         relation->longest = MAX(relation->longest, ref->block->columns[COLUMN_DUR].values.greatest);
     }
 }

@@ -3,6 +3,7 @@
 #include "index/model/describe.h"
 #include "index/reports/functions.h"
 #include "index/sql/functions.h"
+#include "index/sql/percentiles.h"
 
 enum {
     VALUE_BYTES_LIMIT = 64 << 20,
@@ -79,9 +80,11 @@ sqlite3 *session_connect(struct sql_session *session)
     sqlite3_db_config(database, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
     sqlite3_limit(database, SQLITE_LIMIT_ATTACHED, 0);
     sqlite3_limit(database, SQLITE_LIMIT_LENGTH, VALUE_BYTES_LIMIT);
+    sqlite3_limit(database, SQLITE_LIMIT_WORKER_THREADS, (int)worker_count() - 1);
     sqlite3_progress_handler(database, STEPS_BETWEEN_CHECKS, is_cancelled,
                              session->subject.progress);
     add_functions(session, database, sql_functions);
+    add_functions(session, database, percentile_functions);
     add_functions(session, database, report_functions);
     add_functions(session, database, session->options.functions);
     return database;

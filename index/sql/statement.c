@@ -125,39 +125,50 @@ static bool bind_and_compile(struct sql_statement *statement, struct mistake *mi
     return statement->compiled != NULL;
 }
 
-static void describe_columns(struct sql_statement *statement, const char *typed)
+static void describe_columns(struct sql_statement *statement)
 {
     statement->columns = g_new0(struct sql_column, sql_column_count(statement));
     for (int i = 0; i < sqlite3_column_count(statement->compiled); i++) {
-        const char *name = sqlite3_column_name(statement->compiled, i);
-        /* An expression is named by its text, which should be the one that was typed. */
-        const char *found = strstr(typed, name) ? NULL : strstr(statement->text, name);
-        const char *source = found && strchr(name, '.') ? typed + (found - statement->text) : name;
-        statement->columns[i].name =
-            g_string_chunk_insert_len(statement->session->names, source, (gssize)strlen(name));
+        statement->columns[i].name = g_string_chunk_insert(
+            statement->session->names, sqlite3_column_name(statement->compiled, i));
         column_from_declared_type(&statement->columns[i],
                                   sqlite3_column_decltype(statement->compiled, i));
     }
     statement_infer_units(statement);
 }
 
-struct sql_statement *sql_prepare(struct sql_session *session, const char *text,
-                                  struct mistake *mistake)
+static struct sql_statement *prepare(struct sql_session *session, const char *text,
+                                     struct mistake *mistake)
 {
-    char *spelled = spell_end_times(session, text);
     g_autoptr(SqlStatement) statement = g_new(struct sql_statement, 1);
     *statement = (struct sql_statement){
         .session = session,
-        .text = spelled,
-        .tokens = sql_tokens(spelled),
+        .text = g_strdup(text),
+        .tokens = sql_tokens(text),
         .bindings = g_ptr_array_new_with_free_func((GDestroyNotify)binding_free),
         .database = session_connect(session),
         .blob_texts = g_ptr_array_new_with_free_func(g_free)};
     sqlite3_set_authorizer(statement->database, authorize, NULL);
     if (!is_one_query(statement->tokens, mistake) || !bind_and_compile(statement, mistake))
         return NULL;
-    describe_columns(statement, text);
+    describe_columns(statement);
     return g_steal_pointer(&statement);
+}
+
+/* Mistakes and the names of columns come from the text as it was typed. */
+struct sql_statement *sql_prepare(struct sql_session *session, const char *text,
+                                  struct mistake *mistake)
+{
+    g_autoptr(SqlStatement) typed = prepare(session, text, mistake);
+    g_autofree char *spelled = spell_end_times(session, text);
+    g_auto(Mistake) ignored = {0};
+    struct sql_statement *quicker =
+        typed && strcmp(spelled, text) != 0 ? prepare(session, spelled, &ignored) : NULL;
+    if (!quicker)
+        return g_steal_pointer(&typed);
+    for (unsigned i = 0; i < sql_column_count(quicker); i++)
+        quicker->columns[i].name = typed->columns[i].name;
+    return quicker;
 }
 
 void sql_statement_free(struct sql_statement *statement)

@@ -1,5 +1,7 @@
 #include "index/sql/word_sort.h"
 
+#include <stdbool.h>
+
 enum {
     DIGIT_BITS = 8,
     DIGITS = 1 << DIGIT_BITS,
@@ -38,20 +40,40 @@ static void distribute(uint64_t *words, size_t count, unsigned shift, size_t end
             }
 }
 
-void sort_words(uint64_t *words, size_t count)
+/* Orders the words by the first digit in which they differ. False if that leaves them sorted. */
+static bool split(uint64_t *words, size_t count, size_t ends[DIGITS])
 {
     if (count <= FEW_WORDS) {
         insertion_sort(words, count);
-        return;
+        return false;
     }
     uint64_t differences = 0;
     for (size_t i = 1; i < count; i++)
         differences |= words[i] ^ words[0];
     if (!differences)
-        return;
+        return false;
     unsigned width = 64 - (unsigned)__builtin_clzll(differences);
-    size_t ends[DIGITS] = {0};
+    memset(ends, 0, DIGITS * sizeof *ends);
     distribute(words, count, width > DIGIT_BITS ? width - DIGIT_BITS : 0, ends);
-    for (size_t digit = 0, start = 0; digit < DIGITS; start = ends[digit++])
-        sort_words(words + start, ends[digit] - start);
+    return true;
+}
+
+void sort_words(uint64_t *words, size_t count)
+{
+    size_t ends[DIGITS];
+    if (split(words, count, ends))
+        for (size_t digit = 0, start = 0; digit < DIGITS; start = ends[digit++])
+            sort_words(words + start, ends[digit] - start);
+}
+
+uint64_t select_word(uint64_t *words, size_t count, size_t rank)
+{
+    size_t ends[DIGITS];
+    if (!split(words, count, ends))
+        return words[rank];
+    size_t digit = 0;
+    size_t start = 0;
+    while (ends[digit] <= rank)
+        start = ends[digit++];
+    return select_word(words + start, ends[digit] - start, rank - start);
 }

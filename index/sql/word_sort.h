@@ -8,6 +8,9 @@
 
 void sort_words(uint64_t *words, size_t count);
 
+/* The word that sorting would put at `rank`. It reorders them. */
+uint64_t select_word(uint64_t *words, size_t count, size_t rank);
+
 /* A word that sorts as the number does. */
 static inline uint64_t word_of_real(double number)
 {

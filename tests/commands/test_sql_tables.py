@@ -40,6 +40,27 @@ class TablesTest(TineTest):
         self.assertCountEqual([(flag, small, large % 2**64) for flag, small, large in rows],
                               expected)
 
+    def test_percentiles_of_more_values_than_memory_holds(self):
+        count = 2**21 + 1000  # the last is a real, and comes after the first run is in its file
+        self.assertEqual(self.sql(f"""
+            WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {count})
+            SELECT percentile(-i, 25), percentile(iif(i = {count}, 0.5, i), 50) FROM n""", TYPES),
+                         [(-count + count // 4 - 1, count // 2 - 1)])
+
+    def test_a_bare_end_time_is_sought_and_means_the_same(self):
+        query = """SELECT (SELECT count(*) FROM events WHERE ts < p.ts AND {} > p.ts)
+                   FROM events p ORDER BY event_id LIMIT 300"""
+        counts = self.sql(query.format("ts + dur"), SAMPLE)
+        self.assertEqual(counts, self.sql(query.format("0 + ts + dur"), SAMPLE))
+        self.assertGreater(max(counts), (0,))
+        shadowed = """SELECT (SELECT count(*) FROM (SELECT 1 AS ts, 2 AS dur) WHERE ts + dur = 3)
+                      FROM events LIMIT 1"""
+        self.assertEqual(self.sql_value(shadowed, SAMPLE), 1)
+
+    def test_events_without_times_have_a_null_ts(self):
+        advice = self.write("run.ca", "Ldemo/A; <clinit> ()V 1 -1\nLdemo/A; run ()V 3 2\n")
+        self.assertEqual(self.sql("SELECT DISTINCT ts, end_ts FROM events", advice), [(None, None)])
+
     def test_spans_are_nanoseconds(self):
         rows = self.sql('SELECT spanNanos, spanMicros, spanMillis, spanSeconds FROM "test.Times"',
                         TYPES)

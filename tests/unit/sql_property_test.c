@@ -242,6 +242,7 @@ static const char *any_join(struct trial *trial, struct source one, struct sourc
         "b.$2 > a.$1 AND b.$2 <= a.$1 + 1000",
         "b.ts BETWEEN a.ts AND a.ts + a.dur",
         "a.ts < b.ts + b.dur AND b.ts < a.ts + a.dur",
+        "a.ts < b.dur + b.ts AND b.ts < a.dur + a.ts",
         "b.ts <= a.ts AND b.end_ts >= a.ts AND b.feedlet_id = a.feedlet_id"};
     static const char *const shared[] = {"event_id",    "ts",         "dur",
                                          "thread_name", "feedlet_id", "stack_id"};

@@ -1,0 +1,127 @@
+#include "index/sql/population.h"
+
+#include "index/sql/computed.h"
+#include "index/sql/word_sort.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+enum {
+    RUN_WORDS = 2 << 20
+};
+
+struct run {
+    uint64_t first, count; /* in words of the file */
+    bool has_reals;
+};
+
+static int64_t integer_of_word(uint64_t word)
+{
+    return (int64_t)(word ^ WORD_SIGN);
+}
+
+/* It keeps the order. */
+static uint64_t word_as_real(uint64_t word)
+{
+    return word_of_real((double)integer_of_word(word));
+}
+
+static void note_failure(struct population *population)
+{
+    population->error_number = population->error_number ?: errno ?: EIO;
+}
+
+static FILE *open_nameless_file(void)
+{
+    g_autofree char *path = NULL;
+    int descriptor = g_file_open_tmp("tine-XXXXXX", &path, NULL);
+    return descriptor >= 0 && g_unlink(path) == 0 ? fdopen(descriptor, "w+") : NULL;
+}
+
+static void end_run(struct population *population)
+{
+    GArray *words = population->words;
+    if (!population->runs) {
+        population->runs = g_array_new(false, false, sizeof(struct run));
+        population->file = open_nameless_file();
+    }
+    struct run run = {population->count - words->len, words->len, population->has_reals};
+    g_array_append_val(population->runs, run);
+    sort_words(&g_array_index(words, uint64_t, 0), words->len);
+    if (!population->file ||
+        fwrite(words->data, sizeof(uint64_t), words->len, population->file) != words->len ||
+        fflush(population->file) != 0)
+        note_failure(population);
+    g_array_set_size(words, 0);
+}
+
+void population_add(struct population *population, struct sql_cell number)
+{
+    GArray *words = population->words ?: g_array_new(false, false, sizeof(uint64_t));
+    population->words = words;
+    if (words->len == RUN_WORDS)
+        end_run(population);
+    bool is_real = number.type == SQL_REAL;
+    for (unsigned i = 0; is_real && !population->has_reals && i < words->len; i++)
+        g_array_index(words, uint64_t, i) = word_as_real(g_array_index(words, uint64_t, i));
+    population->has_reals |= is_real;
+    uint64_t word = is_real ? word_of_real(number.real) : (uint64_t)number.integer ^ WORD_SIGN;
+    if (population->has_reals && !is_real)
+        word = word_as_real(word);
+    g_array_append_val(words, word);
+    population->count++;
+}
+
+static uint64_t count_up_to(struct population *population, const struct run *run, uint64_t limit)
+{
+    uint64_t low = 0;
+    for (uint64_t high = run->count; low < high && !population->error_number;) {
+        uint64_t middle = low + (high - low) / 2;
+        uint64_t word = 0;
+        if (pread(fileno(population->file), &word, sizeof word,
+                  (off_t)((run->first + middle) * sizeof word)) != sizeof word)
+            note_failure(population);
+        if ((run->has_reals == population->has_reals ? word : word_as_real(word)) <= limit)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* Bisects for the least word that more than `rank` words do not exceed. */
+static uint64_t search_runs(struct population *population, uint64_t rank)
+{
+    if (population->words->len > 0)
+        end_run(population);
+    uint64_t low = 0;
+    for (uint64_t high = UINT64_MAX; low < high;) {
+        uint64_t middle = low + (high - low) / 2;
+        uint64_t count = 0;
+        for (unsigned i = 0; i < population->runs->len; i++)
+            count +=
+                count_up_to(population, &g_array_index(population->runs, struct run, i), middle);
+        if (count > rank)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+struct sql_cell population_at(struct population *population, uint64_t rank)
+{
+    uint64_t word = population->runs ? search_runs(population, rank)
+                                     : select_word(&g_array_index(population->words, uint64_t, 0),
+                                                   population->words->len, rank);
+    return population->has_reals ? sql_real(real_of_word(word))
+                                 : sql_integer(integer_of_word(word));
+}
+
+void population_clear(struct population *population)
+{
+    g_clear_pointer(&population->words, g_array_unref);
+    g_clear_pointer(&population->runs, g_array_unref);
+    g_clear_pointer(&population->file, fclose);
+}
