@@ -31,7 +31,7 @@ static double peak_of(const struct spike *spike, const struct series *series)
 
 static bool is_machine_full(const struct spike *spike)
 {
-    return peak_of(spike, spike->use.machine) >= 0.9;
+    return peak_of(spike, spike->use.machine) >= FULL_MACHINE;
 }
 
 /* An even choice of the samples of some time. Whenever it is full, it drops every other one. */

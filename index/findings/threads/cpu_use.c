@@ -42,11 +42,9 @@ struct presence {
     int64_t first, last;
 };
 
-/* Returns the interval. Profilers state theirs in many ways or none, so it is the commonest gap. */
-static double survey(struct context *context, struct presence *by_feedlet)
+/* `gaps` counts, by their milliseconds, the gaps between two samples of one thread. */
+static void survey(struct context *context, struct presence *by_feedlet, uint64_t *gaps)
 {
-    uint64_t gaps[LONGEST_INTERVAL + 1] = {0};
-    int64_t commonest = USUAL_INTERVAL;
     g_autoptr(SampleWalk) walk = cpu_samples_open(context);
     for (struct sample sample; cpu_samples_next(context, walk, &sample);) {
         struct presence *presence = &by_feedlet[sample.feedlet];
@@ -54,17 +52,34 @@ static double survey(struct context *context, struct presence *by_feedlet)
         int64_t gap = ((ts - presence->last) / (MILLISECOND / 2) + 1) / 2;
         presence->first = presence->first ? MIN(presence->first, ts) : ts;
         presence->last = MAX(presence->last, ts);
-        if (gap > 0 && gap <= LONGEST_INTERVAL && ++gaps[gap] > gaps[commonest])
-            commonest = gap;
+        if (gap > 0 && gap <= LONGEST_INTERVAL)
+            gaps[gap]++;
     }
-    return (double)(commonest * MILLISECOND);
+}
+
+/*
+ * Profilers state theirs in many ways or none, so it is the commonest gap. A starved sampler often
+ * comes late, and then each sample stands for the mean gap.
+ */
+static double find_interval(const uint64_t *gaps, bool is_starved)
+{
+    unsigned commonest = USUAL_INTERVAL;
+    double count = 0, sum = 0;
+    for (unsigned gap = 1; gap <= LONGEST_INTERVAL; gap++) {
+        commonest = gaps[gap] > gaps[commonest] ? gap : commonest;
+        count += (double)gaps[gap];
+        sum += (double)(gaps[gap] * gap);
+    }
+    return (is_starved && count > 0 ? sum / count : commonest) * (double)MILLISECOND;
 }
 
 static void count_threads(struct context *context, struct cpu_use *use)
 {
     g_autofree struct presence *by_feedlet =
         g_new0(struct presence, context->snapshot->feedlet_count + 1);
-    use->interval = survey(context, by_feedlet);
+    uint64_t gaps[LONGEST_INTERVAL + 1] = {0};
+    survey(context, by_feedlet, gaps);
+    use->interval = find_interval(gaps, series_low(use->machine) >= FULL_MACHINE);
     g_autoptr(SampleWalk) walk = cpu_samples_open(context);
     for (struct sample sample; cpu_samples_next(context, walk, &sample);) {
         const struct presence *presence = &by_feedlet[sample.feedlet];
@@ -98,8 +113,8 @@ struct cpu_use cpu_use_measure(struct context *context)
                           .visiting = series_of_zeros(context),
                           .jvm = series_new(context, NARROWEST_SLOT),
                           .machine = series_new(context, NARROWEST_SLOT)};
-    count_threads(context, &use);
     read_loads(context, &use);
+    count_threads(context, &use);
     return use;
 }
 

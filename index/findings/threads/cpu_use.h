@@ -5,6 +5,7 @@
 #include "index/profile/samples.h"
 
 #define CPU_LOAD "jdk.CPULoad"
+#define FULL_MACHINE 0.9
 
 struct cpu_use {
     struct series *running;       /* the number of threads that run Java code */
