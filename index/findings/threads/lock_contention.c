@@ -7,7 +7,8 @@
 
 enum {
     MOST_WAITS = 50000, /* of one lock, from which its holder is worked out */
-    IDLE_DEPTH = 8
+    IDLE_DEPTH = 8,
+    RECENT_BITS = 9
 };
 
 static const struct wait_type {
@@ -21,6 +22,13 @@ static const struct wait_type {
 #define IDLE_WORDS WORDS(ACCEPTING, "selectorimpl", "socketmuxer")
 #define START_UP_WORDS WORDS("classloaderloadclass", "clinit")
 
+/* What tells waits apart, as an event has it, and what that came to. */
+struct wait_kind {
+    uint64_t class_id, address, stack;
+    const char *lock_class; /* NULL if it is no wait for a lock */
+    uint64_t lock;          /* its number, from 1 */
+};
+
 /*
  * Addresses change as objects move and monitors are deflated, and a class such as Object says
  * little. So waits are for one lock if they agree in the class, and in the address or the method.
@@ -30,26 +38,14 @@ struct locks {
     const struct wait_type *type;
     struct sums *by_address, *by_method; /* each leads to a lock: the number in `heaviest.stack` */
     struct sums *by_lock;
-    const char *last_class;
-    bool is_last_a_lock;
+    struct wait_kind recent[1 << RECENT_BITS]; /* by hash; a few kinds make up most waits */
 };
 
-static const char *lock_class_of(struct locks *locks, struct reading *reading)
+static uint64_t find_lock(struct locks *locks, const struct wait_kind *kind)
 {
-    const char *name = reading_text(reading, locks->type->class_field);
-    if (name != locks->last_class) {
-        locks->last_class = name;
-        locks->is_last_a_lock =
-            name && (locks->type->is_park ? is_lock_class(name) : !is_recorders_lock(name));
-    }
-    return locks->is_last_a_lock ? name : NULL;
-}
-
-/* The number of the lock that the current event waits for, from 1. */
-static uint64_t lock_of(struct locks *locks, struct reading *reading, const char *lock_class)
-{
-    struct sums_key address = {(uintptr_t)lock_class, reading_value(reading, "address").bits};
-    struct sums_key method = {(uintptr_t)lock_class, (uintptr_t)reading_site(reading).method};
+    struct sums_key address = {(uintptr_t)kind->lock_class, kind->address};
+    struct sums_key method = {(uintptr_t)kind->lock_class,
+                              (uintptr_t)context_site(locks->context, kind->stack).method};
     const struct sums_entry *same_address = sums_find(locks->by_address, address);
     const struct sums_entry *same_method = sums_find(locks->by_method, method);
     const struct sums_entry *known = same_method ? same_method : same_address;
@@ -62,18 +58,35 @@ static uint64_t lock_of(struct locks *locks, struct reading *reading, const char
     return lock.stack;
 }
 
+/* Of the current event; valid until the next call. */
+static const struct wait_kind *kind_of(struct locks *locks, struct reading *reading)
+{
+    const uint64_t golden = UINT64_C(0x9e3779b97f4a7c15);
+    struct value class = reading_value(reading, locks->type->class_field);
+    uint64_t address = reading_value(reading, "address").bits;
+    uint64_t stack = reading_stack(reading);
+    uint64_t hash = ((class.bits * golden + address) * golden + stack) * golden;
+    struct wait_kind *kind = &locks->recent[hash >> (64 - RECENT_BITS)];
+    if (kind->class_id == class.bits && kind->address == address && kind->stack == stack)
+        return kind;
+    const char *name = context_text(locks->context, class);
+    bool is_lock = name && (locks->type->is_park ? is_lock_class(name) : !is_recorders_lock(name));
+    *kind = (struct wait_kind){class.bits, address, stack, is_lock ? name : NULL, 0};
+    kind->lock = is_lock ? find_lock(locks, kind) : 0;
+    return kind;
+}
+
 static void sum_waits(struct locks *locks)
 {
     g_autoptr(Reading) reading = reading_open(locks->context, locks->type->name, SCOPE_SELECTED);
     g_autoptr(GArray) standstills = standstills_find(locks->context, locks->type->name);
     while (reading_next(reading)) {
-        const char *lock_class = lock_class_of(locks, reading);
-        if (!lock_class)
+        const struct wait_kind *kind = kind_of(locks, reading);
+        if (!kind->lock_class)
             continue;
         struct sums_item item = standstills_deduct(standstills, reading);
-        item.label = lock_class;
-        sums_add(locks->by_lock, (struct sums_key){.first = lock_of(locks, reading, lock_class)},
-                 item);
+        item.label = kind->lock_class;
+        sums_add(locks->by_lock, (struct sums_key){.first = kind->lock}, item);
     }
 }
 
@@ -85,14 +98,13 @@ static GArray *collect_waits(struct locks *locks, const struct sums_entry *lock)
         reading_open_during(locks->context, locks->type->name, lock->from, lock->to);
     reading->least_dur = 1;
     while (waits->len < MOST_WAITS && reading_next(reading)) {
-        const char *lock_class = lock_class_of(locks, reading);
-        if (lock_class != lock->heaviest.label ||
-            lock_of(locks, reading, lock_class) != lock->key.first)
+        const struct wait_kind *kind = kind_of(locks, reading);
+        if (kind->lock != lock->key.first)
             continue;
         struct lock_wait wait = {reading->ts,
                                  reading->ts + reading->dur,
-                                 reading_value(reading, "address").bits,
-                                 reading_stack(reading),
+                                 kind->address,
+                                 kind->stack,
                                  reading_feedlet(reading),
                                  reading_thread_field(reading, "previousOwner")};
         g_array_append_val(waits, wait);
@@ -220,8 +232,8 @@ static void examine(struct context *context)
         g_autoptr(Sums) by_address = sums_new();
         g_autoptr(Sums) by_method = sums_new();
         g_autoptr(Sums) by_lock = sums_new();
-        struct locks locks = {context, &wait_types[type], by_address, by_method, by_lock, NULL,
-                              false};
+        struct locks locks = {context, &wait_types[type], by_address, by_method,
+                              .by_lock = by_lock};
         sum_waits(&locks);
         sums_sort(by_lock);
         for (unsigned i = 0; i < MIN(by_lock->entries->len, MOST_OF_A_KIND); i++)
