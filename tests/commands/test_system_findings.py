@@ -75,6 +75,13 @@ class SystemFindings(TineTest):
         self.assertEqual((thread, method), ("janitor", None))
         self.assertIn("10.0 ms before the longest, it was in shop.Job.run", evidence)
 
+    def test_long_pauses_do_not_make_an_idle_listener_slow(self):
+        for number in range(4):
+            self.emit("SocketRead", 2.4 * number, 2.39, "inbox", ["shop.Inbox.take:5"],
+                      host="queue", port=5672, bytesRead=3)
+            self.emit("GCPhasePause", 2.4 * number + 1, 0.6, gcId=number, name="GC Pause")
+        self.assertEqual(self.found("kind"), [("gc-pause",)])
+
     def test_page_cache_is_not_memory_pressure(self):
         self.emit("ContainerConfiguration", memoryLimit=GIBIBYTE)
         self.emit("ContainerMemoryUsage", memoryUsage=GIBIBYTE)

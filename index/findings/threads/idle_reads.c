@@ -37,7 +37,7 @@ static bool is_peer_a_client(const struct calls *reads)
 static bool is_listener(const struct calls *reads)
 {
     const struct sums_entry *all = reads->all;
-    bool does_nothing_else = all->sum > (all->to - all->from) / 10 * 9;
+    bool does_nothing_else = all->sum > reads->span / 10 * 9;
     if (does_nothing_else && reads->empty_time > all->sum / 2)
         return true;
     return does_nothing_else && !all->has_many_threads && all->sum / all->count > SECOND / 10 * 9;

@@ -12,6 +12,7 @@ struct calls {
     int64_t port;         /* 0 for files */
     bool has_other_ports; /* the method also reads from other ports that a kernel chose */
     int64_t empty_time;   /* in reads that brought nothing */
+    int64_t span; /* from the first to the last, less the time in which the JVM stood still */
 };
 
 /* Whether a kernel may have chosen it, as it does for the client's end of a connection. */

@@ -191,8 +191,9 @@ static void examine_operation(struct context *context, const struct operation *o
         const struct sums_entry *in_vain = sums_find(empty, entry->key);
         const struct sums_entry *used =
             sums_find(ports, (struct sums_key){.first = entry->key.first});
-        struct calls calls = {entry, (int64_t)entry->key.second, used && used->count > 1,
-                              in_vain ? in_vain->sum : 0};
+        struct calls calls = {
+            entry, (int64_t)entry->key.second, used && used->count > 1, in_vain ? in_vain->sum : 0,
+            entry->to - entry->from - standstills_between(standstills, entry->from, entry->to)};
         if (!operation->is_read || !reads_are_idle(context, &calls)) {
             report(context, operation, standstills, &calls);
             reported++;

@@ -66,9 +66,14 @@ static int64_t total_until(const GArray *standstills, int64_t ts)
     return saturating_add(stop->total_before, MIN(ts, stop->to) - stop->from);
 }
 
+int64_t standstills_between(const GArray *standstills, int64_t from, int64_t to)
+{
+    return total_until(standstills, to) - total_until(standstills, from);
+}
+
 struct sums_item standstills_deduct(const GArray *standstills, struct reading *reading)
 {
     struct sums_item item = sums_item_of(reading);
-    item.weight -= total_until(standstills, item.ts + item.dur) - total_until(standstills, item.ts);
+    item.weight -= standstills_between(standstills, item.ts, item.ts + item.dur);
     return item;
 }

@@ -8,3 +8,6 @@ GArray *standstills_find(struct context *context, const char *type_name);
 
 /* The current event, weighing only the time in which the JVM ran. */
 struct sums_item standstills_deduct(const GArray *standstills, struct reading *reading);
+
+/* For how long the JVM stood still in that time. */
+int64_t standstills_between(const GArray *standstills, int64_t from, int64_t to);
