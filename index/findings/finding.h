@@ -63,7 +63,7 @@ struct finding {
      */
     int64_t cost;
     bool is_steady;       /* it lasts nearly all the range, and so counts half; not set by rules */
-    const char *explains; /* a kind that is its symptom, and that it is ranked above; or NULL */
+    const char *explains; /* "a|b": kinds that are its symptoms and rank below it; or NULL */
 
     char *summary;     /* a sentence of about 70 columns without a full stop: what, and how much */
     GString *evidence; /* whole sentences with figures: about 200 columns */

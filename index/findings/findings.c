@@ -112,7 +112,7 @@ static int compare_worst_first(gconstpointer left, gconstpointer right)
 
 static bool explains(const struct finding *cause, const struct finding *symptom)
 {
-    return g_strcmp0(cause->explains, symptom->kind) == 0 && cause->jvm_id == symptom->jvm_id &&
+    return mentions(symptom->kind, cause->explains) && cause->jvm_id == symptom->jvm_id &&
            cause->severity == symptom->severity;
 }
 

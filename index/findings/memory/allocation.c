@@ -144,7 +144,12 @@ static struct finding *report(struct context *context, const struct storm *storm
     finding->cost =
         saturating_add(cost_of_stop((int64_t)MIN(pauses, (double)span)),
                        (int64_t)MIN(bytes * NANOSECONDS_PER_BYTE, (double)DUR_GREATEST));
-    finding->explains = hurts && toll.pauses > toll.all_pauses / 2 ? "gc-pause" : NULL;
+    bool has_most_pauses = toll.pauses > toll.all_pauses / 2;
+    bool is_sudden = !isnan(storm->usual_rate);
+    if (has_most_pauses && hurts)
+        finding->explains = is_sudden ? "gc-pause|cpu-spike" : "gc-pause";
+    else if (is_sudden)
+        finding->explains = "cpu-spike";
     finding_evidence(finding, "The JVM allocated %s in %s.", spell_bytes(storm->bytes).text,
                      spell_span(span).text);
     if (!isnan(storm->usual_rate))
