@@ -106,7 +106,7 @@ static void a_log_shows_its_floor_and_rate(void)
         test_viewer_start(operands, &(struct screen_options){.view = "Memory"}, 80, 24);
     assert_shown(">Heap after GC   10.0 MiB  30.0 MiB  30.0 MiB  +20.0 MiB");
     assert_shown(" Heap committed  64.0 MiB  96.0 MiB  96.0 MiB  +32.0 MiB");
-    test_keys(viewer, "L L L L");
+    test_keys(viewer, "H");
     assert_shown("█ after GC 10.0 MiB");
     assert_shown("alloc ≥ 40.0 MiB/s");
     test_keys(viewer, "Enter");

@@ -160,6 +160,20 @@ static void events_and_back_from_every_view(void)
     }
 }
 
+static void space_opens_up_the_item(void)
+{
+    static const char *const steps[][2] = {{"2 j p Space", "─ Event "},
+                                           {"5 Space", "─ Pause "},
+                                           {"6 Space", "─ Full name "},
+                                           {"7 Space", "Its heaviest stack"}};
+    g_autoptr(TestViewer) viewer = test_viewer_open(SAMPLE, 80, 24);
+    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
+        test_keys(viewer, steps[i][0]);
+        assert_shown(steps[i][1]);
+        test_keys(viewer, "Esc");
+    }
+}
+
 static void escape_undoes_zooming_and_switching(void)
 {
     g_autoptr(TestViewer) viewer = test_viewer_open_on("Threads", SAMPLE, 80, 24);
@@ -217,6 +231,7 @@ int main(int argc, char **argv)
     g_test_add_func("/sharing/no-loss", saving_loses_no_file);
     g_test_add_func("/keys/panes", brackets_switch_panes_everywhere);
     g_test_add_func("/keys/events", events_and_back_from_every_view);
+    g_test_add_func("/keys/space", space_opens_up_the_item);
     g_test_add_func("/keys/escape", escape_undoes_zooming_and_switching);
     g_test_add_func("/keys/help", help_fits_the_place);
     g_test_add_func("/keys/filter-history", filters_are_recalled_in_a_later_run);

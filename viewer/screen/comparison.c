@@ -243,7 +243,8 @@ static void clear(struct overlay *overlay)
 
 void comparison_open(struct app *app)
 {
-    static const struct overlay_ops ops = {.draw = panel_draw, .key = take_key, .clear = clear};
+    static const struct overlay_ops ops = {
+        .draw = panel_draw, .key = take_key, .hints = panel_hints, .clear = clear};
     static const struct job_ops job_ops = {compare, take_comparison, compare_job_clear};
     if (!app->focus.is_zoomed && !app->focus.filter && !app->focus.feedlets) {
         app_say(app, ROLE_WARNING,

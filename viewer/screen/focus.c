@@ -119,6 +119,13 @@ void focus_move_cursor(struct focus *focus, const struct snapshot *snapshot, int
         focus_set_range(focus, snapshot, (struct span){ts - half, ts - half + span_length(now)});
 }
 
+void focus_leave_start(struct focus *focus, const struct snapshot *snapshot)
+{
+    struct span range = focus_span(focus, snapshot);
+    if (focus->cursor == whole_span(snapshot).from)
+        focus->cursor = range.from + span_length(range) / 2;
+}
+
 void focus_set_filter(struct focus *focus, const struct filter *filter)
 {
     struct filter *old = focus->filter;

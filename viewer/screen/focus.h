@@ -41,6 +41,9 @@ void focus_fit(struct focus *focus, const struct snapshot *snapshot, int64_t ts,
 /* Moves the cursor, and pans if it would leave the range. */
 void focus_move_cursor(struct focus *focus, const struct snapshot *snapshot, int64_t ts);
 
+/* A cursor that has never moved is at the start, where little is known yet: centres it. */
+void focus_leave_start(struct focus *focus, const struct snapshot *snapshot);
+
 /* Both take a reference of their own; NULL drops the restriction. */
 void focus_set_filter(struct focus *focus, const struct filter *filter);
 void focus_set_feedlets(struct focus *focus, GArray *feedlets, const char *label);

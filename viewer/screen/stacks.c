@@ -298,12 +298,9 @@ static void open_browser(struct app *app, GArray *dumps, unsigned dump)
     ask(browser, app);
 }
 
-/* A cursor that has never moved is at the start, when nothing has been seen yet. */
 void stacks_open(struct app *app)
 {
-    struct span range = focus_span(&app->focus, app->snapshot);
-    if (app->focus.cursor == whole_span(app->snapshot).from)
-        focus_move_cursor(&app->focus, app->snapshot, range.from + span_length(range) / 2);
+    focus_leave_start(&app->focus, app->snapshot);
     open_browser(app, NULL, 0);
 }
 

@@ -163,7 +163,7 @@ static char *table_title(const struct panel *panel)
                            spell_span(panel->comparison->lengths[BEFORE]).text);
 }
 
-void panel_draw(struct overlay *overlay, const struct app *app, struct canvas screen)
+const struct hint *panel_hints(const struct overlay *overlay)
 {
     static const struct hint table_hints[] = {{ACTION_OPEN, "flame graph", NULL},
                                               {ACTION_COPY, "copy", NULL},
@@ -173,10 +173,15 @@ void panel_draw(struct overlay *overlay, const struct app *app, struct canvas sc
         {ACTION_OPEN, "zoom", NULL},           {ACTION_SAMPLE_KIND, "kind", NULL},
         {ACTION_INVERT, "other widths", NULL}, {ACTION_NEXT_PANE, "table", "[/]"},
         {ACTION_BACK, "back", NULL},           {0}};
+    return ((const struct panel *)overlay)->shows_graph ? graph_hints : table_hints;
+}
+
+void panel_draw(struct overlay *overlay, const struct app *app, struct canvas screen)
+{
     struct panel *panel = (struct panel *)overlay;
     struct canvas canvas = app->body;
     canvas_clear(canvas);
-    chrome_draw_hints(app, screen, panel->shows_graph ? graph_hints : table_hints);
+    chrome_draw_hints(app, screen, panel_hints(overlay));
     if (panel->shows_graph) {
         draw_graph(panel, app);
         return;

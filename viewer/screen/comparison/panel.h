@@ -39,3 +39,4 @@ struct canvas panel_graph_canvas(const struct app *app);
 
 struct graph_look panel_look(const struct graph *graph, uint32_t node);
 void panel_draw(struct overlay *overlay, const struct app *app, struct canvas screen);
+const struct hint *panel_hints(const struct overlay *overlay);

@@ -37,6 +37,12 @@ static void draw_totals(const struct stack_set *set, struct canvas line)
                                  spell_count(set->state_counts[state]).text, state_name(state));
 }
 
+/* Virtual threads seldom have a name. */
+static const char *name_of(const struct thread_sighting *sighting)
+{
+    return *sighting->name ? sighting->name : "(unnamed)";
+}
+
 static void add_cells(GPtrArray *cells, const char *const *texts, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -60,7 +66,7 @@ static void add_group_row(const struct browser *browser, int64_t row, GPtrArray 
     struct spelling middle = browser->dumps ? waiters : spell_ages(group);
     struct spelling count = spell_count(group->sightings->len);
     const char *texts[] = {count.text, group_state_name(group), middle.text,
-                           g_array_index(group->sightings, struct thread_sighting, 0).name,
+                           name_of(&g_array_index(group->sightings, struct thread_sighting, 0)),
                            group->site ? group->site : top};
     add_cells(cells, texts, G_N_ELEMENTS(texts));
 }
@@ -73,7 +79,7 @@ static void add_thread_row(const struct browser *browser, int64_t row, GPtrArray
     struct spelling figure = spell_age(sighting->age);
     if (browser->dumps)
         figure = thread->cpu >= 0 ? spell_span(thread->cpu) : (struct spelling){""};
-    const char *texts[] = {sighting->name, figure.text,
+    const char *texts[] = {name_of(sighting), figure.text,
                            browser->dumps ? thread->status : sighting->source,
                            thread && thread->holder ? thread->holder->name : ""};
     add_cells(cells, texts, G_N_ELEMENTS(texts));
@@ -114,7 +120,7 @@ static void draw_stack(struct browser *browser, const struct app *app, struct ca
     const struct thread_sighting *sighting = browser_sighting(browser);
     g_autoptr(GArray) lines = report_stack(group, sighting, &app->time_style);
     g_autoptr(GString) title = g_string_new(browser->is_in_stack ? "> " : "");
-    g_string_append(title, sighting->name);
+    g_string_append(title, name_of(sighting));
     if (group->sightings->len > 1)
         g_string_append_printf(title, ", and %s more with this stack",
                                spell_count(group->sightings->len - 1).text);

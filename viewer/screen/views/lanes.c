@@ -144,6 +144,19 @@ static void lane_clear(struct lane *lane)
     g_clear_pointer(&lane->members, g_array_unref);
 }
 
+/* A folded pool of a million threads need not hold on to the figures of each. */
+static void keep_only_shown_totals(struct lanes *lanes)
+{
+    struct thread_total *shown = g_new(struct thread_total, lanes->rows->len);
+    for (unsigned i = 0; i < lanes->rows->len; i++) {
+        struct lane *lane = &g_array_index(lanes->rows, struct lane, i);
+        shown[i] = *lane->total;
+        lane->total = &shown[i];
+    }
+    g_free(lanes->totals);
+    lanes->totals = shown;
+}
+
 struct lanes *lanes_compute(const struct snapshot *snapshot, const struct selection *selection,
                             const struct lanes_question *question, struct progress *progress)
 {
@@ -166,6 +179,8 @@ struct lanes *lanes_compute(const struct snapshot *snapshot, const struct select
         if (lane.is_unfolded)
             add_members(snapshot, lanes, lane.members, order);
     }
+    if (lanes->rows->len < snapshot->feedlet_count / 2)
+        keep_only_shown_totals(lanes);
     return lanes;
 }
 

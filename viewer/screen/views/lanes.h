@@ -33,8 +33,8 @@ struct lanes_question {
 };
 
 struct lanes {
-    GArray *rows; /* struct lane */
-    struct thread_total *totals;
+    GArray *rows;                /* struct lane */
+    struct thread_total *totals; /* these two hold what the rows point to */
     GPtrArray *pool_totals;
 };
 

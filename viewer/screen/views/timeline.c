@@ -3,6 +3,7 @@
 
 #include "viewer/screen/views/events/tabulate.h"
 #include "viewer/screen/views/timeline_state.h"
+#include "viewer/screen/widgets/pager.h"
 
 #include <inttypes.h>
 
@@ -285,11 +286,14 @@ static void list_events(struct timeline_view *timeline, struct app *app, const s
 static bool act_on_item(struct timeline_view *timeline, struct app *app, enum action action)
 {
     const struct find_job *item = timeline_item(timeline);
-    if (action == ACTION_OPEN) {
+    if (action == ACTION_OPEN || action == ACTION_LIST_EVENTS) {
         list_events(timeline, app, item && item->card ? &item->found : NULL);
     } else if (action == ACTION_FIT && item && item->card) {
         fit_item(timeline, app, &item->found);
-    } else if (action == ACTION_COPY && item && item->card) {
+    } else if (action == ACTION_DETAILS && item && item->card) {
+        g_autofree char *text = event_card_text(item->card);
+        pager_open(app, "Event", text);
+    } else if ((action == ACTION_COPY || action == ACTION_COPY_EVENT) && item && item->card) {
         g_autofree char *text = event_card_text(item->card);
         app_copy(app, text);
     } else {

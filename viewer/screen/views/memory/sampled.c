@@ -20,7 +20,7 @@ struct sampled_view {
     struct listing_question question;
     bool is_kind_chosen, is_jvm_chosen; /* otherwise each is the first that has data */
     unsigned snapshot_number;           /* that this was judged on */
-    bool has_data;
+    bool has_data, has_opened;
     struct list list;
 };
 
@@ -109,6 +109,9 @@ static void request(struct view *view, struct app *app)
     memory->snapshot_number = app->snapshot_number;
     if (!memory->has_data)
         return;
+    if (!memory->has_opened && !app->indexer)
+        focus_leave_start(&app->focus, app->snapshot);
+    memory->has_opened |= !app->indexer;
     if (slot_is_stale(&memory->history, app, "%u %d", question->jvm_id, app->body.width))
         ask(memory, &memory->history, app, &history_ops);
     if (slot_is_stale(&memory->listing, app, "%u %d %s", question->jvm_id, question->kind,
@@ -315,6 +318,7 @@ static void restore(struct view *view, G_GNUC_UNUSED struct app *app, GKeyFile *
     memory->is_jvm_chosen = memory->question.jvm_id > 0;
     memory->list.row = (int64_t)saved_number(state, "row", INT_MAX);
     memory->snapshot_number = 0;
+    memory->has_opened = true;
 }
 
 static void clear(struct view *view)
