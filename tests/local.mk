@@ -47,6 +47,7 @@ python_tests += tests/commands/test_usage.py
 python_tests += tests/commands/test_terminal.py
 python_tests += tests/commands/test_manual_files.py
 python_tests += tests/commands/test_nearby.py
+python_tests += tests/commands/test_manual.py
 python_tests += tests/commands/test_samples.py
 
 include tests/flame.mk

@@ -148,12 +148,16 @@ def run_selected(options: argparse.Namespace, cache: Path) -> None:
     bench = Bench(find_programs(options, cache), options.inputs, cache)
     cases = [case for case in all_cases(bench) if is_selected(case.title, options.patterns)]
     viewed = [name for name in VIEWER_INPUTS if is_selected(f"viewer, {name}", options.patterns)]
-    if not cases and not viewed:
+    follows = is_selected("following", options.patterns)
+    if not (cases or viewed or follows):
         sys.exit("bench: no case matches; docs/performance.md shows their titles")
     if cases:
         print_cases(bench, cases)
     for name in viewed:
         print_viewer_latency(bench, options.build, name)
+    if follows:
+        subprocess.run([sys.executable, "-B", Path(__file__).with_name("follow.py"), "--build",
+                        options.build, "--java-home", options.java_home], check=True)
 
 
 def main() -> None:

@@ -12,9 +12,9 @@ public final class Idler {
 
     public static void main(String[] arguments) throws Exception {
         Greeting greeting = new Greeting();
-        greeting.word = arguments[0];
+        greeting.word = String.join(" ", arguments);
         greeting.commit();
-        if (!arguments[0].equals("quiet")) {
+        if (!greeting.word.equals("quiet")) {
             System.gc();
         }
         System.err.println("ready");
