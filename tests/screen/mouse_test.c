@@ -72,7 +72,7 @@ static void hints_and_overlays(void)
     click(viewer, "s zoom");
     assert_not_shown(" of 20.1 s");
     test_keys(viewer, "F2");
-    click(viewer, "3Threads");
+    click(viewer, "3 Threads");
     click(viewer, "high-contrast");
     assert_shown("[2 Timeline]");
     g_assert_cmpstr(terminal_theme()->name, ==, "high-contrast");

@@ -47,35 +47,10 @@ static void write_for_people(struct invocation *invocation, const GPtrArray *fin
         append_finding(invocation, findings->pdata[i]);
 }
 
-static struct sql_cell known_cell(bool is_known, int64_t integer)
+static void write_for_programs(struct invocation *invocation, const GPtrArray *findings)
 {
-    return is_known ? integer_cell(integer) : text_cell(NULL);
-}
-
-static void write_rows(struct invocation *invocation, const GPtrArray *findings)
-{
-    static const char *const columns[] = {"severity", "kind",     "thread",  "method",   "object",
-                                          "ts",       "dur",      "summary", "evidence", "next",
-                                          "line",     "strength", "cost",    "jvm_id"};
     g_autoptr(Result) result = invocation_new_result(invocation);
-    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
-        result_add_column(result, &(struct sql_column){.name = columns[i]});
-    for (unsigned i = 0; i < findings->len; i++) {
-        const struct finding *finding = findings->pdata[i];
-        bool is_timed = finding->ts != FINDING_TIMELESS;
-        result_add_row(result,
-                       (struct sql_cell[]){
-                           text_cell(severity_name(finding->severity)), text_cell(finding->kind),
-                           text_cell(finding->thread), text_cell(finding->method),
-                           text_cell(finding->object), known_cell(is_timed, finding->ts),
-                           known_cell(is_timed, finding->dur), text_cell(finding->summary),
-                           text_cell(finding->evidence->str), text_cell(finding->next),
-                           known_cell(finding->line > 0, finding->line),
-                           text_cell(strength_name(finding->strength)),
-                           known_cell(finding->cost > 0, finding->cost),
-                           known_cell(finding->jvm_id > 0, finding->jvm_id)});
-    }
-    result_finish(result);
+    findings_write_rows(result, findings);
 }
 
 static bool read_limit(const char *word, enum severity *limit, GError **error)
@@ -104,7 +79,7 @@ static bool run(struct invocation *invocation, GError **error)
     if (invocation->format == RESULT_TABLE)
         write_for_people(invocation, findings);
     else
-        write_rows(invocation, findings);
+        write_for_programs(invocation, findings);
     invocation->is_past_limit =
         fail_on && findings->len > 0 && ((struct finding *)findings->pdata[0])->severity >= limit;
     return true;

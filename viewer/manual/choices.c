@@ -2,6 +2,7 @@
 #include "index/profile/kinds.h"
 #include "index/resources.h"
 #include "viewer/manual/manual.h"
+#include "viewer/screen/view.h"
 
 static void add_word(GString *words, const char *word)
 {
@@ -54,6 +55,10 @@ char *option_choices(enum option option, const struct command *command)
         add_formats(words, command);
     else if (option == OPTION_THEME)
         add_resource_names(words, "themes/");
+    for (const struct view_ops *const *view = views; option == OPTION_VIEW && *view; view++) {
+        g_autofree char *name = g_ascii_strdown((*view)->name, -1);
+        add_word(words, name);
+    }
     for (enum sample_kind kind = 0; option == OPTION_KIND && kind < SAMPLE_KIND_COUNT; kind++)
         add_word(words, sample_kinds[kind].name);
     return g_string_free(words, false);
