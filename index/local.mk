@@ -6,6 +6,7 @@ libtine_a_SOURCES += \
 	index/model/describe.c index/model/describe.h \
 	index/model/jvms.c index/model/jvms.h \
 	index/model/meanings.c index/model/meanings.h \
+	index/model/repeats.c index/model/repeats.h \
 	index/model/snapshot.c index/model/snapshot.h \
 	index/model/value.c index/model/value.h \
 	index/progress.c index/progress.h \
@@ -23,6 +24,7 @@ libtine_a_SOURCES += \
 	index/store/packed.c index/store/packed.h \
 	index/store/parcel.c index/store/parcel.h \
 	index/store/piles.c index/store/piles.h \
+	index/store/scratch_files.c index/store/scratch_files.h \
 	index/store/shelf.c index/store/shelf.h \
 	index/store/store.c index/store/store.h \
 	index/store/summary.c index/store/summary.h \

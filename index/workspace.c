@@ -94,16 +94,36 @@ void workspace_close(struct workspace *workspace)
     g_free(workspace);
 }
 
-/* An index is kept only if the trace did not change while it was read. */
+/* A full disk can make the store leave its draft at any write, the last included. */
 static void keep_index(struct trace *trace)
 {
-    g_auto(CacheKey) now = {0};
-    if (cache_key_read(&now, trace->operand, NULL) &&
-        g_strcmp0(now.fingerprint, trace->key.fingerprint) == 0 &&
-        catalog_save(trace->catalog, trace->store, NULL) &&
-        store_finish(trace->store, trace->key.fingerprint, NULL))
+    if (!store_has_moved(trace->store) && catalog_save(trace->catalog, trace->store, NULL) &&
+        store_finish(trace->store, trace->key.path, trace->key.fingerprint, NULL) &&
+        !store_has_moved(trace->store))
         cache_draft_publish(&trace->draft, &trace->key);
     trace->is_cached = !trace->draft.path;
+}
+
+/* Text that was cut under its reader can look whole. */
+static void note_cut(struct catalog *catalog, uint64_t bytes)
+{
+    g_autofree char *message = g_strdup_printf(
+        ": byte %" G_GUINT64_FORMAT ": it was cut here while it was read; the rest may be missing",
+        bytes);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&catalog->lock);
+    g_ptr_array_add(catalog->damage, catalog_keep(catalog, message));
+}
+
+/* An index is kept only if the trace did not change while it was read. */
+static void end_trace(struct trace *trace)
+{
+    g_auto(CacheKey) now = {0};
+    if (!trace->key.name || !cache_key_read(&now, trace->operand, NULL))
+        return;
+    if (now.trace_bytes < trace->key.trace_bytes)
+        note_cut(trace->catalog, now.trace_bytes);
+    if (trace->draft.path && g_strcmp0(now.fingerprint, trace->key.fingerprint) == 0)
+        keep_index(trace);
 }
 
 static bool build_trace(struct trace *trace, struct progress *progress, GError **error)
@@ -114,8 +134,8 @@ static bool build_trace(struct trace *trace, struct progress *progress, GError *
     g_autoptr(Builder) builder = builder_new();
     trace->is_indexed = input && builder_run(builder, input_supply(input), writer, UINT64_MAX,
                                              progress, error) == STEP_DONE;
-    if (trace->is_indexed && trace->draft.path)
-        keep_index(trace);
+    if (trace->is_indexed)
+        end_trace(trace);
     return trace->is_indexed;
 }
 

@@ -78,6 +78,7 @@ struct sink {
 struct batch {
     struct sink *sink;
     bool starts_chunk;    /* otherwise `chunk` only adds to what earlier batches said of it */
+    uint64_t print;       /* of the chunk that it starts, from source_print_chunk(); or 0 */
     unsigned chunks_back; /* how many chunks have started since its own, where JVMs interleave */
     uint32_t reader;      /* tells apart files that are read in turns; only its own chunks count */
     struct chunk_header chunk;

@@ -30,6 +30,19 @@ struct reader *reader_open(struct source *source, const struct type_mask *mask)
     return NULL;
 }
 
+struct reader *reader_hand_over(struct reader *reader)
+{
+    if (reader->format != &jfr_format && reader->format != &jfr_legacy_format)
+        return reader;
+    const struct format *format = jfr_format_at(reader->source, reader->offset);
+    if (!format || format == reader->format)
+        return reader;
+    struct reader *next = reader_new(format, reader->source, reader->mask);
+    next->offset = reader->offset;
+    reader_close(reader);
+    return next;
+}
+
 struct reader *reader_search(struct source *source, const struct type_mask *mask)
 {
     /* A heap dump holds the text of logs, and would take long to search. */

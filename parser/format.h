@@ -71,5 +71,8 @@ struct reader *reader_open(struct source *source, const struct type_mask *mask);
 struct reader *reader_search(struct source *source, const struct type_mask *mask);
 void reader_close(struct reader *reader);
 
+/* Call before a step. Where a chunk of another JFR format is next, replaces the reader. */
+struct reader *reader_hand_over(struct reader *reader);
+
 /* Why reader_open() refused the source, for a message. */
 const char *reader_refusal(struct source *source);

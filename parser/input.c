@@ -105,7 +105,7 @@ struct source *input_open_source(const char *path, struct pipe *pipe, GError **e
     if (S_ISREG(status.st_mode))
         return source_new_file(name, descriptor, (uint64_t)status.st_size);
     pipe->descriptor = descriptor;
-    return source_new_stream(name, &pipe->stream, error);
+    return source_new_stream(name, &pipe->stream);
 }
 
 /* The next file, or member of an open wrapper. NULL without an error means that all are read. */
@@ -224,6 +224,7 @@ static enum step step_files(struct input *input, struct batch *batch, struct tas
             return finish(input, error);
         }
     }
+    input->reader = reader_hand_over(input->reader);
     enum step step = input_step_reader(input->reader, batch, task, error);
     if (step != STEP_DONE)
         return step;

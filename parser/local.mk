@@ -42,6 +42,7 @@ libtine_a_SOURCES += \
 	parser/live/watch.c parser/live/watch.h \
 	parser/piece.c parser/piece.h \
 	parser/pipe.c parser/pipe.h \
+	parser/scratch.c parser/scratch.h \
 	parser/source.c parser/source.h \
 	parser/span.h \
 	parser/tuningfork/chunks.c parser/tuningfork/chunks.h \

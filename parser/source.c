@@ -1,13 +1,15 @@
 #include "parser/source.h"
 
 #include "parser/cursor.h"
+#include "parser/scratch.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 enum {
-    SPOOL_STEP = 128 * 1024
+    SPOOL_STEP = 128 * 1024,
+    PRINTED_BYTES = 32 * 1024
 };
 
 struct source *source_new_file(const char *name, int descriptor, uint64_t length)
@@ -19,16 +21,10 @@ struct source *source_new_file(const char *name, int descriptor, uint64_t length
     return source;
 }
 
-struct source *source_new_stream(const char *name, struct stream *stream, GError **error)
+struct source *source_new_stream(const char *name, struct stream *stream)
 {
-    g_autofree char *path = NULL;
-    int descriptor = g_file_open_tmp("tine-XXXXXX", &path, error);
-    if (descriptor < 0) {
-        g_prefix_error(error, "%s: needs a temporary file (set TMPDIR): ", name);
-        return NULL;
-    }
-    unlink(path);
-    struct source *source = source_new_file(name, descriptor, 0);
+    struct source *source = source_new_file(name, -1, 0);
+    source->spool = scratch_new(-1);
     source->stream = stream;
     return source;
 }
@@ -45,7 +41,11 @@ struct source *source_ref(struct source *source)
 
 static void source_clear(struct source *source)
 {
-    close(source->descriptor);
+    if (source->spool)
+        scratch_free(source->spool);
+    else
+        close(source->descriptor);
+    id_table_clear(&source->prints);
     g_clear_error(&source->stream_error);
     g_free(source->name);
 }
@@ -57,17 +57,10 @@ void source_unref(struct source *source)
 
 static bool write_at(struct source *source, uint64_t place, const uint8_t *bytes, size_t size)
 {
-    for (size_t done = 0; done < size;) {
-        ssize_t written =
-            pwrite(source->descriptor, bytes + done, size - done, (off_t)(place + done));
-        if (written < 0 && errno != EINTR) {
-            g_set_error(&source->stream_error, G_FILE_ERROR, (int)g_file_error_from_errno(errno),
-                        "cannot write a temporary file (set TMPDIR): %s", g_strerror(errno));
-            return false;
-        }
-        done += (size_t)MAX(written, 0);
-    }
-    return true;
+    if (scratch_write(source->spool, place, bytes, size))
+        return true;
+    g_set_error_literal(&source->stream_error, G_FILE_ERROR, G_FILE_ERROR_NOSPC, SCRATCH_REFUSAL);
+    return false;
 }
 
 void source_pull(struct source *source)
@@ -93,24 +86,20 @@ void source_discard(struct source *source, uint64_t offset)
     g_autofree uint8_t *bytes = source_load(source, offset, kept);
     if (!bytes)
         return;
-    if (write_at(source, 0, bytes, kept) && ftruncate(source->descriptor, (off_t)kept) == 0)
-        source->discarded = offset;
-    else
+    if (!write_at(source, 0, bytes, kept)) {
         source_detach(source);
+        return;
+    }
+    scratch_truncate(source->spool, kept);
+    source->discarded = offset;
 }
 
 size_t source_read(const struct source *source, uint64_t offset, uint8_t *buffer, size_t size)
 {
-    size_t done = 0;
-    while (done < size && offset >= source->discarded) {
-        ssize_t got = pread(source->descriptor, buffer + done, size - done,
-                            (off_t)(offset - source->discarded + done));
-        if (got > 0)
-            done += (size_t)got;
-        else if (got == 0 || errno != EINTR)
-            break;
-    }
-    return done;
+    if (offset < source->discarded)
+        return 0;
+    return source->spool ? scratch_read(source->spool, offset - source->discarded, buffer, size)
+                         : file_read(source->descriptor, offset, buffer, size);
 }
 
 uint8_t *source_load(const struct source *source, uint64_t offset, size_t size)
@@ -118,6 +107,16 @@ uint8_t *source_load(const struct source *source, uint64_t offset, size_t size)
     g_autofree uint8_t *bytes = g_malloc(size + CURSOR_SLACK);
     memset(bytes + size, 0, CURSOR_SLACK);
     return source_read(source, offset, bytes, size) == size ? g_steal_pointer(&bytes) : NULL;
+}
+
+uint64_t source_print_chunk(struct source *source, uint64_t body, uint64_t end, int64_t start_ts)
+{
+    g_autofree uint8_t *bytes = g_malloc(PRINTED_BYTES);
+    size_t size = source_read(source, body, bytes, MIN(end - body, PRINTED_BYTES));
+    uint64_t hash = XXH3_64bits_withSeed(bytes, size, (uint64_t)start_ts);
+    uint32_t count = id_table_get(&source->prints, hash, 0) + 1;
+    id_table_set(&source->prints, hash, 0, count);
+    return hash + count;
 }
 
 void source_damage(const struct source *source, struct batch *batch, uint64_t offset,

@@ -1,12 +1,13 @@
 /*
  * The bytes of one file, readable at any offset from any thread. A pipe or a member of an archive
- * is spooled to an unlinked temporary file as far as it has been asked for, so that readers need
+ * is spooled to a scratch file as far as it has been asked for, so that readers need
  * only one way to read.
  */
 #pragma once
 
 #include "parser/batch.h"
 #include "parser/error.h"
+#include "parser/id_table.h"
 
 #include <sys/types.h>
 
@@ -16,11 +17,13 @@ struct stream {
 };
 
 struct source {
-    char *name; /* for messages */
-    int descriptor;
-    uint64_t length;       /* readable so far */
-    struct stream *stream; /* gives the rest; NULL once there is no more */
-    GError *stream_error;  /* why the stream ended early */
+    char *name;             /* for messages */
+    int descriptor;         /* negative for a stream */
+    struct scratch *spool;  /* NULL for a file */
+    struct id_table prints; /* how often each has been given */
+    uint64_t length;        /* readable so far */
+    struct stream *stream;  /* gives the rest; NULL once there is no more */
+    GError *stream_error;   /* why the stream ended early */
 
     /* For one that is followed. These and `length` change only while its reader waits. */
     bool is_growing;    /* what is cut short at its end may yet become whole */
@@ -36,7 +39,7 @@ struct source {
 struct source *source_new_file(const char *name, int descriptor, uint64_t length);
 
 /* Borrows `stream` until source_detach(). */
-struct source *source_new_stream(const char *name, struct stream *stream, GError **error);
+struct source *source_new_stream(const char *name, struct stream *stream);
 void source_detach(struct source *source);
 
 struct source *source_ref(struct source *source);
@@ -56,6 +59,12 @@ size_t source_read(const struct source *source, uint64_t offset, uint8_t *buffer
 
 /* A copy of the bytes with slack for a cursor, or NULL if they are not all there. */
 uint8_t *source_load(const struct source *source, uint64_t offset, size_t size);
+
+/*
+ * What a chunk has in common with its copies in other files, even with one that is cut short. Its
+ * header, which a JVM rewrites, ends at `body`. Copies within this source get different prints.
+ */
+uint64_t source_print_chunk(struct source *source, uint64_t body, uint64_t end, int64_t start_ts);
 
 /* Adds "app.jfr: byte 4096: ..." to the batch's damage. */
 void source_damage(const struct source *source, struct batch *batch, uint64_t offset,

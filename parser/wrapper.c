@@ -283,8 +283,8 @@ struct source *wrapper_next(struct wrapper *wrapper, GError **error)
         return NULL;
     }
     g_autofree char *name = member_name(wrapper);
-    wrapper->member = source_new_stream(name, &wrapper->stream, error);
-    return wrapper->member ? source_ref(wrapper->member) : NULL;
+    wrapper->member = source_new_stream(name, &wrapper->stream);
+    return source_ref(wrapper->member);
 }
 
 uint64_t wrapper_offset(const struct wrapper *wrapper)

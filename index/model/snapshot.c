@@ -1,6 +1,7 @@
 #include "index/model/snapshot.h"
 
 #include "index/model/jvms.h"
+#include "index/model/repeats.h"
 #include "index/store/parcel.h"
 
 static void event_type_free(struct event_type *type)
@@ -106,6 +107,7 @@ static void add_trace(struct snapshot *snapshot, struct trace_view *view, GArray
     view->layouts = g_ptr_array_new();
     g_ptr_array_extend(view->layouts, catalog->layouts, NULL, NULL);
     view->chunks = g_array_copy(catalog->chunks);
+    view->tally_count = catalog->tallies->len;
     view->feedlets = g_array_copy(catalog->feedlets);
     view->pages = g_array_copy(catalog->pages);
     view->properties = g_array_copy(catalog->properties);
@@ -175,6 +177,7 @@ struct snapshot *snapshot_take(struct workspace *workspace)
         snapshot->traces[i] = (struct trace_view){.index = i, .trace = &workspace->traces[i]};
         add_trace(snapshot, &snapshot->traces[i], refs);
     }
+    repeats_leave_out(snapshot, refs);
     snapshot->block_count = refs->len;
     snapshot->blocks = (struct block_ref *)(void *)g_array_free(refs, false);
     for (unsigned i = 0; i < snapshot->block_count; i++)

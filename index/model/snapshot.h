@@ -36,6 +36,9 @@ struct trace_view {
     GArray *chunks, *feedlets, *pages, *properties; /* as in struct catalog */
     GArray *jvm_ids;                                /* uint32_t, per JVM of the catalog */
     uint32_t feedlets_before;                       /* in earlier traces */
+    unsigned tally_count;                           /* of the catalog */
+    unsigned repeated_chunks;                       /* left out, as repeats.h says */
+    uint64_t repeated_events;
     GPtrArray *parcels; /* keep what it refers to, if the trace is followed */
 };
 

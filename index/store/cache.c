@@ -2,7 +2,9 @@
 
 #include "parser/input.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -52,19 +54,21 @@ bool cache_key_read(struct cache_key *key, const char *operand, GError **error)
     g_autoptr(GPtrArray) files = input_list_files(operand, error);
     if (!files)
         return false;
-    g_autofree char *path = files->len > 0 ? realpath(operand, NULL) : NULL;
-    if (!path)
+    key->path = files->len > 0 ? realpath(operand, NULL) : NULL;
+    if (!key->path)
         return true;
     uint64_t hash = 0;
     for (unsigned i = 0; i < files->len; i++)
         hash = hash_file(files->pdata[i], hash, &key->trace_bytes);
-    key->name = g_strdup_printf("%016" PRIx64 INDEX_SUFFIX, XXH3_64bits(path, strlen(path)));
+    key->name =
+        g_strdup_printf("%016" PRIx64 INDEX_SUFFIX, XXH3_64bits(key->path, strlen(key->path)));
     key->fingerprint = g_strdup_printf("%016" PRIx64 " " PACKAGE_VERSION, hash);
     return true;
 }
 
 void cache_key_clear(struct cache_key *key)
 {
+    g_clear_pointer(&key->path, free);
     g_clear_pointer(&key->name, g_free);
     g_clear_pointer(&key->fingerprint, g_free);
 }
@@ -82,15 +86,22 @@ static void stamp(const char *path)
     utimensat(AT_FDCWD, path, times, 0);
 }
 
-struct store *cache_open(const struct cache_key *key)
+static struct store *open_index(const char *path, const struct cache_key *key)
 {
-    g_autofree char *path = key->name ? cache_path(key->name) : NULL;
     struct stat status;
-    if (!path || lstat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
+    if (!key->name || lstat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
         status.st_uid != geteuid() || status.st_mtime != SEALED_MTIME)
         return NULL;
-    stamp(path);
     return store_open(path, key->fingerprint);
+}
+
+struct store *cache_open(const struct cache_key *key)
+{
+    g_autofree char *path = cache_path(key->name);
+    struct store *store = open_index(path, key);
+    if (store)
+        stamp(path);
+    return store;
 }
 
 void cache_remove(const struct cache_key *key)
@@ -100,74 +111,124 @@ void cache_remove(const struct cache_key *key)
         unlink(path);
 }
 
-struct entry {
-    char *path;
-    struct stat status;
-};
-
-static void entry_clear(struct entry *entry)
+static void entry_clear(struct cache_entry *entry)
 {
     g_free(entry->path);
 }
 
 static int compare_latest_first(gconstpointer left, gconstpointer right)
 {
-    const struct timespec *one = &((const struct entry *)left)->status.st_atim;
-    const struct timespec *other = &((const struct entry *)right)->status.st_atim;
+    const struct timespec *one = &((const struct cache_entry *)left)->used;
+    const struct timespec *other = &((const struct cache_entry *)right)->used;
     if (one->tv_sec != other->tv_sec)
         return one->tv_sec < other->tv_sec ? 1 : -1;
     return (one->tv_nsec < other->tv_nsec) - (one->tv_nsec > other->tv_nsec);
 }
 
-static void remove_if_abandoned(const char *path)
-{
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return;
-    if (flock(descriptor, LOCK_EX | LOCK_NB) == 0)
-        unlink(path);
-    close(descriptor);
-}
-
-/* Whoever has an evicted index open goes on reading it. The latest always stays. */
-static void sweep(void)
+static GArray *list_files(const char *pattern)
 {
     g_autofree char *folder_path = cache_path(NULL);
     g_autoptr(GDir) folder = g_dir_open(folder_path, 0, NULL);
-    g_autoptr(GArray) entries = g_array_new(false, false, sizeof(struct entry));
+    GArray *entries = g_array_new(false, false, sizeof(struct cache_entry));
     g_array_set_clear_func(entries, (GDestroyNotify)entry_clear);
     for (const char *name; folder && (name = g_dir_read_name(folder));) {
         g_autofree char *path = cache_path(name);
-        struct entry entry;
-        if (g_str_has_prefix(name, DRAFT_PREFIX)) {
-            remove_if_abandoned(path);
-        } else if (g_str_has_suffix(name, INDEX_SUFFIX) && lstat(path, &entry.status) == 0) {
-            entry.path = g_steal_pointer(&path);
-            g_array_append_val(entries, entry);
-        }
+        struct stat status;
+        if (fnmatch(pattern, name, 0) != 0 || lstat(path, &status) != 0 || !S_ISREG(status.st_mode))
+            continue;
+        struct cache_entry entry = {g_steal_pointer(&path), status.st_size, status.st_atim};
+        g_array_append_val(entries, entry);
     }
+    return entries;
+}
+
+GArray *cache_list(void)
+{
+    GArray *entries = list_files("*" INDEX_SUFFIX);
     g_array_sort(entries, compare_latest_first);
+    return entries;
+}
+
+char *cache_entry_trace(const struct cache_entry *entry, bool *is_current)
+{
+    char *trace = store_read_trace(entry->path);
+    g_auto(CacheKey) key = {0};
+    struct store *store =
+        trace && cache_key_read(&key, trace, NULL) ? open_index(entry->path, &key) : NULL;
+    *is_current = store != NULL;
+    g_clear_pointer(&store, store_close);
+    /* To be listed is not to be used. */
+    utimensat(AT_FDCWD, entry->path, (struct timespec[]){entry->used, {.tv_nsec = UTIME_OMIT}}, 0);
+    return trace;
+}
+
+static void remove_abandoned_drafts(void)
+{
+    g_autoptr(GArray) drafts = list_files(DRAFT_PREFIX "*");
+    for (unsigned i = 0; i < drafts->len; i++) {
+        const char *path = g_array_index(drafts, struct cache_entry, i).path;
+        int descriptor = open(path, O_RDWR | O_CLOEXEC); /* NFS locks only for writers */
+        if (descriptor < 0)
+            continue;
+        if (flock(descriptor, LOCK_EX | LOCK_NB) == 0)
+            unlink(path);
+        close(descriptor);
+    }
+}
+
+bool cache_clear(const GArray *entries, GError **error)
+{
+    remove_abandoned_drafts();
+    for (unsigned i = 0; i < entries->len; i++) {
+        const char *path = g_array_index(entries, struct cache_entry, i).path;
+        if (unlink(path) != 0 && errno != ENOENT)
+            return fail(error, TINE_ERROR_FAILED, "cannot remove %s: %s", path, g_strerror(errno));
+    }
+    return true;
+}
+
+/* Whoever has an evicted index open goes on reading it. The latest always stays. */
+static void evict(void)
+{
+    g_autoptr(GArray) entries = cache_list();
     int64_t total = 0;
     for (unsigned i = 0; i < entries->len; i++) {
-        const struct entry *entry = &g_array_index(entries, struct entry, i);
-        total += entry->status.st_size;
+        const struct cache_entry *entry = &g_array_index(entries, struct cache_entry, i);
+        total += entry->bytes;
         if (i > 0 && total > CACHE_LIMIT_BYTES)
             unlink(entry->path);
     }
 }
 
-bool cache_draft_begin(struct cache_draft *draft)
+static bool make_private_folder(void)
 {
     g_autofree char *folder = cache_path(NULL);
-    g_autofree char *path = cache_path(DRAFT_PREFIX "XXXXXX");
-    if (g_mkdir_with_parents(folder, S_IRWXU) != 0)
+    struct stat status;
+    if (g_mkdir_with_parents(folder, S_IRWXU) != 0 || stat(folder, &status) != 0)
         return false;
-    draft->descriptor = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    if (draft->descriptor < 0)
-        return false;
-    flock(draft->descriptor, LOCK_EX);
-    draft->path = g_steal_pointer(&path);
+    if (status.st_uid == geteuid() && status.st_mode & (S_IRWXG | S_IRWXO))
+        chmod(folder, status.st_mode & S_IRWXU);
     return true;
+}
+
+bool cache_draft_begin(struct cache_draft *draft)
+{
+    if (!make_private_folder())
+        return false;
+    remove_abandoned_drafts();
+    /* Until it is locked, another process can take a new draft for abandoned. */
+    for (;;) {
+        g_autofree char *path = cache_path(DRAFT_PREFIX "XXXXXX");
+        draft->descriptor = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR);
+        if (draft->descriptor < 0)
+            return false;
+        flock(draft->descriptor, LOCK_EX);
+        if (access(path, F_OK) == 0 || errno != ENOENT) {
+            draft->path = g_steal_pointer(&path);
+            return true;
+        }
+        close(draft->descriptor);
+    }
 }
 
 void cache_draft_publish(struct cache_draft *draft, const struct cache_key *key)
@@ -180,7 +241,7 @@ void cache_draft_publish(struct cache_draft *draft, const struct cache_key *key)
         close(draft->descriptor);
         g_clear_pointer(&draft->path, g_free);
     }
-    sweep();
+    evict();
 }
 
 void cache_draft_clear(struct cache_draft *draft)

@@ -12,6 +12,7 @@ struct catalog *catalog_new(const struct catalog *sibling)
                                       : g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL,
                                                               (GDestroyNotify)layout_unref);
     catalog->event_counts = g_array_new(false, true, sizeof(uint64_t));
+    catalog->tallies = g_array_new(false, false, sizeof(struct chunk_tally));
     catalog->jvms = g_array_new(false, false, sizeof(struct jvm));
     catalog->chunks = g_array_new(false, true, sizeof(struct chunk));
     catalog->feedlets = g_array_new(false, false, sizeof(struct feedlet));
@@ -26,7 +27,8 @@ struct catalog *catalog_new(const struct catalog *sibling)
 void catalog_free(struct catalog *catalog)
 {
     GArray *arrays[] = {catalog->event_counts, catalog->jvms,  catalog->chunks,
-                        catalog->feedlets,     catalog->pages, catalog->properties};
+                        catalog->feedlets,     catalog->pages, catalog->properties,
+                        catalog->tallies};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
     g_ptr_array_unref(catalog->layouts);
@@ -51,6 +53,18 @@ void catalog_add_layout(struct catalog *catalog, struct layout *layout)
         g_hash_table_insert(catalog->shared_layouts, &layout->hash, layout_ref(layout));
     g_ptr_array_add(catalog->layouts, layout_ref(shared ? shared : layout));
     g_array_set_size(catalog->event_counts, catalog->layouts->len);
+}
+
+static void add_tally(struct catalog *catalog, struct chunk_tally tally)
+{
+    if (tally.count > 0 && g_array_index(catalog->chunks, struct chunk, tally.chunk).print)
+        g_array_append_val(catalog->tallies, tally);
+}
+
+void catalog_count(struct catalog *catalog, struct chunk_tally tally)
+{
+    g_array_index(catalog->event_counts, uint64_t, tally.layout) += tally.count;
+    add_tally(catalog, tally);
 }
 
 /* The members of a struct are its table's columns. One list makes, saves and loads the table. */
@@ -121,10 +135,10 @@ static const struct table jvms_table = {
      MEMBER(jvm, first_ts), MEMBER(jvm, last_ts), MEMBER(jvm, is_from_agent), MEMBER(jvm, name),
      MEMBER(jvm, clock), MEMBER(jvm, log.series), MEMBER(jvm, log.previous_pause_ts),
      MEMBER(jvm, log.last_pause_ts), MEMBER(jvm, log.has_banner), MEMBER(jvm, log.is_supplement)}};
-static const struct table chunks_table = {"chunks",
-                                          {MEMBER(chunk, start_ts), MEMBER(chunk, end_ts),
-                                           MEMBER(chunk, zone_offset), MEMBER(chunk, clock),
-                                           MEMBER(chunk, jvm), MEMBER(chunk, producer)}};
+static const struct table chunks_table = {
+    "chunks",
+    {MEMBER(chunk, start_ts), MEMBER(chunk, end_ts), MEMBER(chunk, zone_offset),
+     MEMBER(chunk, clock), MEMBER(chunk, jvm), MEMBER(chunk, producer), MEMBER(chunk, print)}};
 static const struct table feedlets_table = {"feedlets",
                                             {MEMBER(feedlet, name), MEMBER(feedlet, pool),
                                              MEMBER(feedlet, os_id), MEMBER(feedlet, java_id),
@@ -302,7 +316,9 @@ static void load_blocks(struct catalog *catalog, struct store *store)
         g_byte_array_set_size(bytes, size + CURSOR_SLACK);
         memcpy(bytes->data, sqlite3_column_blob(select, 0), size);
         struct cursor cursor = cursor_over(bytes->data, size);
-        g_ptr_array_add(catalog->blocks, block_deserialize(&cursor));
+        struct block *block = block_deserialize(&cursor);
+        g_ptr_array_add(catalog->blocks, block);
+        add_tally(catalog, (struct chunk_tally){block->chunk, block->layout, block->rows});
     }
 }
 

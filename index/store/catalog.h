@@ -27,12 +27,19 @@ struct chunk {
     enum clock clock;
     uint32_t jvm;         /* index in the catalog */
     const char *producer; /* NULL if unknown */
+    uint64_t print;       /* its copies in other files have the same; 0 if it has none */
 
     /* For a followed trace, whose catalog is never saved. */
     uint32_t reader; /* as in struct batch */
     uint32_t era;    /* the latest in which it grew; see keeper.h */
     bool is_clipped; /* its first events have been dropped, and start_ts is after them */
-    bool is_dropped; /* all have, so it covers no time */
+    bool is_dropped; /* all have, or it is a repeat; it covers no time */
+};
+
+/* Some events of a chunk that has a print, decoded or not. */
+struct chunk_tally {
+    uint32_t chunk, layout;
+    uint64_t count;
 };
 
 struct feedlet {
@@ -60,6 +67,7 @@ struct catalog {
     GPtrArray *layouts;         /* struct layout */
     GHashTable *shared_layouts; /* see catalog_new() */
     GArray *event_counts;       /* uint64_t, per layout */
+    GArray *tallies;            /* struct chunk_tally */
     GArray *jvms, *chunks, *feedlets, *pages;
     GArray *properties; /* struct property */
     GPtrArray *damage;  /* messages, in which the operand is left out */
@@ -85,6 +93,9 @@ char *catalog_keep(struct catalog *catalog, const char *text);
 
 /* Appends the layout, or a sibling's equal one, with no events. */
 void catalog_add_layout(struct catalog *catalog, struct layout *layout);
+
+/* Adds to the counts of events. */
+void catalog_count(struct catalog *catalog, struct chunk_tally tally);
 
 bool catalog_save(const struct catalog *catalog, struct store *store, GError **error);
 void catalog_load(struct catalog *catalog, struct store *store);

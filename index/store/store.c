@@ -1,26 +1,28 @@
 #include "index/store/store.h"
 
+#include "index/store/scratch_files.h"
 #include "parser/cursor.h"
+#include "parser/scratch.h"
 
 #include <xxhash.h>
 
 enum {
     /* Raise with any change to the schema, to what blobs hold or to what a reader yields. */
-    STORE_VERSION = 11,
+    STORE_VERSION = 12,
     SMALL_TRACE_BYTES = 16 << 20,
     SMALL_PAGE_BYTES = 1024,
     LARGE_PAGE_BYTES = 32768
 };
 
 /* Every other table is the catalog's, which makes them as it is saved. */
-static const char schema[] = "CREATE TABLE seal(fingerprint, checksum);"
+static const char schema[] = "CREATE TABLE seal(trace, fingerprint, checksum);"
                              "CREATE TABLE blobs(id INTEGER PRIMARY KEY, checksum, bytes);";
 
 bool store_fail(struct store *store, GError **error)
 {
-    return fail(error, TINE_ERROR_FAILED,
-                "cannot write the index: %s (XDG_CACHE_HOME and TMPDIR say where it goes)",
-                sqlite3_errmsg(store->database));
+    bool is_full = sqlite3_errcode(store->database) == SQLITE_FULL;
+    return fail(error, TINE_ERROR_FAILED, "cannot write the index: %s",
+                is_full ? SCRATCH_REFUSAL : sqlite3_errmsg(store->database));
 }
 
 static bool execute(struct store *store, const char *statements)
@@ -37,8 +39,9 @@ static bool prepare(struct store *store, const char *text, sqlite3_stmt **statem
 static bool connect(struct store *store, const char *path, int flags)
 {
     g_mutex_init(&store->lock);
-    return sqlite3_open_v2(path, &store->database, flags | SQLITE_OPEN_NOMUTEX, "unix-none") ==
-           SQLITE_OK;
+    scratch_files_install();
+    const char *vfs = flags & SQLITE_OPEN_READONLY ? "unix-none" : DRAFT_VFS;
+    return sqlite3_open_v2(path, &store->database, flags | SQLITE_OPEN_NOMUTEX, vfs) == SQLITE_OK;
 }
 
 static bool prepare_reading(struct store *store)
@@ -97,13 +100,20 @@ static int64_t catalog_checksum(struct store *store)
     return (int64_t)hash;
 }
 
-bool store_finish(struct store *store, const char *fingerprint, GError **error)
+bool store_has_moved(struct store *store)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store->lock);
+    return scratch_files_has_moved(store->database);
+}
+
+bool store_finish(struct store *store, const char *trace, const char *fingerprint, GError **error)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store->lock);
     g_autoptr(sqlite3_stmt) seal = NULL;
-    prepare(store, "INSERT INTO seal VALUES (?, ?)", &seal);
-    sqlite3_bind_text(seal, 1, fingerprint, -1, SQLITE_STATIC);
-    sqlite3_bind_int64(seal, 2, catalog_checksum(store));
+    prepare(store, "INSERT INTO seal VALUES (?, ?, ?)", &seal);
+    sqlite3_bind_text(seal, 1, trace, -1, SQLITE_STATIC);
+    sqlite3_bind_text(seal, 2, fingerprint, -1, SQLITE_STATIC);
+    sqlite3_bind_int64(seal, 3, catalog_checksum(store));
     return (sqlite3_step(seal) == SQLITE_DONE && execute(store, "COMMIT")) ||
            store_fail(store, error);
 }
@@ -130,6 +140,19 @@ struct store *store_open(const char *path, const char *fingerprint)
         !prepare_reading(store))
         g_clear_pointer(&store, store_close);
     return store;
+}
+
+char *store_read_trace(const char *path)
+{
+    struct store *store = g_new0(struct store, 1);
+    sqlite3_stmt *seal = NULL;
+    char *trace = NULL;
+    if (connect(store, path, SQLITE_OPEN_READONLY) &&
+        prepare(store, "SELECT trace FROM seal", &seal) && sqlite3_step(seal) == SQLITE_ROW)
+        trace = g_strdup((const char *)sqlite3_column_text(seal, 0));
+    sqlite3_finalize(seal);
+    store_close(store);
+    return trace;
 }
 
 void store_close(struct store *store)

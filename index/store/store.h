@@ -16,17 +16,23 @@ struct store {
 };
 
 /*
- * Starts an index at `path`, or in a nameless temporary file if that is NULL. It can be read while
- * it is written. `trace_bytes` is a hint, 0 if unknown.
+ * Starts an index in the empty file at `path`, or in a scratch file if that is NULL. It can be read
+ * while it is written. `trace_bytes` is a hint, 0 if unknown.
  */
 struct store *store_create(const char *path, uint64_t trace_bytes, GError **error);
 
-/* Seals the file as the index of the trace with this fingerprint. */
-bool store_finish(struct store *store, const char *fingerprint, GError **error);
+/* Whether it has had to leave the file at its `path`, for want of room. It works as before. */
+bool store_has_moved(struct store *store);
+
+/* Seals the file as the index of the trace with this path and fingerprint. */
+bool store_finish(struct store *store, const char *trace, const char *fingerprint, GError **error);
 
 /* NULL unless the file is a whole index, of this version, for this fingerprint. */
 struct store *store_open(const char *path, const char *fingerprint);
 void store_close(struct store *store);
+
+/* The path of the trace that the file was sealed for; NULL if it does not say. */
+char *store_read_trace(const char *path);
 
 /* Sets `error` from the database's last failure. */
 bool store_fail(struct store *store, GError **error);

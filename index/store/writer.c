@@ -121,7 +121,8 @@ static uint32_t add_chunk(struct writer *writer, const struct batch *batch)
     struct chunk *chunk = find_chunk(catalog, batch);
     uint32_t jvm = add_jvm(catalog, batch, chunk);
     if (!chunk) {
-        struct chunk first = {header->start_ts, header->end_ts, .reader = batch->reader};
+        struct chunk first = {header->start_ts, header->end_ts, .reader = batch->reader,
+                              .print = writer->keeper ? 0 : batch->print};
         g_array_append_val(catalog->chunks, first);
         chunk = &g_array_index(catalog->chunks, struct chunk, catalog->chunks->len - 1);
     }
@@ -173,13 +174,13 @@ static void add_notes(struct writer *writer, const struct batch *batch)
 }
 
 static void publish(struct writer *writer, const struct batch *batch, const GPtrArray *blocks,
-                    const uint32_t *layout_ids)
+                    const uint32_t *layout_ids, uint32_t chunk)
 {
     struct catalog *catalog = writer->catalog;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&catalog->lock);
     g_ptr_array_extend(catalog->blocks, (GPtrArray *)blocks, NULL, NULL);
     for (unsigned i = 0; i < batch->layouts->len; i++)
-        g_array_index(catalog->event_counts, uint64_t, layout_ids[i]) += batch->blocks[i].total;
+        catalog_count(catalog, (struct chunk_tally){chunk, layout_ids[i], batch->blocks[i].total});
     writer->event_count += batch->event_count;
 }
 
@@ -220,6 +221,6 @@ bool writer_add(struct writer *writer, const struct batch *batch, const GPtrArra
         g_ptr_array_set_free_func(blocks, writer->keeper ? NULL : (GDestroyNotify)block_free);
         return false;
     }
-    publish(writer, batch, blocks, layout_ids);
+    publish(writer, batch, blocks, layout_ids, chunk);
     return true;
 }

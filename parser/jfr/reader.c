@@ -154,6 +154,8 @@ static void open_chunk(struct jfr_reader *jfr, const struct jfr_header *header, 
 {
     jfr->chunk = jfr_chunk_new(jfr->reader.source, jfr->chunk_start, header, jfr->metadata);
     jfr->reader.offset += JFR_HEADER_BYTES;
+    batch->print = source_print_chunk(jfr->reader.source, jfr->reader.offset,
+                                      jfr_chunk_end(jfr->chunk), header->start_ts);
     batch->starts_chunk = true;
 }
 

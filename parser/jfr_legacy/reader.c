@@ -1,6 +1,7 @@
 /* Walks from chunk to chunk, and cuts each into tasks. */
 #include "parser/jfr_legacy/reader.h"
 
+#include "parser/jfr/reader.h"
 #include "parser/jfr_legacy/events.h"
 
 #include <inttypes.h>
@@ -24,17 +25,35 @@ static bool probe(const uint8_t *head, size_t length)
     return length >= sizeof signature && memcmp(head, signature, sizeof signature) == 0;
 }
 
-/* The first signature from `offset` on; else the end of the source. */
+/* `bytes` has the length of a signature. */
+static const struct format *format_of(const uint8_t *bytes)
+{
+    const size_t major = sizeof JFR_MAGIC + 1; /* the place of its low byte */
+    if (probe(bytes, sizeof signature))
+        return &jfr_legacy_format;
+    bool is_later =
+        memcmp(bytes, signature, major) == 0 && (bytes[major] == 1 || bytes[major] == 2);
+    return is_later ? &jfr_format : NULL;
+}
+
+const struct format *jfr_format_at(struct source *source, uint64_t offset)
+{
+    uint8_t bytes[sizeof signature];
+    source_extend(source, offset + sizeof bytes);
+    return source_read(source, offset, bytes, sizeof bytes) == sizeof bytes ? format_of(bytes)
+                                                                            : NULL;
+}
+
+/* The first signature of any format from `offset` on; else the end of the source. */
 static uint64_t find_chunk(struct source *source, uint64_t offset)
 {
     g_auto(Window) window = {.source = source};
     for (size_t step = 2 * sizeof signature;; step = MIN(2 * step, SEARCH_STEP)) {
         uint64_t end = source_extend(source, offset + step);
         const uint8_t *bytes = end > offset ? window_at(&window, offset, end - offset, end) : NULL;
-        const uint8_t *found =
-            bytes ? memmem(bytes, end - offset, signature, sizeof signature) : NULL;
-        if (found)
-            return offset + (uint64_t)(found - bytes);
+        for (size_t at = 0; bytes && at + sizeof signature <= end - offset; at++)
+            if (bytes[at] == signature[0] && format_of(bytes + at))
+                return offset + at;
         if (!bytes || end < offset + step)
             return MAX(end, offset);
         offset = end - sizeof signature;
@@ -80,9 +99,8 @@ static const char *open_chunk(struct legacy_reader *legacy, uint64_t *resume)
     if (!header)
         return "the file is cut short inside a chunk's header";
     if (!probe(header, LEGACY_HEADER_BYTES))
-        return memcmp(header, JFR_MAGIC, sizeof JFR_MAGIC) == 0
-                   ? "a chunk of a later JFR format follows; open it as a file of its own"
-                   : "no chunk starts here";
+        return format_of(header) ? "a chunk of a later JFR format follows; open it without --follow"
+                                 : "no chunk starts here";
     struct cursor cursor = cursor_over(header + sizeof signature, sizeof(int64_t));
     int64_t place = legacy_i64(&cursor);
     if (place == 0)
@@ -155,6 +173,8 @@ static enum step step(struct reader *reader, struct batch *batch, struct task **
             return STEP_MORE;
         }
         reader->offset += LEGACY_HEADER_BYTES;
+        batch->print = source_print_chunk(reader->source, reader->offset, legacy->chunk->end,
+                                          legacy->chunk->clock.header.start_ts);
         batch->starts_chunk = true;
     }
     *task = cut_task(legacy, batch);

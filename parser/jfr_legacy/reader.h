@@ -4,3 +4,6 @@
 #include "parser/format.h"
 
 extern const struct format jfr_legacy_format;
+
+/* This format or the later one, if a chunk's signature lies at `offset`; else NULL. */
+const struct format *jfr_format_at(struct source *source, uint64_t offset);

@@ -7,7 +7,7 @@ import struct
 
 import legacy
 from caps import cap_memory
-from harness import SAMPLE, TineTest, corpus
+from harness import FIXTURES, SAMPLE, TineTest, corpus
 from legacy import Chunk, Field, Type
 
 EVENTS = """SELECT e.ts, e.dur, e.event_type, e.thread_name, t.java_id, f.class, f.line
@@ -146,11 +146,17 @@ class DamageTest(LegacyTest):
             self.assertEqual(self.sql(EVENTS, trace, status=3),
                              recording.events[0] + recording.events[2])
 
+    def test_a_file_that_joins_formats_is_read_whole(self):
+        old, new = bytes(legacy.hotspot_chunk()), (FIXTURES / "chunks.jfr").read_bytes()
+        count = "SELECT count(*) FROM events"
+        self.assertEqual(self.sql_value(count, self.trace(old + new + old)), 4 + 92 + 4)
+        self.assertEqual(self.sql_value(count, self.trace(new + old + new)), 92 + 4 + 92)
+        self.assert_damaged(old + old[:8] + bytes(40) + new, "never finished.*; 48 bytes", 4 + 92)
+
     def test_each_fault_is_named(self):
         whole = bytes(legacy.hotspot_chunk())
         self.assert_damaged(whole + whole[:-1], "cut short inside a chunk's metadata", 4)
         self.assert_damaged(whole + whole[:8] + bytes(40), "never finished", 4)
-        self.assert_damaged(whole + SAMPLE.read_bytes(), "a later JFR format", 4)
         chunk = legacy.hotspot_chunk()
         chunk.body += legacy.record(999, b"") + legacy.record(chunk.id_of(legacy.SAMPLE), b"\0")
         self.assert_damaged(chunk, "2 such were lost", 4)

@@ -101,11 +101,11 @@ static bool fuzz_config(const struct fuzz_target *target, const char *path)
     return true;
 }
 
-static void run_report(const struct report *report, const struct snapshot *snapshot)
+void run_report(const struct report *report, const struct snapshot *snapshot, GError **error)
 {
-    g_autoptr(ReportRun) run = report_start(report, snapshot, &SELECT_ALL, false, NULL, NULL);
+    g_autoptr(ReportRun) run = report_start(report, snapshot, &SELECT_ALL, false, NULL, error);
     bool has_rows = false;
-    while (run && sql_step(run->statement, NULL) == SQL_ROW)
+    while (run && sql_step(run->statement, error) == SQL_ROW)
         has_rows = true;
     if (!has_rows)
         g_free(report_explain_empty(report, snapshot, &SELECT_ALL));
@@ -127,6 +127,18 @@ static void restore_output(int descriptor, int saved)
     close(saved);
 }
 
+int run_quietly(const char *line, const char *path)
+{
+    g_autofree char *quoted = g_shell_quote(path);
+    g_autofree char *whole = g_strconcat(line, " ", quoted, NULL);
+    g_auto(GStrv) words = NULL;
+    g_assert_true(g_shell_parse_argv(whole, NULL, &words, NULL));
+    int saved = silence_output(STDOUT_FILENO);
+    int status = command_line_run(words);
+    restore_output(STDOUT_FILENO, saved);
+    return status;
+}
+
 static void run_commands(const char *path)
 {
     static const char *const lines[] = {"summary",
@@ -137,16 +149,8 @@ static void run_commands(const char *path)
                                         "export --format svg",
                                         "export --format pprof",
                                         "export --format perfetto"};
-    int saved = silence_output(STDOUT_FILENO);
-    for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
-        g_autoptr(GStrvBuilder) line = g_strv_builder_new();
-        g_auto(GStrv) command = g_strsplit(lines[i], " ", -1);
-        g_strv_builder_addv(line, (const char **)command);
-        g_strv_builder_add(line, path);
-        g_auto(GStrv) words = g_strv_builder_end(line);
-        command_line_run(words);
-    }
-    restore_output(STDOUT_FILENO, saved);
+    for (size_t i = 0; i < G_N_ELEMENTS(lines); i++)
+        run_quietly(lines[i], path);
 }
 
 static bool fuzz_reports(const struct fuzz_target *target, const char *path)
@@ -158,7 +162,7 @@ static bool fuzz_reports(const struct fuzz_target *target, const char *path)
         return false;
     g_autoptr(ReportList) list = report_list_load();
     for (unsigned i = 0; i < list->reports->len; i++)
-        run_report(list->reports->pdata[i], trace->snapshot);
+        run_report(list->reports->pdata[i], trace->snapshot, NULL);
     g_assert_true(workspace_check(trace->workspace, NULL));
     run_commands(path);
     return true;

@@ -1,5 +1,6 @@
 #include "viewer/commands/command.h"
 
+#include "index/model/repeats.h"
 #include "viewer/commands/help.h"
 #include "viewer/commands/nearby.h"
 #include "viewer/output/message.h"
@@ -13,8 +14,17 @@ enum status {
 };
 
 const struct command *const commands[] = {
-    &summary_command, &print_command,  &sql_command,   &report_command,   &findings_command,
-    &diff_command,    &export_command, &index_command, &bookmark_command, NULL,
+    &summary_command,
+    &print_command,
+    &sql_command,
+    &report_command,
+    &findings_command,
+    &diff_command,
+    &export_command,
+    &index_command,
+    &cache_command,
+    &bookmark_command,
+    NULL,
 };
 
 /* Takes the command's name off the operands. NULL if the first of them seems to be a wrong one. */
@@ -101,6 +111,13 @@ static enum status tell_damage(const struct snapshot *snapshot)
     return snapshot && snapshot->damage->len > 0 ? STATUS_DAMAGED : STATUS_DONE;
 }
 
+static void tell_repeats(const struct snapshot *snapshot)
+{
+    g_autofree char *notice = snapshot ? repeats_notice(snapshot) : NULL;
+    if (notice)
+        tell("%s", notice);
+}
+
 int command_line_run(char *const *words)
 {
     g_autoptr(GPtrArray) found_paths = g_ptr_array_new_with_free_func(g_free);
@@ -109,6 +126,7 @@ int command_line_run(char *const *words)
     output_init(&invocation.output, &invocation.bar);
     bool is_answered = answer(&invocation, words, found_paths, &error);
     invocation_finish(&invocation, is_answered ? &error : NULL);
+    tell_repeats(invocation.snapshot);
     enum status status = tell_damage(invocation.snapshot);
     if (!error)
         return invocation.is_past_limit ? STATUS_PAST_LIMIT : (int)status;

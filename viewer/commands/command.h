@@ -29,6 +29,7 @@ extern const struct command findings_command;
 extern const struct command diff_command;
 extern const struct command export_command;
 extern const struct command index_command;
+extern const struct command cache_command;
 extern const struct command bookmark_command;
 
 /* Those that have a name; ends with NULL. */

@@ -9,6 +9,7 @@ static void add_trace(struct result *result, const struct trace_view *view)
     for (unsigned i = 0; i < counts->len; i++)
         if (!((const struct layout *)view->layouts->pdata[i])->is_derived)
             events += g_array_index(counts, uint64_t, i);
+    events -= view->repeated_events;
     result_add_row(result, (struct sql_cell[]){text_cell(trace_name(view->trace)),
                                                integer_cell((int64_t)events),
                                                integer_cell(view->end_ts - view->start_ts)});
@@ -24,7 +25,7 @@ static bool run(struct invocation *invocation, GError **error)
         const struct trace *trace = &invocation->workspace->traces[i];
         if (!trace->is_cached && !invocation_option(invocation, OPTION_NO_CACHE))
             tell("%s: the index is not kept: the trace is a pipe or is changing, or the cache "
-                 "cannot be written",
+                 "cannot be written or is full",
                  trace_name(trace));
     }
     g_autoptr(Result) result = invocation_new_result(invocation);

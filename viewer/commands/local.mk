@@ -1,5 +1,6 @@
 libtine_a_SOURCES += \
 	viewer/commands/bookmark.c \
+	viewer/commands/cache.c \
 	viewer/commands/command.c viewer/commands/command.h \
 	viewer/commands/findings.c \
 	viewer/commands/diff.c \

@@ -1,5 +1,6 @@
 #include "viewer/screen/start.h"
 
+#include "index/model/repeats.h"
 #include "index/pauses/notices.h"
 #include "index/query/moment.h"
 #include "viewer/screen/address.h"
@@ -69,6 +70,9 @@ void start_on_whole_trace(struct app *app)
     if (unrelated && app->view->ops->shown_by != ACTION_SAFEPOINTS)
         app_say(app, ROLE_WARNING,
                 "The clocks cannot be related. 5 shows each log without dates on its own.");
+    g_autofree char *repeats = repeats_notice(app->snapshot);
+    if (repeats)
+        app_say(app, ROLE_WARNING, "%s.", repeats);
     if (app->snapshot->damage->len > 0)
         app_say(app, ROLE_ERROR, "Part of the trace could not be read; ! says what was lost.");
 }
