@@ -115,7 +115,8 @@ static struct source *next_source(struct input *input, GError **error)
         struct source *member = wrapper_next(input->wrappers[input->depth - 1], error);
         if (member)
             return member;
-        wrapper_close(input->wrappers[--input->depth]);
+        if (!*error || !wrapper_can_go_on(input->wrappers[input->depth - 1]))
+            wrapper_close(input->wrappers[--input->depth]);
         if (*error)
             return NULL;
     }
@@ -167,10 +168,8 @@ static void enter_source(struct input *input, struct source *source, struct batc
         return;
     if (!input->reader)
         input->reader = reader_search(source, input->mask);
-    if (input->reader) {
-        input->supply.format = input->reader->format->name;
+    if (input->reader)
         return;
-    }
     if (source->stream_error)
         source_damage(source, batch, source->length, "%s", source->stream_error->message);
     refuse(input, g_strdup_printf("%s: %s", source->name, reader_refusal(source)),
@@ -207,6 +206,32 @@ enum step input_step_reader(struct reader *reader, struct batch *batch, struct t
     return STEP_DONE;
 }
 
+static void note_problem(struct input *input, const GError *problem, struct batch *batch)
+{
+    g_ptr_array_add(batch->damage, g_strdup(problem->message));
+    input->is_refusal_telling = false; /* a fault says more than a likeness */
+    refuse(input, g_strdup(problem->message), true);
+}
+
+/* A file that its reader turns down, as for its version, must not take the others with it. */
+static enum step step_file(struct input *input, struct batch *batch, struct task **task,
+                           GError **error)
+{
+    struct reader *reader = input->reader = reader_hand_over(input->reader);
+    g_autoptr(GError) problem = NULL;
+    enum step step = input_step_reader(reader, batch, task, &problem);
+    if (step != STEP_FAILED) {
+        input->supply.format = reader->format->name;
+        return step;
+    }
+    if (reader->offset > 0 || reader->source->stream_error) {
+        g_propagate_error(error, g_steal_pointer(&problem));
+        return STEP_FAILED;
+    }
+    note_problem(input, problem, batch);
+    return STEP_DONE;
+}
+
 static enum step step_files(struct input *input, struct batch *batch, struct task **task,
                             GError **error)
 {
@@ -217,15 +242,12 @@ static enum step step_files(struct input *input, struct batch *batch, struct tas
         if (source) {
             enter_source(input, source, batch);
         } else if (problem) {
-            g_ptr_array_add(batch->damage, g_strdup(problem->message));
-            input->is_refusal_telling = false; /* a fault says more than a likeness */
-            refuse(input, g_strdup(problem->message), true);
+            note_problem(input, problem, batch);
         } else {
             return finish(input, error);
         }
     }
-    input->reader = reader_hand_over(input->reader);
-    enum step step = input_step_reader(input->reader, batch, task, error);
+    enum step step = step_file(input, batch, task, error);
     if (step != STEP_DONE)
         return step;
     g_clear_pointer(&input->reader, reader_close);

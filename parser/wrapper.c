@@ -8,6 +8,7 @@ enum {
     /* All that comes out of a file, at every depth, is at most this and so many times its size. */
     EXPANSION_FREE_MIB = 512,
     EXPANSION_FACTOR = 250,
+    TAR_BLOCK_BYTES = 512,
     MOST_FILTERS = 4,       /* compressions of one another, which libarchive undoes together */
     BYTES_PER_MEMBER = 4096 /* that it counts as, even if it is empty */
 };
@@ -94,7 +95,11 @@ static void tell_breakage(struct wrapper *wrapper, GError **error)
         loss = "; nothing could be unpacked, but zcat or its like may recover the file's start";
     else if (is_compressed(wrapper))
         loss = "; its last block is lost too, which zcat or its like may recover";
-    if (wrapper->entry && archive_entry_is_encrypted(wrapper->entry))
+    if (wrapper->status == ARCHIVE_RETRY)
+        fail(error, TINE_ERROR_FAILED,
+             "byte %" G_GINT64_FORMAT ": a member's header is damaged, so that member is lost",
+             (gint64)archive_read_header_position(wrapper->archive));
+    else if (wrapper->entry && archive_entry_is_encrypted(wrapper->entry))
         fail(error, TINE_ERROR_FAILED, "it is encrypted; unpack it first");
     else
         fail(error, TINE_ERROR_FAILED, "the compressed data is damaged or cut short (%s)%s",
@@ -127,7 +132,8 @@ static bool next_block(struct wrapper *wrapper)
     size_t size = 0;
     la_int64_t offset = 0;
     wrapper->status = archive_read_data_block(wrapper->archive, &block, &size, &offset);
-    if (wrapper->status != ARCHIVE_OK)
+    /* A zip's last block comes together with the warning of a wrong checksum. */
+    if (wrapper->status != ARCHIVE_OK && (wrapper->status != ARCHIVE_WARN || size == 0))
         return false;
     wrapper->block = block;
     wrapper->block_left = size;
@@ -146,7 +152,7 @@ static ssize_t read_member(struct stream *stream, uint8_t *buffer, size_t size, 
 {
     struct wrapper *wrapper = (struct wrapper *)stream;
     while (wrapper->block_left == 0 && wrapper->hole_left == 0)
-        if (!next_block(wrapper))
+        if (wrapper->status == ARCHIVE_WARN || !next_block(wrapper))
             return end_bytes(wrapper, error);
     bool is_hole = wrapper->hole_left > 0;
     size = MIN(size, is_hole ? wrapper->hole_left : wrapper->block_left);
@@ -266,8 +272,21 @@ static void pass_member(struct wrapper *wrapper)
         wrapper->entry = NULL;
 }
 
+/* Each try looks at the next block of a tar. */
+static void find_header(struct wrapper *wrapper)
+{
+    while (wrapper->status == ARCHIVE_RETRY && expand(wrapper, TAR_BLOCK_BYTES))
+        read_header(wrapper);
+}
+
+bool wrapper_can_go_on(const struct wrapper *wrapper)
+{
+    return wrapper->status == ARCHIVE_RETRY && !wrapper->outermost->is_past_limit;
+}
+
 struct source *wrapper_next(struct wrapper *wrapper, GError **error)
 {
+    find_header(wrapper);
     if (wrapper->member) {
         end_member(wrapper);
         if (is_bare(wrapper) || wrapper->status == ARCHIVE_FATAL ||

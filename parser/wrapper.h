@@ -18,5 +18,8 @@ void wrapper_close(struct wrapper *wrapper);
  */
 struct source *wrapper_next(struct wrapper *wrapper, GError **error);
 
+/* After an error of wrapper_next(): whether it may yet find more members. */
+bool wrapper_can_go_on(const struct wrapper *wrapper);
+
 /* How many bytes of the wrapped source have been read. */
 uint64_t wrapper_offset(const struct wrapper *wrapper);

@@ -1,5 +1,6 @@
 # Tests, as in local.mk.
 python_tests += tests/commands/test_faults.py
+python_tests += tests/commands/test_mutations.py
 python_tests += tests/commands/test_repeats.py
 python_tests += tests/commands/test_legacy.py
 python_tests += tests/commands/test_wrappers.py

@@ -7,6 +7,7 @@ import struct
 import tarfile
 import zipfile
 import zlib
+import zlib
 
 import logs
 from caps import cap_memory
@@ -102,6 +103,28 @@ class BundleTest(TineTest):
                            "--format", "tsv", status=3)
         self.assertIn("bad.zip: первый лог: ", result.stderr)
         self.assertIn("test.Numbered\t90\n", result.stdout)
+
+
+class MemberFaultTest(TineTest):
+    def assert_all_but(self, content, cause, count):
+        result = self.tine("sql", COUNT, "--format", "tsv", self.write("bundle", content), status=3)
+        self.assertRegex(result.stderr, rf"\Atine: .*bundle: .*{cause}.*\n\Z")
+        self.assertEqual(int(result.stdout.split()[-1]), count)
+
+    def test_a_wrong_checksum_loses_nothing(self):
+        content = zipped({"gc.log": log(20)})
+        checksum = zlib.crc32(log(20)).to_bytes(4, "little")
+        self.assert_all_but(content.replace(checksum, b"lost"), "bad CRC", 20)
+
+    def test_a_bad_header_in_a_tar_loses_only_its_member(self):
+        content = tarred({"note.txt": b"text", "bad.log": log(30), "gc.log": log(20)})
+        for wrap in (bytes, gzip.compress):
+            self.assert_all_but(wrap(content.replace(b"bad.log", b"BAD.log")),
+                                "byte 1024: a member's header is damaged", 20)
+
+    def test_a_member_of_an_unknown_version_loses_only_itself(self):
+        content = tarred({"new.jfr": b"FLR\0\0\7" + bytes(100), "gc.log": log(20)})
+        self.assert_all_but(content, "format 7.0 is not supported", 20)
 
 
 class LimitTest(TineTest):

@@ -232,6 +232,37 @@ static void a_folder_is_indexed_as_a_whole(struct recording *recording)
     }
 }
 
+struct cutter {
+    struct progress progress;
+    const char *path;
+    off_t length;
+};
+
+static void cut_file(struct progress *progress)
+{
+    const struct cutter *cutter = (struct cutter *)progress;
+    g_assert_no_errno(truncate(cutter->path, cutter->length));
+}
+
+/* More chunks than are ever read ahead, of which the first stays. */
+static void a_cut_while_reading_is_damage_and_is_not_kept(struct recording *recording)
+{
+    const GByteArray *chunk = recording->invention->file;
+    g_autoptr(GByteArray) file = g_byte_array_new();
+    for (int i = 0; i < 20; i++)
+        g_byte_array_append(file, chunk->data, chunk->len);
+    test_write_file("app.jfr", file->data, file->len);
+    struct cutter cutter = {{.changed = cut_file}, recording->path, chunk->len};
+    g_autoptr(Workspace) workspace = workspace_open((const char *[]){recording->path, NULL},
+                                                    &(struct workspace_options){0}, NULL);
+    g_assert_true(workspace_build(workspace, &cutter.progress, NULL));
+    g_autoptr(Snapshot) snapshot = snapshot_take(workspace);
+    g_assert_cmpuint(snapshot->damage->len, >, 0);
+    g_assert_nonnull(
+        strstr(snapshot->damage->pdata[snapshot->damage->len - 1], "while it was read"));
+    g_assert_false(is_cached(recording));
+}
+
 static const struct test {
     const char *path;
     void (*run)(struct recording *recording);
@@ -246,6 +277,7 @@ static const struct test {
     {"/cache/abandoned-drafts", only_abandoned_drafts_are_swept},
     {"/cache/cancelled", cancelled_work_leaves_nothing},
     {"/cache/size-limit", the_least_recent_index_makes_room},
+    {"/cache/cut-while-read", a_cut_while_reading_is_damage_and_is_not_kept},
     {"/cache/folder", a_folder_is_indexed_as_a_whole},
 };
 
