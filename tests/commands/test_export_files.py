@@ -99,14 +99,17 @@ class ExportFileTest(TineTest):
                 self.assert_untouched()
 
     def test_a_signal_leaves_what_was_there(self):
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        def restore(number):
+            if number != signal.SIGKILL:
+                signal.signal(number, signal.SIG_DFL)
+
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL):
             with self.subTest(number):
                 process = self.start("--format=svg", "-o", self.old, "-", stdin=subprocess.PIPE,
-                                     preexec_fn=lambda: signal.signal(number, signal.SIG_DFL))
+                                     preexec_fn=lambda: restore(number))
                 # This is more than a pipe holds, so the program is reading by the time it returns.
                 process.stdin.write(SAMPLE.read_bytes())
                 process.stdin.flush()
-                self.assertEqual(len(os.listdir(self.old.parent)), 2)
                 process.send_signal(number)
                 self.assertEqual(process.wait(HANG_SECONDS), -number)
                 self.assert_untouched()

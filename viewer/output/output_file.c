@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define OPEN_FILES "/proc/self/fd"
+
 enum {
     NEW_FILE_MODE = 0666
 };
@@ -122,6 +124,24 @@ static bool find_target(struct output_file *file, GError **error)
     return true;
 }
 
+/* Not even SIGKILL leaves a file behind that has no name. Network file systems lack such files. */
+static int create_draft(struct output_file *file, const char *draft, mode_t mode)
+{
+    int descriptor = access(OPEN_FILES, X_OK) == 0
+                         ? open(file->folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, mode)
+                         : -1;
+    file->is_nameless = descriptor >= 0;
+    return file->is_nameless ? descriptor
+                             : open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+}
+
+/* A link cannot replace a file, so the draft's own name comes first. */
+static bool name_draft(const struct output_file *file)
+{
+    g_autofree char *path = g_strdup_printf(OPEN_FILES "/%d", file->descriptor);
+    return linkat(AT_FDCWD, path, AT_FDCWD, file->draft, AT_SYMLINK_FOLLOW) == 0;
+}
+
 /* `old` is the file that it will replace, whose permissions it takes, or NULL. */
 static bool open_draft(struct output_file *file, const struct stat *old, GError **error)
 {
@@ -131,7 +151,7 @@ static bool open_draft(struct output_file *file, const struct stat *old, GError 
     g_autofree char *draft = g_strconcat(file->folder, "/.tine-", unique, NULL);
     remove_on_signal(draft);
     mode_t mode = old ? old->st_mode & ACCESSPERMS : NEW_FILE_MODE;
-    file->descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    file->descriptor = create_draft(file, draft, mode);
     if (file->descriptor < 0)
         return fail_on(file, error);
     if (old)
@@ -166,6 +186,8 @@ struct output_file *output_file_open(const char *path, const char *const *inputs
 
 bool output_file_keep(struct output_file *file, GError **error)
 {
+    if (file->is_nameless && !name_draft(file))
+        return fail_on(file, error);
     /* A network file system may report a failed write only now. */
     int status = close(file->descriptor);
     file->descriptor = -1;

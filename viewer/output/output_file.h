@@ -12,6 +12,7 @@ struct output_file {
     /* These are NULL for a device or a pipe, which is written to directly. */
     char *target, *folder; /* with links resolved */
     char *draft;           /* NULL again once it is kept */
+    bool is_nameless;      /* the draft gets that name only when it is whole */
 };
 
 /* Fails if `path` is one of the TRACE operands `inputs`, by any name, or lies inside one. */
