@@ -99,9 +99,10 @@ static char *compose(const struct explanation *explanation, const struct report 
     return g_strchomp(g_string_free(out, false));
 }
 
-static bool has_rows(struct report_run *run)
+static bool has_rows(const struct report *report, const struct snapshot *snapshot)
 {
-    return sql_step(run->statement, NULL) == SQL_ROW;
+    g_autoptr(ReportRun) whole = report_start(report, snapshot, &SELECT_ALL, true, NULL, NULL);
+    return whole && sql_step(whole->statement, NULL) == SQL_ROW;
 }
 
 static bool narrows(const struct selection *selection)
@@ -113,18 +114,14 @@ static bool narrows(const struct selection *selection)
 char *report_explain_empty(const struct report *report, const struct snapshot *snapshot,
                            const struct selection *selection)
 {
-    struct selection all = SELECT_ALL;
-    g_autoptr(GError) error = NULL;
-    g_autoptr(ReportRun) whole = report_start(report, snapshot, &all, true, NULL, &error);
-    if (!whole)
-        return g_strdup(error->message);
-    if (narrows(selection) && has_rows(whole))
+    if (narrows(selection) && has_rows(report, snapshot))
         return g_strdup("What this report lists is outside the selection: widen the time range or "
                         "drop the filter.");
+    g_autoptr(SqlSession) session = sql_open(snapshot, &SELECT_ALL, NULL, NULL);
     g_autoptr(GString) options = g_string_new(NULL);
     g_autoptr(Recording) recording = recording_read(snapshot);
     struct explanation explanation = {
-        .session = whole->session, .recording = recording, .options = options};
+        .session = session, .recording = recording, .options = options};
     for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
         explanation.types[cause] = g_string_new(NULL);
     g_autoptr(GPtrArray) tables = sql_table_names(report->text);

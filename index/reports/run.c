@@ -39,12 +39,12 @@ static bool fail_in_query(const struct report *report, const struct mistake *mis
 static bool find_column(const struct report *report, struct sql_statement *statement,
                         const char *name, unsigned *column, GError **error)
 {
-    struct nearest nearest = {.word = name};
-    for (*column = 0; *column < sql_column_count(statement); ++*column) {
+    for (*column = 0; *column < sql_column_count(statement); ++*column)
         if (g_ascii_strcasecmp(sql_column(statement, *column)->name, name) == 0)
             return true;
-        nearest_offer(&nearest, sql_column(statement, *column)->name);
-    }
+    struct nearest nearest = {.word = name};
+    for (unsigned i = 0; i < sql_column_count(statement); i++)
+        nearest_offer(&nearest, sql_column(statement, i)->name);
     g_auto(Mistake) mistake = {0};
     mistake_set(&mistake, 0, 0, "the header names a column '%s' that the query lacks", name);
     mistake_suggest(&mistake, &nearest);

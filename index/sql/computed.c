@@ -69,10 +69,17 @@ static void end_block(struct computed_rows *rows)
     rows->count = 0;
 }
 
-static uint64_t cell_word(struct texts *texts, enum sql_type type, struct sql_cell cell)
+static uint64_t cell_word(const struct computed_rows *rows, unsigned column, struct sql_cell cell)
 {
-    if (type == SQL_TEXT)
-        return cell.type == SQL_TEXT ? texts_keep(texts, cell.text) : 0;
+    struct texts *texts = &rows->relation->session->texts;
+    enum sql_type type = rows->table->columns[column].type;
+    if (type == SQL_TEXT && cell.type != SQL_TEXT)
+        return 0;
+    if (type == SQL_TEXT) {
+        uint64_t above = rows->count > 0 ? column_words(rows, column)[rows->count - 1] : 0;
+        bool repeats = above && cell.text.bytes && text_equal(texts_get(texts, above), cell.text);
+        return repeats ? above : texts_keep(texts, cell.text);
+    }
     if (cell.type == SQL_NULL)
         cell = type == SQL_REAL ? sql_real((double)NAN) : sql_integer(INT64_MIN);
     return (uint64_t)cell.integer; /* or the bits of the real that shares its place */
@@ -82,8 +89,7 @@ void computed_rows_add(struct computed_rows *rows, const struct sql_cell *cells)
 {
     for (uint64_t left = rows->wanted; left; left &= left - 1) {
         unsigned column = (unsigned)__builtin_ctzll(left);
-        column_words(rows, column)[rows->count] = cell_word(
-            &rows->relation->session->texts, rows->table->columns[column].type, cells[column]);
+        column_words(rows, column)[rows->count] = cell_word(rows, column, cells[column]);
     }
     if (rows->time_column != NO_COLUMN) {
         int64_t ts = (int64_t)column_words(rows, rows->time_column)[rows->count];
