@@ -1,6 +1,7 @@
 #include "index/query/quantiles.h"
 
 #include "index/progress.h"
+#include "index/query/word_sort.h"
 
 enum {
     PERCENTILES = 2,
@@ -58,7 +59,7 @@ struct quantiles {
     struct distribution *groups; /* NULL during the first pass */
     struct search *searches;     /* PERCENTILES per group */
     struct watch *watches;       /* the same, and then some for any further group */
-    int64_t *candidates;
+    uint64_t *candidates;        /* from word_of_integer() */
 };
 
 static void tally_clear(struct tally *tally)
@@ -147,7 +148,7 @@ static void take(struct quantiles *quantiles, unsigned worker, struct search *se
     } else if (search->method == METHOD_COLLECT) {
         uint32_t taken = search->collected++;
         if (taken < search->count)
-            quantiles->candidates[search->place + taken] = value;
+            quantiles->candidates[search->place + taken] = word_of_integer(value);
     }
 }
 
@@ -261,43 +262,16 @@ static void start_searches(struct quantiles *quantiles)
     }
 }
 
-/* Quickselect. Its pivots are random, so that no order of the values makes it slow. */
-static int64_t select_rank(int64_t *values, int64_t count, int64_t rank, uint64_t *seed)
-{
-    for (int64_t first = 0, last = count - 1; first < last;) {
-        *seed = *seed * UINT64_C(6364136223846793005) + 1;
-        int64_t pivot = values[first + (int64_t)(*seed >> 33) % (last - first + 1)];
-        int64_t left = first;
-        int64_t right = last;
-        while (left <= right) {
-            while (values[left] < pivot)
-                left++;
-            while (values[right] > pivot)
-                right--;
-            if (left <= right) {
-                int64_t moved = values[left];
-                values[left++] = values[right];
-                values[right--] = moved;
-            }
-        }
-        first = right < rank ? left : first;
-        last = rank < left ? right : last;
-    }
-    return values[rank];
-}
-
 static void advance_searches(struct quantiles *quantiles)
 {
-    uint64_t seed = g_random_int();
     for (size_t i = 0; i < (size_t)quantiles->group_count * PERCENTILES; i++) {
         struct search *search = &quantiles->searches[i];
         if (search->method == METHOD_HISTOGRAM) {
             struct tally tally = merge_tallies(quantiles, search->place);
             narrow(search, &tally, search->low);
         } else if (search->method != METHOD_NONE) {
-            search->low = search->high =
-                select_rank(quantiles->candidates + search->place, (int64_t)search->count,
-                            (int64_t)search->rank, &seed);
+            search->low = search->high = integer_of_word(
+                select_word(quantiles->candidates + search->place, search->count, search->rank));
         }
     }
 }
@@ -347,7 +321,7 @@ bool quantiles_next_pass(struct quantiles *quantiles)
                                     : (struct watch){low, (uint64_t)search->high - low};
     }
     g_free(quantiles->candidates);
-    quantiles->candidates = g_new0(int64_t, spent.candidates);
+    quantiles->candidates = g_new0(uint64_t, spent.candidates);
     return spent.histograms > 0 || spent.candidates > 0;
 }
 

@@ -1,6 +1,5 @@
 libtine_a_SOURCES += \
 	index/reports/explain.c \
-	index/reports/functions.c index/reports/functions.h \
 	index/reports/header.c index/reports/header.h \
 	index/reports/reports.c index/reports/reports.h \
 	index/reports/run.c \

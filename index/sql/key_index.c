@@ -1,6 +1,6 @@
 #include "index/sql/key_index.h"
 
-#include "index/sql/word_sort.h"
+#include "index/query/word_sort.h"
 
 #include <math.h>
 #include <xxhash.h>

@@ -19,6 +19,7 @@ libtine_a_SOURCES += \
 	index/sql/population.c index/sql/population.h \
 	index/sql/relation.c index/sql/relation.h \
 	index/sql/relation_module.c \
+	index/sql/report_functions.c index/sql/report_functions.h \
 	index/sql/schema.c index/sql/schema.h \
 	index/sql/session.c index/sql/session.h \
 	index/sql/sql.h \
@@ -27,5 +28,4 @@ libtine_a_SOURCES += \
 	index/sql/syntax.c index/sql/syntax.h \
 	index/sql/texts.c index/sql/texts.h \
 	index/sql/time_order.c index/sql/time_order.h \
-	index/sql/tokens.c index/sql/tokens.h \
-	index/sql/word_sort.c index/sql/word_sort.h
+	index/sql/tokens.c index/sql/tokens.h

@@ -1,7 +1,7 @@
 #include "index/sql/population.h"
 
+#include "index/query/word_sort.h"
 #include "index/sql/computed.h"
-#include "index/sql/word_sort.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -15,11 +15,6 @@ struct run {
     uint64_t first, count; /* in words of the file */
     bool has_reals;
 };
-
-static int64_t integer_of_word(uint64_t word)
-{
-    return (int64_t)(word ^ WORD_SIGN);
-}
 
 /* It keeps the order. */
 static uint64_t word_as_real(uint64_t word)
@@ -66,7 +61,7 @@ void population_add(struct population *population, struct sql_cell number)
     for (unsigned i = 0; is_real && !population->has_reals && i < words->len; i++)
         g_array_index(words, uint64_t, i) = word_as_real(g_array_index(words, uint64_t, i));
     population->has_reals |= is_real;
-    uint64_t word = is_real ? word_of_real(number.real) : (uint64_t)number.integer ^ WORD_SIGN;
+    uint64_t word = is_real ? word_of_real(number.real) : word_of_integer(number.integer);
     if (population->has_reals && !is_real)
         word = word_as_real(word);
     g_array_append_val(words, word);

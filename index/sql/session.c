@@ -1,9 +1,9 @@
 #include "index/sql/session.h"
 
 #include "index/model/describe.h"
-#include "index/reports/functions.h"
 #include "index/sql/functions.h"
 #include "index/sql/percentiles.h"
+#include "index/sql/report_functions.h"
 
 enum {
     VALUE_BYTES_LIMIT = 64 << 20,

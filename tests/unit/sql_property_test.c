@@ -3,8 +3,8 @@
 #include "index/model/attribute.h"
 #include "index/model/column.h"
 #include "index/model/describe.h"
+#include "index/query/word_sort.h"
 #include "index/sql/sql.h"
-#include "index/sql/word_sort.h"
 #include "tests/support/invention.h"
 #include "tests/support/traces.h"
 

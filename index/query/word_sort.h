@@ -11,7 +11,17 @@ void sort_words(uint64_t *words, size_t count);
 /* The word that sorting would put at `rank`. It reorders them. */
 uint64_t select_word(uint64_t *words, size_t count, size_t rank);
 
-/* A word that sorts as the number does. */
+/* Words that sort as the numbers do. */
+static inline uint64_t word_of_integer(int64_t number)
+{
+    return (uint64_t)number ^ WORD_SIGN;
+}
+
+static inline int64_t integer_of_word(uint64_t word)
+{
+    return (int64_t)(word ^ WORD_SIGN);
+}
+
 static inline uint64_t word_of_real(double number)
 {
     uint64_t bits;

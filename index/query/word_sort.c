@@ -1,6 +1,6 @@
-#include "index/sql/word_sort.h"
+#include "index/query/word_sort.h"
 
-#include <stdbool.h>
+#include <glib.h>
 
 enum {
     DIGIT_BITS = 8,
@@ -40,40 +40,46 @@ static void distribute(uint64_t *words, size_t count, unsigned shift, size_t end
             }
 }
 
-/* Orders the words by the first digit in which they differ. False if that leaves them sorted. */
-static bool split(uint64_t *words, size_t count, size_t ends[DIGITS])
+void sort_words(uint64_t *words, size_t count)
 {
     if (count <= FEW_WORDS) {
         insertion_sort(words, count);
-        return false;
+        return;
     }
     uint64_t differences = 0;
     for (size_t i = 1; i < count; i++)
         differences |= words[i] ^ words[0];
     if (!differences)
-        return false;
+        return;
     unsigned width = 64 - (unsigned)__builtin_clzll(differences);
-    memset(ends, 0, DIGITS * sizeof *ends);
+    size_t ends[DIGITS] = {0};
     distribute(words, count, width > DIGIT_BITS ? width - DIGIT_BITS : 0, ends);
-    return true;
+    for (size_t digit = 0, start = 0; digit < DIGITS; start = ends[digit++])
+        sort_words(words + start, ends[digit] - start);
 }
 
-void sort_words(uint64_t *words, size_t count)
-{
-    size_t ends[DIGITS];
-    if (split(words, count, ends))
-        for (size_t digit = 0, start = 0; digit < DIGITS; start = ends[digit++])
-            sort_words(words + start, ends[digit] - start);
-}
-
+/* Quickselect. Its pivots are random, so that no order of the words makes it slow. */
 uint64_t select_word(uint64_t *words, size_t count, size_t rank)
 {
-    size_t ends[DIGITS];
-    if (!split(words, count, ends))
-        return words[rank];
-    size_t digit = 0;
-    size_t start = 0;
-    while (ends[digit] <= rank)
-        start = ends[digit++];
-    return select_word(words + start, ends[digit] - start, rank - start);
+    uint64_t seed = count > FEW_WORDS ? g_random_int() : 0;
+    for (int64_t first = 0, last = (int64_t)count - 1; first < last;) {
+        seed = seed * UINT64_C(6364136223846793005) + 1;
+        uint64_t pivot = words[first + (int64_t)(seed >> 33) % (last - first + 1)];
+        int64_t left = first;
+        int64_t right = last;
+        while (left <= right) {
+            while (words[left] < pivot)
+                left++;
+            while (words[right] > pivot)
+                right--;
+            if (left <= right) {
+                uint64_t moved = words[left];
+                words[left++] = words[right];
+                words[right--] = moved;
+            }
+        }
+        first = right < (int64_t)rank ? left : first;
+        last = (int64_t)rank < left ? right : last;
+    }
+    return words[rank];
 }

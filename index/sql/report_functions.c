@@ -1,4 +1,4 @@
-#include "index/reports/functions.h"
+#include "index/sql/report_functions.h"
 
 #include "index/model/describe.h"
 #include "index/model/meanings.h"
