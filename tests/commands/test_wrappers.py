@@ -7,7 +7,6 @@ import struct
 import tarfile
 import zipfile
 import zlib
-import zlib
 
 import logs
 from caps import cap_memory
