@@ -88,18 +88,28 @@ static const char *pool_of(const struct feedlet *feedlet)
     return feedlet->pool || !*feedlet->name ? feedlet->pool : feedlet->name;
 }
 
+static bool share_pool(const struct snapshot *snapshot, uint32_t one, uint32_t other)
+{
+    return jvm_of(snapshot, one) == jvm_of(snapshot, other) &&
+           g_strcmp0(pool_of(snapshot_feedlet(snapshot, one)),
+                     pool_of(snapshot_feedlet(snapshot, other))) == 0;
+}
+
 static GArray *gather_pools(const struct snapshot *snapshot, struct lanes *lanes)
 {
     GArray *top = g_array_new(false, false, sizeof(struct lane));
     g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GString) key = g_string_new(NULL);
+    unsigned number = 0; /* of the latest thread's pool, which the next is likely to share */
     for (uint32_t id = 0; id <= snapshot->feedlet_count; id++) {
         if (!is_present(&lanes->totals[id]))
             continue;
         const char *pool = id ? pool_of(snapshot_feedlet(snapshot, id)) : NULL;
-        if (pool)
-            g_string_printf(key, "%" PRIu32 " %s", jvm_of(snapshot, id), pool);
-        unsigned number = pool ? GPOINTER_TO_UINT(g_hash_table_lookup(places, key->str)) : 0;
+        if (!number || !pool ||
+            !share_pool(snapshot, id, g_array_index(top, struct lane, number - 1).feedlet)) {
+            g_string_printf(key, "%" PRIu32 " %s", pool ? jvm_of(snapshot, id) : 0, pool ?: "");
+            number = pool ? GPOINTER_TO_UINT(g_hash_table_lookup(places, key->str)) : 0;
+        }
         if (number) {
             join_pool(lanes, &g_array_index(top, struct lane, number - 1), pool, id);
             continue;
