@@ -15,6 +15,7 @@ libtine_a_SOURCES += \
 	index/store/builder.c index/store/builder.h \
 	index/store/cache.c index/store/cache.h \
 	index/store/catalog.c index/store/catalog.h \
+	index/store/digest.c index/store/digest.h \
 	index/store/draft.c index/store/draft.h \
 	index/store/identity.c index/store/identity.h \
 	index/store/interner.c index/store/interner.h \

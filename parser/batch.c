@@ -5,10 +5,16 @@
 enum {
     FIRST_ROWS = 8,
     GROWTH = 8,
+    RARE_GROWTH = 3,
     /* Keeps the columns of one row out of the same cache set. */
     COLUMN_STAGGER = 8,
     /* Blocks of very wide types are cut short at this many cells. */
-    BLOCK_CELLS = 1 << 21
+    BLOCK_CELLS = 1 << 21,
+    /* Once a batch has this many cells, only blocks that are tiny or of a common type grow. */
+    BATCH_CELLS = 1 << 21,
+    TINY_ROWS = 64,
+    COMMON_SHARE = 32,
+    NAME_BYTES = 4096
 };
 
 static void property_clear(struct property *property)
@@ -89,7 +95,11 @@ char *batch_copy_text(const struct batch *batch, uint64_t id)
     const struct constant *constant = &g_array_index(batch->constants, struct constant, id);
     if (!id || constant->layout != CONSTANT_TEXT)
         return NULL;
-    return g_strndup(batch->text->str + constant->offset, constant->length);
+    const char *text = batch->text->str + constant->offset;
+    size_t length = MIN(constant->length, NAME_BYTES);
+    while (length > 0 && length < constant->length && (text[length] & 0xc0) == 0x80)
+        length--;
+    return g_strndup(text, length);
 }
 
 void batch_add_property(struct batch *batch, const char *key, const char *value)
@@ -111,6 +121,7 @@ void batch_reserve(struct batch *batch, struct event_block *block, uint32_t rows
     struct event_block old = *block;
     block->capacity = MIN(rows, BLOCK_ROWS) + COLUMN_STAGGER;
     block->cells = g_new0(uint64_t, (size_t)block->capacity * layout->column_count);
+    batch->cell_count += ((size_t)block->capacity - old.capacity) * layout->column_count;
     for (unsigned column = 0; old.rows > 0 && column < layout->column_count; column++)
         memcpy(event_block_column(block, column), event_block_column(&old, column),
                old.rows * sizeof(uint64_t));
@@ -121,10 +132,13 @@ void batch_make_room(struct batch *batch, struct event_block *block)
 {
     const struct layout *layout = batch->layouts->pdata[block->layout];
     uint32_t most = MIN(BLOCK_ROWS, BLOCK_CELLS / layout->column_count + 1);
-    if (block->rows >= most)
+    bool is_common = block->total * COMMON_SHARE > batch->event_count;
+    bool may_grow = is_common || block->rows < TINY_ROWS || batch->cell_count < BATCH_CELLS;
+    uint32_t rows = block->rows * (is_common ? GROWTH : RARE_GROWTH);
+    if (block->rows >= most || !may_grow)
         flush_block(batch, block);
     else
-        batch_reserve(batch, block, CLAMP(block->rows * GROWTH, FIRST_ROWS, most));
+        batch_reserve(batch, block, CLAMP(rows, FIRST_ROWS, most));
 }
 
 void batch_flush(struct batch *batch)
@@ -134,4 +148,5 @@ void batch_flush(struct batch *batch)
         g_clear_pointer(&batch->blocks[i].cells, g_free);
         batch->blocks[i].capacity = 0;
     }
+    batch->cell_count = 0;
 }

@@ -84,6 +84,7 @@ struct batch {
     struct chunk_header chunk;
     GPtrArray *layouts;         /* struct layout */
     struct event_block *blocks; /* one per layout */
+    size_t cell_count;          /* that the blocks have room for */
     GArray *constants;          /* struct constant; id 0 is null */
     GArray *words;              /* uint64_t: the values of structs and arrays */
     GString *text;              /* UTF-8, in which NUL and lone surrogates can occur */
@@ -107,7 +108,7 @@ uint32_t batch_add_text(struct batch *batch, const char *text);
 size_t batch_begin_record(struct batch *batch, uint32_t count);
 uint32_t batch_end_record(struct batch *batch, uint32_t layout, size_t start, uint32_t count);
 
-/* A copy of a text constant; NULL for null. */
+/* A copy of a text constant that is used as a name, and so cut at 4 KiB; NULL for null. */
 char *batch_copy_text(const struct batch *batch, uint64_t id);
 
 void batch_add_property(struct batch *batch, const char *key, const char *value);

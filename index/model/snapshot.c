@@ -72,10 +72,10 @@ static void describe_trace(struct trace_view *view)
     view->end_ts = coverage.end_ts;
     view->clock = coverage.clock;
     g_autoptr(GPtrArray) producers = g_ptr_array_new_null_terminated(1, NULL, true);
+    g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
     for (unsigned i = 0; i < view->chunks->len; i++) {
         const struct chunk *chunk = &g_array_index(view->chunks, struct chunk, i);
-        if (chunk->producer &&
-            !g_ptr_array_find_with_equal_func(producers, chunk->producer, g_str_equal, NULL))
+        if (chunk->producer && g_hash_table_add(listed, (char *)chunk->producer))
             g_ptr_array_add(producers, (char *)chunk->producer);
     }
     view->producer = producers->len > 0 ? g_strjoinv(" + ", (char **)producers->pdata) : NULL;

@@ -1,12 +1,15 @@
 #include "index/store/builder.h"
 
+#include "index/store/digest.h"
+
 struct job {
     struct sink sink;
     struct batch *batch;
     struct task *task;
     struct packer *packer; /* the decoding thread's */
     GPtrArray *drafts;
-    uint64_t bytes; /* of the input that it accounts for */
+    uint64_t *digests; /* NULL until the batch is whole */
+    uint64_t bytes;    /* of the input that it accounts for */
     bool is_decoded;
 };
 
@@ -41,6 +44,7 @@ static void job_free(struct job *job)
         job->task->free(job->task);
     g_ptr_array_unref(job->drafts);
     batch_free(job->batch);
+    g_free(job->digests);
     g_free(job);
 }
 
@@ -59,6 +63,7 @@ static void decode(gpointer job_pointer, gpointer builder_pointer)
     if (!job->task->finish) {
         job->task->free(job->task);
         job->task = NULL;
+        job->digests = digest_constants(job->batch);
     }
     g_async_queue_push(builder->idle_packers, g_steal_pointer(&job->packer));
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&builder->lock);
@@ -87,7 +92,9 @@ static bool write_job(struct builder *builder, struct job *job, struct writer *w
         job->packer = take_packer(builder);
         bool has_more = job->task && job->task->finish(job->task, job->batch);
         g_async_queue_push(builder->idle_packers, g_steal_pointer(&job->packer));
-        if (!writer_add(writer, job->batch, job->drafts, error))
+        g_autofree uint64_t *digests =
+            job->digests ? g_steal_pointer(&job->digests) : digest_constants(job->batch);
+        if (!writer_add(writer, job->batch, job->drafts, digests, error))
             return false;
         if (!has_more)
             return true;

@@ -7,6 +7,13 @@
 #define LEAST_DRIFT_TOLERANCE INT64_C(20000000)
 #define MOST_DRIFT_TOLERANCE INT64_C(500000000)
 
+enum {
+    /* A chunk is compared with this many of the latest JVMs. */
+    JVMS_COMPARED = 2048,
+    /* Threads may share a longer name by the thousand, so it is kept once. */
+    SHORT_NAME_BYTES = 64
+};
+
 /* Drift takes time, so JVMs that start together and are recorded together can be told apart. */
 static int64_t drift_tolerance(const struct jvm *one, const struct jvm *other)
 {
@@ -58,7 +65,7 @@ uint32_t confirm_jvm(GArray *jvms, uint32_t supposed, const struct jvm *jvm)
 
 uint32_t identify_jvm(GArray *jvms, const struct jvm *jvm)
 {
-    for (uint32_t i = jvms->len; i-- > 0;) {
+    for (uint32_t i = jvms->len; i-- > jvms->len - MIN(jvms->len, JVMS_COMPARED);) {
         if (is_same_jvm(&g_array_index(jvms, struct jvm, i), jvm)) {
             merge_jvm(&g_array_index(jvms, struct jvm, i), jvm);
             return i;
@@ -143,7 +150,8 @@ static void name_feedlet(struct roll *roll, uint32_t index, const char *name)
         return;
     name = *name || !feedlet->name ? name : feedlet->name;
     g_autofree char *pool = pool_name(name, feedlet->is_virtual);
-    feedlet->name = g_string_chunk_insert(roll->names, name);
+    feedlet->name = strlen(name) > SHORT_NAME_BYTES ? g_string_chunk_insert_const(roll->names, name)
+                                                    : g_string_chunk_insert(roll->names, name);
     feedlet->pool = pool ? g_string_chunk_insert_const(roll->names, pool) : NULL;
     *era = roll->era;
     roll->met++;

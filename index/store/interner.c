@@ -1,16 +1,18 @@
 #include "index/store/interner.h"
 
-#include <xxhash.h>
+#include "index/store/digest.h"
 
 enum {
     REMEMBERED_CONSTANTS = 1 << 20, /* 32 MiB of table */
-    PAGE_BYTES = 28 * 1024
+    PAGE_BYTES = 32700,             /* with its row, this just fills a page of the store */
+    PREFETCHED_CONSTANTS = 16
 };
 
 void interner_init(struct interner *interner, struct catalog *catalog, struct store *store)
 {
     *interner = (struct interner){.catalog = catalog,
                                   .store = store,
+                                  .id_by_digest.is_dense = true,
                                   .first_unwritten = 1,
                                   .page = g_byte_array_new(),
                                   .record = g_byte_array_new()};
@@ -19,7 +21,7 @@ void interner_init(struct interner *interner, struct catalog *catalog, struct st
 
 void interner_clear(struct interner *interner)
 {
-    id_table_clear(&interner->id_by_hash);
+    id_table_clear(&interner->id_by_digest);
     roll_clear(&interner->roll);
     g_byte_array_unref(interner->page);
     g_byte_array_unref(interner->record);
@@ -34,7 +36,7 @@ static void end_page(struct interner *interner)
 
 void interner_start_afresh(struct interner *interner)
 {
-    id_table_clear(&interner->id_by_hash);
+    id_table_clear(&interner->id_by_digest);
     end_page(interner);
 }
 
@@ -67,7 +69,7 @@ static bool flush_page(struct interner *interner, GError **error)
     }
     publish_page(interner, page, parcel);
     interner->stored_bytes = bytes->len;
-    if (!parcel || bytes->len >= PAGE_BYTES)
+    if (!parcel)
         end_page(interner);
     return true;
 }
@@ -85,21 +87,6 @@ static uint8_t *encode_values(uint8_t *out, const struct batch *batch,
     return out;
 }
 
-static uint32_t intern(struct interner *interner, const uint8_t *record, size_t length)
-{
-    XXH128_hash_t hash = XXH3_128bits(record, length);
-    uint32_t id = id_table_get(&interner->id_by_hash, hash.low64, (uint32_t)hash.high64);
-    if (id)
-        return id;
-    if (interner->id_by_hash.count == REMEMBERED_CONSTANTS)
-        id_table_clear(&interner->id_by_hash);
-    id_table_set(&interner->id_by_hash, hash.low64, (uint32_t)hash.high64, ++interner->count);
-    uint8_t prefix[VARINT_MAX_BYTES];
-    g_byte_array_append(interner->page, prefix, (unsigned)(varint_write(prefix, length) - prefix));
-    g_byte_array_append(interner->page, record, (unsigned)length);
-    return interner->count;
-}
-
 /* The buffer, with room for the constant in its stored form. */
 static uint8_t *make_room(struct interner *interner, const struct constant *constant)
 {
@@ -110,27 +97,83 @@ static uint8_t *make_room(struct interner *interner, const struct constant *cons
     return interner->record->data;
 }
 
-uint32_t *interner_add(struct interner *interner, const struct batch *batch,
-                       const uint32_t *layout_ids, uint32_t jvm, GError **error)
+/* Leaves the stored form in interner->record, and returns its length. */
+static size_t encode(struct interner *interner, const struct arrival *arrival,
+                     const struct constant *constant, const uint32_t *ids, uint32_t feedlet_number)
 {
-    g_autofree uint32_t *ids = g_new0(uint32_t, batch->constants->len);
-    for (uint32_t i = 1; i < batch->constants->len; i++) {
-        const struct constant *constant = &g_array_index(batch->constants, struct constant, i);
-        uint8_t *start = make_room(interner, constant);
-        uint8_t *end;
-        if (constant->layout == CONSTANT_TEXT) {
-            end = mempcpy(varint_write(start, 0), batch->text->str + constant->offset,
-                          constant->length);
-        } else {
-            const struct layout *layout = batch->layouts->pdata[constant->layout];
-            end = varint_write(start, layout_ids[constant->layout] + 1);
-            end = encode_values(end, batch, constant, ids);
-            if (layout->shape == SHAPE_THREAD)
-                end =
-                    varint_write(end, 1 + identify_feedlet(&interner->roll, jvm, batch, constant));
-        }
-        ids[i] = intern(interner, start, (size_t)(end - start));
-        if (interner->page->len >= PAGE_BYTES && !flush_page(interner, error))
+    const struct batch *batch = arrival->batch;
+    uint8_t *start = make_room(interner, constant);
+    uint8_t *end;
+    if (constant->layout == CONSTANT_TEXT) {
+        end =
+            mempcpy(varint_write(start, 0), batch->text->str + constant->offset, constant->length);
+    } else {
+        end = varint_write(start, arrival->layout_ids[constant->layout] + 1);
+        end = encode_values(end, batch, constant, ids);
+    }
+    return (size_t)((feedlet_number ? varint_write(end, feedlet_number) : end) - start);
+}
+
+/* Gives interner->record the next id. */
+static bool append_record(struct interner *interner, size_t length, GError **error)
+{
+    uint8_t prefix[VARINT_MAX_BYTES];
+    unsigned prefix_length = (unsigned)(varint_write(prefix, length) - prefix);
+    if (interner->page->len + prefix_length + length > PAGE_BYTES) {
+        if (!flush_page(interner, error))
+            return false;
+        end_page(interner);
+    }
+    g_byte_array_append(interner->page, prefix, prefix_length);
+    g_byte_array_append(interner->page, interner->record->data, (unsigned)length);
+    interner->count++;
+    return true;
+}
+
+/* The feedlet's index + 1 for a thread, and else 0. */
+static uint32_t find_feedlet(struct interner *interner, const struct arrival *arrival,
+                             const struct constant *constant)
+{
+    const GPtrArray *layouts = arrival->batch->layouts;
+    if (constant->layout == CONSTANT_TEXT ||
+        ((const struct layout *)layouts->pdata[constant->layout])->shape != SHAPE_THREAD)
+        return 0;
+    return 1 + identify_feedlet(&interner->roll, arrival->jvm, arrival->batch, constant);
+}
+
+static uint32_t tag_of(const struct arrival *arrival, uint32_t id)
+{
+    return arrival->digests[id] & DIGEST_HOLDS_THREAD ? arrival->jvm : 0;
+}
+
+/* Sets ids[id]. */
+static bool intern(struct interner *interner, const struct arrival *arrival, uint32_t id,
+                   uint32_t *ids, GError **error)
+{
+    struct id_table *known = &interner->id_by_digest;
+    const struct constant *constant =
+        &g_array_index(arrival->batch->constants, struct constant, id);
+    uint32_t feedlet_number = find_feedlet(interner, arrival, constant);
+    ids[id] = id_table_get(known, arrival->digests[id], tag_of(arrival, id));
+    if (ids[id])
+        return true;
+    if (!append_record(interner, encode(interner, arrival, constant, ids, feedlet_number), error))
+        return false;
+    if (known->count == REMEMBERED_CONSTANTS)
+        id_table_empty(known);
+    ids[id] = interner->count;
+    id_table_set(known, arrival->digests[id], tag_of(arrival, id), ids[id]);
+    return true;
+}
+
+uint32_t *interner_add(struct interner *interner, const struct arrival *arrival, GError **error)
+{
+    uint32_t count = arrival->batch->constants->len;
+    g_autofree uint32_t *ids = g_new0(uint32_t, count);
+    for (uint32_t id = 1; id < count; id++) {
+        uint32_t later = MIN(id + PREFETCHED_CONSTANTS, count - 1);
+        id_table_prefetch(&interner->id_by_digest, arrival->digests[later], tag_of(arrival, later));
+        if (!intern(interner, arrival, id, ids, error))
             return NULL;
     }
     return flush_page(interner, error) ? g_steal_pointer(&ids) : NULL;

@@ -7,7 +7,7 @@
 struct interner {
     struct catalog *catalog;
     struct store *store;
-    struct id_table id_by_hash; /* bounded: once it has been emptied, a value gets a second id */
+    struct id_table id_by_digest; /* bounded: once it has been emptied, a value gets a second id */
     struct roll roll;
     uint32_t count, first_unwritten;
     GByteArray *page, *record;
@@ -23,6 +23,13 @@ void interner_clear(struct interner *interner);
 /* Later constants refer to none of the earlier ones, so that those can be dropped. */
 void interner_start_afresh(struct interner *interner);
 
-/* Returns the trace's id for each of the batch's. `layout_ids` does the same for its layouts. */
-uint32_t *interner_add(struct interner *interner, const struct batch *batch,
-                       const uint32_t *layout_ids, uint32_t jvm, GError **error);
+/* A batch with what is known of it. */
+struct arrival {
+    const struct batch *batch;
+    const uint64_t *digests;    /* of its constants */
+    const uint32_t *layout_ids; /* the trace's id for each of its layouts */
+    uint32_t jvm;
+};
+
+/* Returns the trace's id for each of the batch's constants. */
+uint32_t *interner_add(struct interner *interner, const struct arrival *arrival, GError **error);

@@ -16,6 +16,7 @@ struct writer {
     struct keeper *keeper;          /* NULL unless the trace is followed */
     struct id_table layout_by_hash; /* to index + 1 */
     struct id_table known_properties;
+    struct id_table property_by_key; /* the first with that key; to index + 1 */
     uint64_t event_count;
     bool has_news;
 };
@@ -41,6 +42,7 @@ void writer_free(struct writer *writer)
     shelf_clear(&writer->shelf);
     id_table_clear(&writer->layout_by_hash);
     id_table_clear(&writer->known_properties);
+    id_table_clear(&writer->property_by_key);
     g_free(writer);
 }
 
@@ -143,12 +145,14 @@ static void add_property(struct writer *writer, const struct property *new, bool
 {
     struct catalog *catalog = writer->catalog;
     struct property property = {catalog_keep(catalog, new->key), catalog_keep(catalog, new->value)};
-    for (unsigned i = 0; replaces && i < catalog->properties->len; i++) {
-        if (g_array_index(catalog->properties, struct property, i).key == property.key) {
-            g_array_index(catalog->properties, struct property, i) = property;
-            return;
-        }
+    uint32_t first = id_table_get(&writer->property_by_key, (uintptr_t)property.key, 0);
+    if (first && replaces) {
+        g_array_index(catalog->properties, struct property, first - 1) = property;
+        return;
     }
+    if (!first)
+        id_table_set(&writer->property_by_key, (uintptr_t)property.key, 0,
+                     catalog->properties->len + 1);
     uint64_t hash = XXH3_64bits(&property, sizeof property);
     if (!id_table_get(&writer->known_properties, hash, 0))
         id_table_set(&writer->known_properties, hash, 0,
@@ -200,7 +204,7 @@ static GPtrArray *place_blocks(const struct writer *writer, const GPtrArray *dra
 }
 
 bool writer_add(struct writer *writer, const struct batch *batch, const GPtrArray *drafts,
-                GError **error)
+                const uint64_t *digests, GError **error)
 {
     add_notes(writer, batch);
     writer->has_news |= batch->layouts->len + batch->damage->len + batch->properties->len > 0;
@@ -209,7 +213,8 @@ bool writer_add(struct writer *writer, const struct batch *batch, const GPtrArra
     g_autofree uint32_t *layout_ids = add_layouts(writer, batch);
     uint32_t chunk = add_chunk(writer, batch);
     uint32_t jvm = g_array_index(writer->catalog->chunks, struct chunk, chunk).jvm;
-    g_autofree uint32_t *ids = interner_add(&writer->interner, batch, layout_ids, jvm, error);
+    const struct arrival arrival = {batch, digests, layout_ids, jvm};
+    g_autofree uint32_t *ids = interner_add(&writer->interner, &arrival, error);
     if (!ids)
         return false;
     g_autoptr(GPtrArray) blocks = place_blocks(writer, drafts, layout_ids, chunk);

@@ -21,7 +21,7 @@ bool writer_take_news(struct writer *writer);
 
 /* Readers of the catalog see the batch's blocks only once all that they refer to is stored. */
 bool writer_add(struct writer *writer, const struct batch *batch, const GPtrArray *drafts,
-                GError **error);
+                const uint64_t *digests, GError **error);
 
 typedef struct writer Writer;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Writer, writer_free)

@@ -3,9 +3,12 @@
 #include <math.h>
 #include <xxhash.h>
 
+/* A tag in emitter.constants, beside CONSTANT_TEXT and the layouts. */
+#define METHOD_BY_NAME (CONSTANT_TEXT - 1)
+
 struct emitter emitter_open(struct batch *batch, const struct type_mask *mask)
 {
-    struct emitter emitter = {.batch = batch};
+    struct emitter emitter = {.batch = batch, .constants.is_dense = true};
     for (unsigned type = 0; type < RECORD_TYPES; type++)
         emitter.is_wanted[type] = type_mask_has(mask, record_descriptions[type].name);
     return emitter;
@@ -70,7 +73,7 @@ static uint64_t wrap(struct emitter *emitter, uint32_t layout, uint64_t member)
     return record_constant(emitter, layout, &member, 1);
 }
 
-static uint64_t method_constant(struct emitter *emitter, const struct method_name *method)
+static uint64_t make_method(struct emitter *emitter, const struct method_name *method)
 {
     uint64_t class[2];
     uint64_t members[3];
@@ -80,6 +83,19 @@ static uint64_t method_constant(struct emitter *emitter, const struct method_nam
     members[1] = text_constant(emitter, method->name);
     members[2] = text_constant(emitter, method->descriptor);
     return record_constant(emitter, LAYOUT_METHOD, members, G_N_ELEMENTS(members));
+}
+
+/* One lookup stands for the six that its parts would take. */
+static uint64_t method_constant(struct emitter *emitter, const struct method_name *method)
+{
+    uint64_t key =
+        XXH3_64bits_withSeed(method->loader.at, span_length(method->loader), method_hash(method));
+    uint32_t id = id_table_get(&emitter->constants, key, METHOD_BY_NAME);
+    if (!id) {
+        id = (uint32_t)make_method(emitter, method);
+        id_table_set(&emitter->constants, key, METHOD_BY_NAME, id);
+    }
+    return id;
 }
 
 static uint64_t feedlet_constant(struct emitter *emitter, const struct record *record)
