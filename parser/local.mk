@@ -26,6 +26,7 @@ libtine_a_SOURCES += \
 	parser/java_text.c parser/java_text.h \
 	parser/jfr/annotations.c parser/jfr/annotations.h \
 	parser/jfr/chunk.c parser/jfr/chunk.h \
+	parser/jfr/dictionary.c parser/jfr/dictionary.h \
 	parser/jfr/elements.c parser/jfr/elements.h \
 	parser/jfr/events.c parser/jfr/events.h \
 	parser/jfr/metadata.c parser/jfr/metadata.h \

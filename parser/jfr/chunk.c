@@ -4,7 +4,8 @@ enum {
     FLAG_VARINTS = 1,
     FLAG_LAST = 2,
     STATE_FINISHED = 0,
-    STATE_LOCKED = 255
+    STATE_LOCKED = 255,
+    MOST_DRIFT = 100000000 /* nanoseconds, of ticks against the wall clock within one chunk */
 };
 
 bool jfr_header_parse(const uint8_t *bytes, struct jfr_header *header)
@@ -60,6 +61,23 @@ struct jfr_chunk *jfr_chunk_new(struct source *source, uint64_t offset,
     return chunk;
 }
 
+struct jfr_past jfr_chunk_recall(const struct jfr_chunk *chunk)
+{
+    struct jfr_past past = {.count = MIN(chunk->past.count + 1, JFR_PAST_CHUNKS),
+                            .chunks = {{chunk->offset, chunk->header}}};
+    memcpy(past.chunks + 1, chunk->past.chunks, (past.count - 1) * sizeof *past.chunks);
+    return past;
+}
+
+void jfr_chunk_inherit(struct jfr_chunk *chunk, const struct jfr_past *past)
+{
+    const struct jfr_header *latest = &past->chunks[0].header;
+    int64_t start_ts =
+        CLAMP(jfr_ticks_to_moment(chunk, latest->start_ticks), TS_LEAST, TS_GREATEST);
+    if (latest->start_ts < chunk->header.start_ts && ABS(start_ts - latest->start_ts) <= MOST_DRIFT)
+        chunk->past = *past;
+}
+
 void jfr_chunk_set_metadata(struct jfr_chunk *chunk, struct jfr_metadata *metadata)
 {
     const struct id_table *old_types = &chunk->metadata->type_by_id;
@@ -75,6 +93,7 @@ void jfr_chunk_set_metadata(struct jfr_chunk *chunk, struct jfr_metadata *metada
         if (slot->id && types[slot->tag])
             id_table_set(&chunk->pools.entry_by_key, slot->key, types[slot->tag]->index, slot->id);
     }
+    chunk->past.count = 0;
     jfr_metadata_unref(chunk->metadata);
     chunk->metadata = jfr_metadata_ref(metadata);
 }

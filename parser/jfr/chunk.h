@@ -4,7 +4,8 @@
 #include "parser/jfr/metadata.h"
 
 enum {
-    JFR_HEADER_BYTES = 68
+    JFR_HEADER_BYTES = 68,
+    JFR_PAST_CHUNKS = 16
 };
 
 #define JFR_MAGIC "FLR" /* with its terminating NUL */
@@ -27,6 +28,15 @@ struct jfr_pools {
     unsigned earlier_entries;     /* those of earlier flushes, which keep their keys */
 };
 
+/* The latest chunks that one JVM wrote with the same metadata, the newest first. */
+struct jfr_past {
+    unsigned count;
+    struct jfr_past_chunk {
+        uint64_t offset;
+        struct jfr_header header;
+    } chunks[JFR_PAST_CHUNKS];
+};
+
 /* Counted by reference, and shared by the tasks that decode its parts. It grows between them. */
 struct jfr_chunk {
     struct source *source;
@@ -34,6 +44,7 @@ struct jfr_chunk {
     struct jfr_header header;
     double ticks_per_nanosecond;
     struct jfr_metadata *metadata;
+    struct jfr_past past; /* of those before it */
     GMutex pools_lock;
     struct jfr_pools pools; /* loaded by the first task that needs them */
 };
@@ -46,6 +57,12 @@ const char *jfr_header_fault(const struct jfr_header *header);
 
 struct jfr_chunk *jfr_chunk_new(struct source *source, uint64_t offset,
                                 const struct jfr_header *header, struct jfr_metadata *metadata);
+
+/* Puts the chunk at the head of its own past, to make that of the next. */
+struct jfr_past jfr_chunk_recall(const struct jfr_chunk *chunk);
+
+/* Gives the chunk that past, if its clock shows it to be the same JVM's. */
+void jfr_chunk_inherit(struct jfr_chunk *chunk, const struct jfr_past *past);
 
 /* Gives a chunk that has no task the metadata of a later flush, in which types have other places.
  */

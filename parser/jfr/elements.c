@@ -1,14 +1,27 @@
 #include "parser/jfr/elements.h"
 
 enum {
-    ELEMENT_DEPTH_LIMIT = 32
+    ELEMENT_DEPTH_LIMIT = 32,
+    ITEM_LIMIT = 1 << 19, /* of strings, and of elements */
+    ATTRIBUTE_LIMIT = 1 << 22,
+    /* Each use of a string may copy it, so the uses may come to only this many times the record. */
+    TEXT_EXPANSION_LIMIT = 64
 };
+
+static void pass_limit(struct jfr_tree *tree, struct jfr_cursor *cursor, const char *limit)
+{
+    if (!jfr_failed(cursor))
+        tree->passed_limit = limit;
+    cursor_fail(&cursor->bytes);
+}
 
 static GPtrArray *read_strings(struct jfr_tree *tree, struct jfr_cursor *cursor)
 {
     GPtrArray *strings = g_ptr_array_new();
     g_autoptr(GString) text = g_string_new(NULL);
     for (uint32_t left = jfr_count(cursor); left > 0 && !jfr_failed(cursor); left--) {
+        if (strings->len == ITEM_LIMIT)
+            pass_limit(tree, cursor, "524,288 strings");
         g_string_truncate(text, 0);
         jfr_append_string(cursor, cursor_big_endian(&cursor->bytes, 1), text);
         g_ptr_array_add(strings, g_string_chunk_insert(tree->strings, text->str));
@@ -16,25 +29,34 @@ static GPtrArray *read_strings(struct jfr_tree *tree, struct jfr_cursor *cursor)
     return strings;
 }
 
-static char *read_reference(struct jfr_cursor *cursor, const GPtrArray *strings)
+static char *read_reference(struct jfr_tree *tree, struct jfr_cursor *cursor,
+                            const GPtrArray *strings)
 {
     uint64_t index = jfr_number(cursor, JFR_INT_BYTES);
-    if (index < strings->len)
-        return strings->pdata[index];
-    cursor_fail(&cursor->bytes);
-    return NULL;
+    if (index >= strings->len) {
+        cursor_fail(&cursor->bytes);
+        return NULL;
+    }
+    tree->text_left -= (int64_t)strlen(strings->pdata[index]);
+    if (tree->text_left < 0)
+        pass_limit(tree, cursor, "64 times its size in repeated text");
+    return strings->pdata[index];
 }
 
 static void read_element(struct jfr_tree *tree, struct jfr_cursor *cursor, const GPtrArray *strings,
                          unsigned depth)
 {
     if (depth > ELEMENT_DEPTH_LIMIT)
-        cursor_fail(&cursor->bytes);
-    struct jfr_element element = {.name = read_reference(cursor, strings),
+        pass_limit(tree, cursor, "32 levels of nesting");
+    if (tree->elements->len == ITEM_LIMIT)
+        pass_limit(tree, cursor, "524,288 elements");
+    struct jfr_element element = {.name = read_reference(tree, cursor, strings),
                                   .first_attribute = tree->attributes->len};
     element.attribute_count = jfr_count(cursor);
+    if (tree->attributes->len / 2 + element.attribute_count > ATTRIBUTE_LIMIT)
+        pass_limit(tree, cursor, "4,194,304 attributes");
     for (unsigned i = 0; i < 2 * element.attribute_count && !jfr_failed(cursor); i++)
-        g_ptr_array_add(tree->attributes, read_reference(cursor, strings));
+        g_ptr_array_add(tree->attributes, read_reference(tree, cursor, strings));
     unsigned place = tree->elements->len;
     g_array_append_val(tree->elements, element);
     for (uint32_t left = jfr_count(cursor); left > 0 && !jfr_failed(cursor); left--)
@@ -44,6 +66,7 @@ static void read_element(struct jfr_tree *tree, struct jfr_cursor *cursor, const
 
 bool jfr_tree_read(struct jfr_tree *tree, struct jfr_cursor *cursor)
 {
+    tree->text_left = (int64_t)cursor_left(&cursor->bytes) * TEXT_EXPANSION_LIMIT;
     tree->strings = g_string_chunk_new(4096);
     tree->attributes = g_ptr_array_new();
     tree->elements = g_array_new(false, false, sizeof(struct jfr_element));

@@ -14,6 +14,8 @@ struct jfr_tree {
     GStringChunk *strings;
     GPtrArray *attributes; /* key, value, key, value... */
     GArray *elements;
+    int64_t text_left;
+    const char *passed_limit; /* why it was refused, unless it is damaged */
 };
 
 /* Reads from the string table on. False if it is damaged; clear the tree either way. */

@@ -147,6 +147,7 @@ HOT_INLINE bool decode_event(struct jfr_decoder *decoder, const struct jfr_type 
     uint64_t *row = batch_begin_event(decoder->batch, block);
     size_t stride = block->capacity;
     const struct jfr_field *end = type->fields + type->field_count;
+    jfr_decoder_look_back(decoder, type->duty == JFR_LOOKS_BACK);
     for (const struct jfr_field *field = type->fields; field < end; field++) {
         uint64_t *cell = &row[field->column * stride];
         /* There are more columns in flight than the processor follows by itself. */
@@ -155,8 +156,10 @@ HOT_INLINE bool decode_event(struct jfr_decoder *decoder, const struct jfr_type 
     }
     if (G_UNLIKELY(jfr_failed(&cursor)))
         return false;
-    if (G_UNLIKELY(type->duty != JFR_NO_DUTY))
+    if (G_UNLIKELY(type->duty == JFR_NAMES_JVM))
         jfr_note_provenance(decoder->chunk->metadata, type, decoder->batch);
+    else if (G_UNLIKELY(type->duty == JFR_NAMES_SETTING))
+        jfr_note_setting(decoder, type);
     batch_end_event(decoder->batch, block);
     return true;
 }
@@ -207,6 +210,9 @@ static void report_faults(const struct scan *scan, const struct events_task *tas
     if (scan->decoder.went_too_deep)
         source_damage(source, batch, task->start,
                       "constants are nested past the limit; the deepest are shown as null");
+    if (scan->decoder.ran_out)
+        source_damage(source, batch, task->start,
+                      "structs and arrays take memory past the limit; the last are shown as null");
     if (stop < task->end)
         source_damage(source, batch, stop,
                       "a record has an impossible size; the last %" PRIu64
@@ -222,15 +228,15 @@ static bool *choose_types(const struct events_task *task)
     bool *is_wanted = g_new0(bool, metadata->type_count);
     for (unsigned i = 0; i < metadata->type_count; i++) {
         const struct jfr_type *type = &metadata->types[i];
-        is_wanted[i] = type->is_event && (type->duty != JFR_NO_DUTY ||
-                                          type_mask_has(mask, jfr_layout(metadata, type)->name));
+        bool is_needed = type->duty == JFR_NAMES_JVM || type->duty == JFR_NAMES_SETTING;
+        is_wanted[i] =
+            type->is_event && (is_needed || type_mask_has(mask, jfr_layout(metadata, type)->name));
     }
     return is_wanted;
 }
 
-static void decode_events(struct task *base, struct batch *batch)
+static void decode_part(const struct events_task *task, struct batch *batch)
 {
-    struct events_task *task = (struct events_task *)base;
     struct clock_sink clock = {.sink.events = convert_block,
                                .next = batch->sink,
                                .chunk = task->chunk,
@@ -250,6 +256,54 @@ static void decode_events(struct task *base, struct batch *batch)
     jfr_name_producer(task->chunk->metadata, batch);
     jfr_decoder_clear(&scan.decoder);
     g_free(scan.is_wanted);
+}
+
+/* Narrows the part to its first event that names the JVM. False if it has none. */
+static bool find_jvm_event(struct events_task *part)
+{
+    const struct jfr_chunk *chunk = part->chunk;
+    g_auto(Window) window = {.source = chunk->source, .read_ahead = JFR_READ_AHEAD};
+    struct jfr_record record;
+    for (; part->start < part->end &&
+           jfr_record_at(&window, part->start, part->end, chunk->header.fixed_width, &record);
+         part->start += record.size) {
+        const struct jfr_type *type = jfr_type_by_id(chunk->metadata, record.type);
+        if (type && type->duty == JFR_NAMES_JVM) {
+            part->end = part->start + record.size;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void drop_block(G_GNUC_UNUSED struct sink *sink, G_GNUC_UNUSED const struct batch *batch,
+                       G_GNUC_UNUSED const struct event_block *block)
+{
+}
+
+/* Threads are told apart by their JVM, so a chunk's first batch must say which that is. */
+static void name_jvm_from_rest(const struct events_task *task, struct batch *batch)
+{
+    struct events_task rest = {
+        .chunk = task->chunk, .start = task->end, .end = jfr_chunk_end(task->chunk)};
+    if (!find_jvm_event(&rest))
+        return;
+    struct sink nowhere = {drop_block};
+    struct batch *scratch = batch_new(&nowhere);
+    batch_set_layouts(scratch, batch->layouts);
+    decode_part(&rest, scratch);
+    batch->chunk.jvm.pid = scratch->chunk.jvm.pid;
+    batch->chunk.jvm.start_ts = scratch->chunk.jvm.start_ts;
+    batch->chunk.jvm.version = g_steal_pointer(&scratch->chunk.jvm.version);
+    batch_free(scratch);
+}
+
+static void decode_events(struct task *base, struct batch *batch)
+{
+    const struct events_task *task = (struct events_task *)base;
+    decode_part(task, batch);
+    if (batch->starts_chunk && !batch->chunk.jvm.version)
+        name_jvm_from_rest(task, batch);
 }
 
 static void free_task(struct task *base)

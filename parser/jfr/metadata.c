@@ -5,6 +5,7 @@
 
 enum {
     FIELD_COUNT_LIMIT = 4096,
+    TYPE_NAME_LIMIT = 1024, /* each field of the type has a copy */
     SIMPLE_DEPTH_LIMIT = 8,
     ZONE_OFFSET_LIMIT = 18 * 3600,
     UNKNOWN_LINE = -1
@@ -43,10 +44,11 @@ static const struct {
 
 struct declaration {
     struct jfr_metadata *metadata;
-    const struct jfr_tree *tree;
+    struct jfr_tree *tree;
     const struct jfr_element *element;
     struct jfr_type *type;
     struct layout *layout;
+    bool has_sampled_thread;
 };
 
 static enum shape shape_of(const char *name)
@@ -83,7 +85,11 @@ static bool declare_type(const struct declaration *at)
     struct jfr_type *type = at->type;
     const char *name = jfr_attribute(at->tree, at->element, "name");
     unsigned field_count = count_children(at->element, "field");
-    if (!name || field_count > FIELD_COUNT_LIMIT)
+    if (name && strlen(name) > TYPE_NAME_LIMIT)
+        at->tree->passed_limit = "1,024 bytes in a type's name";
+    if (field_count > FIELD_COUNT_LIMIT)
+        at->tree->passed_limit = "4,096 fields in a type";
+    if (!name || at->tree->passed_limit)
         return false;
     type->index = at->metadata->layouts->len;
     type->is_event =
@@ -230,7 +236,7 @@ static unsigned leading_column(const struct declaration *at, const struct jfr_fi
         return COLUMN_STACK;
     if (shape == SHAPE_THREAD &&
         (strcmp(field->name, "sampledThread") == 0 ||
-         (strcmp(field->name, "eventThread") == 0 && !has_field_named(at, "sampledThread"))))
+         (strcmp(field->name, "eventThread") == 0 && !at->has_sampled_thread)))
         return COLUMN_THREAD;
     return COLUMN_FIELDS;
 }
@@ -271,11 +277,16 @@ static void assign_duty(const struct declaration *at)
                                                      .label = "Event Type",
                                                      .kind = FIELD_TEXT,
                                                      .is_derived = true});
+    } else if (strcmp(name, "jdk.OldObjectSample") == 0) {
+        at->type->duty = JFR_LOOKS_BACK;
     }
 }
 
-static bool describe_type(const struct declaration *at)
+static bool describe_type(const struct declaration *declared)
 {
+    struct declaration copy = *declared;
+    const struct declaration *at = &copy;
+    copy.has_sampled_thread = at->type->is_event && has_field_named(at, "sampledThread");
     const struct jfr_element *element = NULL;
     for (unsigned i = 0; i < at->type->field_count; i++) {
         element = jfr_next_child(at->element, "field", element);
@@ -294,7 +305,7 @@ static bool describe_type(const struct declaration *at)
 }
 
 /* Ids are used before they are declared, so each pass visits every class before the next does. */
-static bool read_types(struct jfr_metadata *metadata, const struct jfr_tree *tree,
+static bool read_types(struct jfr_metadata *metadata, struct jfr_tree *tree,
                        const struct jfr_element *parent)
 {
     bool (*const passes[])(const struct declaration *) = {declare_type, link_fields, limit_wrapping,
@@ -324,18 +335,23 @@ static int32_t read_zone_offset(const struct jfr_tree *tree, const struct jfr_el
     return ABS(seconds) <= ZONE_OFFSET_LIMIT ? (int32_t)seconds : 0;
 }
 
-struct jfr_metadata *jfr_metadata_read(struct jfr_cursor *cursor)
+static struct jfr_metadata *read_tree(struct jfr_tree *tree)
 {
-    g_auto(JfrTree) tree = {0};
-    if (!jfr_tree_read(&tree, cursor))
-        return NULL;
-    const struct jfr_element *root = &g_array_index(tree.elements, struct jfr_element, 0);
+    const struct jfr_element *root = &g_array_index(tree->elements, struct jfr_element, 0);
     const struct jfr_element *types = jfr_next_child(root, "metadata", NULL);
     struct jfr_metadata *metadata = g_atomic_rc_box_new0(struct jfr_metadata);
     metadata->layouts = g_ptr_array_new_with_free_func((GDestroyNotify)layout_unref);
-    metadata->zone_offset = read_zone_offset(&tree, root);
-    if (!types || !read_types(metadata, &tree, types))
+    metadata->zone_offset = read_zone_offset(tree, root);
+    if (!types || !read_types(metadata, tree, types))
         g_clear_pointer(&metadata, jfr_metadata_unref);
+    return metadata;
+}
+
+struct jfr_metadata *jfr_metadata_read(struct jfr_cursor *cursor, const char **limit)
+{
+    g_auto(JfrTree) tree = {0};
+    struct jfr_metadata *metadata = jfr_tree_read(&tree, cursor) ? read_tree(&tree) : NULL;
+    *limit = tree.passed_limit;
     return metadata;
 }
 

@@ -42,11 +42,12 @@ struct jfr_field {
     unsigned column;
 };
 
-/* Events that say something about the recording itself. */
+/* Events that take more than decoding. */
 enum jfr_duty {
     JFR_NO_DUTY,
     JFR_NAMES_JVM,
-    JFR_NAMES_SETTING
+    JFR_NAMES_SETTING,
+    JFR_LOOKS_BACK /* GraalVM's old objects use constants of the chunk in which they were born */
 };
 
 struct jfr_type {
@@ -73,8 +74,8 @@ struct jfr_metadata {
 /* The text field that is added to jdk.ActiveSetting: the name of the type that `id` stands for. */
 #define JFR_SETTING_TYPE_FIELD "settingFor"
 
-/* Reads from the record's string table on. NULL if it is damaged. */
-struct jfr_metadata *jfr_metadata_read(struct jfr_cursor *cursor);
+/* Reads from the record's string table on. NULL if it is damaged, or passes `*limit`. */
+struct jfr_metadata *jfr_metadata_read(struct jfr_cursor *cursor, const char **limit);
 struct jfr_metadata *jfr_metadata_ref(struct jfr_metadata *metadata);
 void jfr_metadata_unref(struct jfr_metadata *metadata);
 

@@ -2,7 +2,7 @@
 
 enum {
     INLINE_DEPTH_LIMIT = 32,
-    CHECKPOINT_READ_AHEAD = 512
+    CHECKPOINT_READ_AHEAD = 1024
 };
 
 static void skip_field(struct jfr_cursor *cursor, const struct jfr_field *field, unsigned depth)
@@ -105,13 +105,22 @@ static uint64_t index_checkpoint(struct jfr_chunk *chunk, struct jfr_cursor *cur
     return delta;
 }
 
+/* As source_load(), but most checkpoints are so small that the window has them already. */
+static uint8_t *load_checkpoint(const struct window *window, uint64_t offset, size_t size)
+{
+    size_t start = offset - window->offset;
+    if (start + size > window->length)
+        return source_load(window->source, offset, size);
+    return g_memdup2(window->bytes + start, size + CURSOR_SLACK);
+}
+
 static void follow_chain(struct jfr_chunk *chunk, struct batch *batch)
 {
     g_auto(Window) window = {.source = chunk->source, .read_ahead = CHECKPOINT_READ_AHEAD};
     bool fixed_width = chunk->header.fixed_width;
     uint64_t end = jfr_chunk_end(chunk);
     uint64_t offset = chunk->offset;
-    g_auto(IdTable) visited = {0};
+    g_auto(IdTable) visited = {.is_dense = true};
     uint64_t unvisited = chunk->header.size; /* checkpoints that overlap run out of these bytes */
     for (uint64_t delta = chunk->header.checkpoint_offset; delta != 0;) {
         uint64_t next = offset + delta;
@@ -123,7 +132,7 @@ static void follow_chain(struct jfr_chunk *chunk, struct batch *batch)
             !id_table_get(&visited, next, 0) &&
             jfr_record_at(&window, next, end, fixed_width, &record) &&
             record.type == JFR_CHECKPOINT_RECORD && record.size <= unvisited)
-            bytes = source_load(chunk->source, next, record.size);
+            bytes = load_checkpoint(&window, next, record.size);
         if (!bytes) {
             source_damage(chunk->source, batch, offset,
                           "the chain of checkpoints breaks; some names and stacks are lost");

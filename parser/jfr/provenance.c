@@ -36,11 +36,11 @@ static char *text_between(const char *text, const char *before, const char *afte
 static void note_jvm(const struct pending_event *event, bool is_producer)
 {
     struct chunk_header *chunk = &event->batch->chunk;
-    g_autofree char *name = text_of(event, "jvmName");
-    g_autofree char *banner = text_of(event, "jvmVersion");
-    g_autofree char *platform = text_between(banner, " for ", " JRE");
-    if (chunk->jvm.version || !banner)
+    g_autofree char *banner = chunk->jvm.version ? NULL : text_of(event, "jvmVersion");
+    if (!banner)
         return;
+    g_autofree char *name = text_of(event, "jvmName");
+    g_autofree char *platform = text_between(banner, " for ", " JRE");
     int64_t start = number_of(event, "jvmStartTime");
     chunk->jvm.start_ts = start > 0 && start < TS_GREATEST / 1000000 ? start * 1000000 : 0;
     chunk->jvm.pid = number_of(event, "pid");
@@ -54,28 +54,32 @@ static void note_jvm(const struct pending_event *event, bool is_producer)
         chunk->producer = g_strjoin(" ", name, chunk->jvm.version, platform, NULL);
 }
 
-static void note_setting(const struct pending_event *event, const struct jfr_metadata *metadata)
+static struct pending_event pending(const struct jfr_metadata *metadata,
+                                    const struct jfr_type *type, struct batch *batch)
 {
-    const struct jfr_type *subject = jfr_type_by_id(metadata, (uint64_t)number_of(event, "id"));
-    *cell_of(event, &event->layout->fields[event->layout->field_count - 1]) =
-        subject ? batch_add_text(event->batch, jfr_layout(metadata, subject)->name) : 0;
-    if (!metadata->profiler || event->batch->chunk.producer)
-        return;
-    g_autofree char *name = text_of(event, "name");
-    g_autofree char *value = text_of(event, "value");
-    if (g_strcmp0(name, "version") == 0)
-        event->batch->chunk.producer = g_strjoin(" ", metadata->profiler, value, NULL);
+    return (struct pending_event){batch, jfr_layout(metadata, type), &batch->blocks[type->index]};
 }
 
 void jfr_note_provenance(const struct jfr_metadata *metadata, const struct jfr_type *type,
                          struct batch *batch)
 {
-    struct pending_event event = {
-        .batch = batch, .layout = jfr_layout(metadata, type), .block = &batch->blocks[type->index]};
-    if (type->duty == JFR_NAMES_JVM)
-        note_jvm(&event, !metadata->profiler);
-    else
-        note_setting(&event, metadata);
+    struct pending_event event = pending(metadata, type, batch);
+    note_jvm(&event, !metadata->profiler);
+}
+
+void jfr_note_setting(struct jfr_decoder *decoder, const struct jfr_type *type)
+{
+    const struct jfr_metadata *metadata = decoder->chunk->metadata;
+    struct pending_event event = pending(metadata, type, decoder->batch);
+    const struct jfr_type *subject = jfr_type_by_id(metadata, (uint64_t)number_of(&event, "id"));
+    *cell_of(&event, &event.layout->fields[event.layout->field_count - 1]) =
+        subject ? jfr_type_name(decoder, subject) : 0;
+    if (!metadata->profiler || event.batch->chunk.producer)
+        return;
+    g_autofree char *name = text_of(&event, "name");
+    g_autofree char *value = text_of(&event, "value");
+    if (g_strcmp0(name, "version") == 0)
+        event.batch->chunk.producer = g_strjoin(" ", metadata->profiler, value, NULL);
 }
 
 void jfr_name_producer(const struct jfr_metadata *metadata, struct batch *batch)

@@ -1,11 +1,12 @@
-/* What a chunk's events say about the JVM and the program that wrote it. */
+/* What events say about the recording itself. */
 #pragma once
 
-#include "parser/jfr/metadata.h"
+#include "parser/jfr/values.h"
 
-/* Looks at an event with a duty, which is decoded into its block but not yet counted. */
+/* Each takes an event that is decoded and not yet ended: one that names the JVM, or a setting. */
 void jfr_note_provenance(const struct jfr_metadata *metadata, const struct jfr_type *type,
                          struct batch *batch);
+void jfr_note_setting(struct jfr_decoder *decoder, const struct jfr_type *type);
 
-/* Falls back on the metadata if no event named the producer. */
+/* Call it after the batch's last event. */
 void jfr_name_producer(const struct jfr_metadata *metadata, struct batch *batch);

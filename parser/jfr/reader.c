@@ -1,17 +1,19 @@
 /* Walks from chunk to chunk, or from flush to flush of a live one, and cuts each into tasks. */
 #include "parser/jfr/reader.h"
 
+#include "parser/jfr/dictionary.h"
 #include "parser/jfr/events.h"
 #include "parser/jfr/remains.h"
 
 #include <inttypes.h>
 
 enum {
-    /* A chunk with more bytes left than the first is cut into tasks of about the second. */
-    WHOLE_TASK_BYTES = 32 << 20,
+    /* A chunk is cut into tasks of about this size, while twice as much is left. */
     PART_TASK_BYTES = 16 << 20,
-    METADATA_SIZE_LIMIT = 64 << 20,
-    SEARCH_STEP = 64 << 10
+    /* A file larger than the first starts with a task of the second, to have something to show. */
+    LARGE_FILE_BYTES = 128 << 20,
+    FIRST_TASK_BYTES = 2 << 20,
+    SEARCH_STEP = 4 << 10
 };
 
 struct jfr_reader {
@@ -20,8 +22,9 @@ struct jfr_reader {
     uint64_t chunk_start;    /* of the latest chunk, sound or not */
     bool follows_loose_end;  /* bytes that belong to no chunk may come next */
     bool has_tasks;          /* since it last waited */
-    GBytes *metadata_bytes;  /* of the latest metadata, which the next chunk often repeats */
-    struct jfr_metadata *metadata;
+    struct jfr_dictionary dictionary;
+    struct jfr_past past;  /* for the next chunk */
+    uint64_t past_version; /* of the dictionary, for which `past` holds */
 };
 
 static bool probe(const uint8_t *head, size_t length)
@@ -67,28 +70,7 @@ static uint64_t find_chunk(const struct jfr_reader *jfr, uint64_t offset)
 
 static bool load_metadata(struct jfr_reader *jfr, const struct jfr_header *header)
 {
-    g_auto(Window) window = {.source = jfr->reader.source};
-    uint64_t offset = jfr->chunk_start + header->metadata_offset;
-    uint64_t end = jfr->chunk_start + header->size;
-    struct jfr_record record;
-    if (!jfr_record_at(&window, offset, end, header->fixed_width, &record) ||
-        record.type != JFR_METADATA_RECORD || record.size > METADATA_SIZE_LIMIT)
-        return false;
-    const uint8_t *bytes = window_at(&window, offset, record.size, end);
-    if (!bytes)
-        return false;
-    struct jfr_cursor cursor = {cursor_over(bytes + record.body, record.size - record.body),
-                                header->fixed_width};
-    for (int i = 0; i < 3; i++)
-        jfr_number(&cursor, JFR_LONG_BYTES); /* start, duration, and an id that proves nothing */
-    g_autoptr(GBytes) body = g_bytes_new(cursor.bytes.at, cursor_left(&cursor.bytes));
-    if (jfr->metadata && g_bytes_equal(body, jfr->metadata_bytes))
-        return true;
-    g_clear_pointer(&jfr->metadata, jfr_metadata_unref);
-    g_clear_pointer(&jfr->metadata_bytes, g_bytes_unref);
-    jfr->metadata = jfr_metadata_read(&cursor);
-    jfr->metadata_bytes = g_steal_pointer(&body);
-    return jfr->metadata != NULL;
+    return jfr_dictionary_load(&jfr->dictionary, jfr->reader.source, jfr->chunk_start, header);
 }
 
 /* Two reads that agree were not torn by a flush. One that was is taken for locked. */
@@ -147,12 +129,15 @@ static char *find_fault(struct jfr_reader *jfr, const struct jfr_header *header)
     if (!is_all_there(jfr, header))
         return g_strdup_printf("the file is cut short inside a chunk of %" PRIu64 " bytes",
                                header->size);
-    return load_metadata(jfr, header) ? NULL : g_strdup("the chunk's metadata is damaged");
+    return load_metadata(jfr, header) ? NULL : jfr_dictionary_fault(&jfr->dictionary);
 }
 
 static void open_chunk(struct jfr_reader *jfr, const struct jfr_header *header, struct batch *batch)
 {
-    jfr->chunk = jfr_chunk_new(jfr->reader.source, jfr->chunk_start, header, jfr->metadata);
+    jfr->chunk =
+        jfr_chunk_new(jfr->reader.source, jfr->chunk_start, header, jfr->dictionary.metadata);
+    if (jfr->past_version == jfr->dictionary.version)
+        jfr_chunk_inherit(jfr->chunk, &jfr->past);
     jfr->reader.offset += JFR_HEADER_BYTES;
     batch->print = source_print_chunk(jfr->reader.source, jfr->reader.offset,
                                       jfr_chunk_end(jfr->chunk), header->start_ts);
@@ -239,8 +224,8 @@ static bool extend_chunk(struct jfr_reader *jfr, struct batch *batch)
         if (!load_metadata(jfr, &header))
             source_damage(chunk->source, batch, chunk->offset + header.metadata_offset,
                           "the chunk's newer metadata is damaged");
-        else if (jfr->metadata != chunk->metadata)
-            jfr_chunk_set_metadata(chunk, jfr->metadata);
+        else if (jfr->dictionary.metadata != chunk->metadata)
+            jfr_chunk_set_metadata(chunk, jfr->dictionary.metadata);
     }
     chunk->header = header;
     return true;
@@ -259,6 +244,8 @@ static void close_chunk(struct jfr_reader *jfr, struct batch *batch)
         outlook->start_ts = outlook->start_ts ? outlook->start_ts : header->start_ts;
         outlook->end_ts = header->start_ts + header->duration;
     }
+    jfr->past = jfr_chunk_recall(jfr->chunk);
+    jfr->past_version = jfr->dictionary.version;
     g_clear_pointer(&jfr->chunk, jfr_chunk_unref);
 }
 
@@ -281,11 +268,13 @@ static void describe_chunk(const struct jfr_chunk *chunk, struct batch *batch)
 static uint64_t find_task_end(const struct jfr_chunk *chunk, uint64_t offset)
 {
     uint64_t end = jfr_chunk_end(chunk);
-    if (end - offset <= WHOLE_TASK_BYTES)
+    bool is_first = offset == JFR_HEADER_BYTES && chunk->source->length > LARGE_FILE_BYTES;
+    uint64_t stop = offset + (is_first ? FIRST_TASK_BYTES : PART_TASK_BYTES);
+    if (end - offset <= 2 * (stop - offset))
         return end;
     g_auto(Window) window = {.source = chunk->source, .read_ahead = JFR_READ_AHEAD};
     struct jfr_record record;
-    for (uint64_t stop = offset + PART_TASK_BYTES; offset < stop; offset += record.size)
+    for (; offset < stop; offset += record.size)
         if (!jfr_record_at(&window, offset, end, chunk->header.fixed_width, &record))
             return end;
     return offset;
@@ -343,8 +332,7 @@ static void close_reader(struct reader *reader)
 {
     struct jfr_reader *jfr = (struct jfr_reader *)reader;
     g_clear_pointer(&jfr->chunk, jfr_chunk_unref);
-    g_clear_pointer(&jfr->metadata, jfr_metadata_unref);
-    g_clear_pointer(&jfr->metadata_bytes, g_bytes_unref);
+    jfr_dictionary_clear(&jfr->dictionary);
 }
 
 const struct format jfr_format = {

@@ -9,27 +9,85 @@ enum {
     NESTING_LIMIT = 2048,
     /* A chunk with more distinct values than this has few that repeat. */
     REMEMBERED_VALUES = 1 << 18,
-    NULL_CONSTANT = 1 /* as constant_of_entry holds it */
+    /* A column with this many new strings in a row has only a sample of them remembered. */
+    UNIQUE_TEXTS = 4096,
+    SAMPLED_TEXTS = 64,
+    /* What one task's structs and arrays may take, in words of 8 bytes. */
+    LEAST_WORD_LIMIT = 1 << 20,
+    WORDS_PER_CHUNK_BYTE = 8,
+    GREATEST_WORD_LIMIT = 1 << 26,
+    WORDS_PER_CONSTANT = sizeof(struct constant) / sizeof(uint64_t)
 };
 
 static uint64_t read_inline(struct jfr_decoder *decoder, struct jfr_cursor *cursor,
                             const struct jfr_field *field);
 
-void jfr_decoder_init(struct jfr_decoder *decoder, const struct jfr_chunk *chunk,
-                      struct batch *batch)
+void jfr_decoder_init(struct jfr_decoder *decoder, struct jfr_chunk *chunk, struct batch *batch)
 {
+    uint64_t bytes = MIN(chunk->header.size, GREATEST_WORD_LIMIT);
     *decoder = (struct jfr_decoder){
-        .chunk = chunk,
+        .chunk = jfr_chunk_ref(chunk),
         .batch = batch,
         .constant_of_entry = g_new0(uint32_t, (size_t)chunk->pools.entries->len + 1),
+        .constant_by_hash.is_dense = true,
+        .word_limit = MIN(LEAST_WORD_LIMIT + bytes * WORDS_PER_CHUNK_BYTE, GREATEST_WORD_LIMIT),
     };
-    decoder->constant_of_entry[0] = NULL_CONSTANT;
+    jfr_decoder_look_back(decoder, false);
 }
 
 void jfr_decoder_clear(struct jfr_decoder *decoder)
 {
+    for (unsigned i = 0; i < JFR_PAST_CHUNKS && decoder->past[i]; i++) {
+        jfr_decoder_clear(decoder->past[i]);
+        g_free(decoder->past[i]);
+    }
     g_clear_pointer(&decoder->constant_of_entry, g_free);
     id_table_clear(&decoder->constant_by_hash);
+    jfr_chunk_unref(decoder->chunk);
+}
+
+uint32_t jfr_type_name(struct jfr_decoder *decoder, const struct jfr_type *type)
+{
+    uint32_t id = id_table_get(&decoder->constant_by_hash, type->index, CONSTANT_TEXT);
+    if (!id) {
+        id = batch_add_text(decoder->batch, jfr_layout(decoder->chunk->metadata, type)->name);
+        id_table_set(&decoder->constant_by_hash, type->index, CONSTANT_TEXT, id);
+    }
+    return id;
+}
+
+static struct jfr_decoder *past_decoder(struct jfr_decoder *decoder, unsigned age)
+{
+    if (decoder->past[age])
+        return decoder->past[age];
+    const struct jfr_chunk *own = decoder->chunk;
+    const struct jfr_past_chunk *past = &own->past.chunks[age];
+    struct jfr_chunk *chunk =
+        jfr_chunk_new(own->source, past->offset, &past->header, own->metadata);
+    struct batch *told_already = batch_new(NULL);
+    jfr_load_pools(chunk, told_already);
+    batch_free(told_already);
+    decoder->past[age] = g_new(struct jfr_decoder, 1);
+    jfr_decoder_init(decoder->past[age], chunk, decoder->batch);
+    decoder->past[age]->word_limit = MAX(decoder->past[age]->word_limit, decoder->word_limit);
+    jfr_chunk_unref(chunk);
+    return decoder->past[age];
+}
+
+static uint64_t resolve_in_past(struct jfr_decoder *decoder, const struct jfr_field *field,
+                                uint64_t key)
+{
+    for (unsigned age = 0; key != 0 && age < decoder->chunk->past.count; age++) {
+        struct jfr_decoder *past = past_decoder(decoder, age);
+        if (!id_table_get(&past->chunk->pools.entry_by_key, key, field->type->index))
+            continue;
+        past->depth = decoder->depth;
+        uint64_t value = jfr_resolve(past, field, key);
+        decoder->went_too_deep |= past->went_too_deep;
+        decoder->ran_out |= past->ran_out;
+        return value;
+    }
+    return 0;
 }
 
 static bool yields_constant(const struct jfr_decoder *decoder, const struct jfr_type *type)
@@ -40,9 +98,11 @@ static bool yields_constant(const struct jfr_decoder *decoder, const struct jfr_
 }
 
 /* An entry reads as null while it is being decoded, which is what ends a cycle. */
-uint64_t jfr_resolve_entry(struct jfr_decoder *decoder, const struct jfr_field *field,
+uint64_t jfr_resolve_entry(struct jfr_decoder *decoder, const struct jfr_field *field, uint64_t key,
                            uint32_t entry)
 {
+    if (entry == 0)
+        return resolve_in_past(decoder, field, key);
     if (decoder->depth >= NESTING_LIMIT) {
         decoder->went_too_deep = true;
         return 0;
@@ -51,7 +111,7 @@ uint64_t jfr_resolve_entry(struct jfr_decoder *decoder, const struct jfr_field *
         .bytes = g_array_index(decoder->chunk->pools.entries, struct cursor, entry - 1),
         .fixed_width = decoder->chunk->header.fixed_width,
     };
-    decoder->constant_of_entry[entry] = NULL_CONSTANT;
+    decoder->constant_of_entry[entry] = JFR_NULL_CONSTANT;
     decoder->depth++;
     uint64_t value = read_inline(decoder, &cursor, field);
     decoder->depth--;
@@ -78,9 +138,23 @@ static void set_word(struct jfr_decoder *decoder, size_t place, uint64_t value)
     g_array_index(decoder->batch->words, uint64_t, place) = value;
 }
 
+/* A struct or array that does not fit reads as null, and fails its cursor. */
+static bool has_room(struct jfr_decoder *decoder, struct jfr_cursor *cursor, uint32_t count)
+{
+    const struct batch *batch = decoder->batch;
+    size_t words = batch->words->len + (size_t)batch->constants->len * WORDS_PER_CONSTANT;
+    if (G_LIKELY(words + count <= decoder->word_limit))
+        return true;
+    decoder->ran_out = true;
+    cursor_fail(&cursor->bytes);
+    return false;
+}
+
 static uint64_t read_struct(struct jfr_decoder *decoder, struct jfr_cursor *cursor,
                             const struct jfr_type *type)
 {
+    if (!has_room(decoder, cursor, type->field_count))
+        return 0;
     size_t start = type->is_simple ? 0 : batch_begin_record(decoder->batch, type->field_count);
     uint64_t value = 0;
     decoder->depth++;
@@ -147,10 +221,15 @@ HOT_INLINE uint64_t read_repeating(struct jfr_decoder *decoder, struct jfr_curso
         return 0;
     uint64_t hash = XXH3_64bits(value.bytes.at, (size_t)(cursor->bytes.at - value.bytes.at));
     uint32_t known = id_table_get(&decoder->constant_by_hash, hash, field->type->index);
+    unsigned *new_texts = &decoder->new_texts[field->column % JFR_WATCHED_COLUMNS];
+    bool is_text = field->type->encoding == JFR_STRING;
+    if (is_text)
+        *new_texts = known ? 0 : *new_texts + 1;
     if (known)
         return known - 1;
     uint64_t constant = read_inline(decoder, &value, field);
     if (decoder->constant_by_hash.count < REMEMBERED_VALUES &&
+        (!is_text || *new_texts < UNIQUE_TEXTS || *new_texts % SAMPLED_TEXTS == 0) &&
         yields_constant(decoder, field->type))
         id_table_set(&decoder->constant_by_hash, hash, field->type->index, (uint32_t)constant + 1);
     return constant;
@@ -172,6 +251,8 @@ uint64_t jfr_read_composite(struct jfr_decoder *decoder, struct jfr_cursor *curs
     if (!field->is_array)
         return read_item(decoder, cursor, field);
     uint32_t count = jfr_count(cursor);
+    if (!has_room(decoder, cursor, count))
+        return 0;
     size_t start = batch_begin_record(decoder->batch, count);
     for (uint32_t i = 0; i < count; i++)
         set_word(decoder, start + i,

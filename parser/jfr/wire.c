@@ -12,14 +12,37 @@ static void append_bytes(struct jfr_cursor *cursor, uint64_t tag, GString *out)
         g_string_append_unichar(out, bytes[i]);
 }
 
-void jfr_append_string(struct jfr_cursor *cursor, uint64_t tag, GString *out)
+static size_t count_ascii(const struct cursor *cursor, size_t most)
+{
+    most = MIN(most, cursor_left(cursor));
+    for (size_t count = 0; count < most; count += sizeof(uint64_t)) {
+        uint64_t others = load_little_endian(cursor->at + count) & VARINT_MORE_BITS;
+        if (others)
+            return MIN(most, count + (size_t)__builtin_ctzll(others) / 8);
+    }
+    return most;
+}
+
+/* As varints, ASCII characters are their own bytes, so runs of them are copied whole. */
+static void append_units(struct jfr_cursor *cursor, GString *out)
 {
     size_t start = out->len;
+    for (size_t left = jfr_count(cursor); left > 0 && !jfr_failed(cursor);) {
+        size_t run = cursor->fixed_width ? 0 : count_ascii(&cursor->bytes, left);
+        if (run > 0)
+            g_string_append_len(out, (const char *)cursor_take(&cursor->bytes, run), (gssize)run);
+        else
+            java_text_append_unit(out, start, (uint16_t)jfr_number(cursor, JFR_SHORT_BYTES));
+        left -= MAX(run, 1);
+    }
+}
+
+void jfr_append_string(struct jfr_cursor *cursor, uint64_t tag, GString *out)
+{
     if (tag == JFR_STRING_UTF8 || tag == JFR_STRING_LATIN1)
         append_bytes(cursor, tag, out);
     else if (tag == JFR_STRING_UTF16)
-        for (uint32_t left = jfr_count(cursor); left > 0 && !jfr_failed(cursor); left--)
-            java_text_append_unit(out, start, (uint16_t)jfr_number(cursor, JFR_SHORT_BYTES));
+        append_units(cursor, out);
     else if (tag != JFR_STRING_NULL && tag != JFR_STRING_EMPTY)
         cursor_fail(&cursor->bytes);
 }
