@@ -3,7 +3,7 @@
 enum {
     FIRST_CAPACITY_BITS = 8,
     /* Until it has this many slots a table stays nearly empty: a second probe is mispredicted. */
-    SPARSE_SLOTS = 1 << 16
+    SPARSE_SLOTS = 1 << 13
 };
 
 void id_table_grow(struct id_table *table)

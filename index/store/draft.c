@@ -3,6 +3,10 @@
 #include "index/store/order.h"
 #include "index/store/summary.h"
 
+enum {
+    CACHE_LINE_BYTES = 64
+};
+
 struct packer {
     struct order order;
     GArray *code_of_constant; /* uint32_t: code + 1, and all zero between columns */
@@ -53,6 +57,13 @@ static bool is_uniform(const uint64_t *values, uint32_t count)
     return memcmp(values, values + 1, (count - 1) * sizeof *values) == 0;
 }
 
+/* A block outgrows the nearer caches, and comes back faster in order than as it is sorted. */
+static void fetch_column(const uint64_t *values, uint32_t count)
+{
+    for (uint32_t row = 0; row < count; row += CACHE_LINE_BYTES / sizeof *values)
+        __builtin_prefetch(values + row, 0, 2);
+}
+
 /* Gives `codes` in sorted order. */
 static void make_dictionary(struct packer *packer, struct draft *draft, unsigned column,
                             const uint64_t *unsorted, uint64_t *codes, uint32_t count)
@@ -81,6 +92,7 @@ static void pack_column(struct packer *packer, struct draft *draft, unsigned col
     uint32_t count = draft->block->rows;
     if (!is_leading && is_uniform(unsorted, count))
         count = 1;
+    fetch_column(unsorted, count);
     if (holds_constants)
         make_dictionary(packer, draft, column, unsorted, values, count);
     else
