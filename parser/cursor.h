@@ -129,3 +129,9 @@ static inline uint8_t *varint_write(uint8_t *out, uint64_t value)
     *out++ = (uint8_t)value;
     return out;
 }
+
+static inline void varint_append(GByteArray *out, uint64_t value)
+{
+    uint8_t bytes[VARINT_MAX_BYTES];
+    g_byte_array_append(out, bytes, (unsigned)(varint_write(bytes, value) - bytes));
+}

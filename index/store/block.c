@@ -15,19 +15,13 @@ void block_free(struct block *block)
     g_free(block);
 }
 
-static void put(GByteArray *out, uint64_t value)
-{
-    uint8_t bytes[VARINT_MAX_BYTES];
-    g_byte_array_append(out, bytes, (unsigned)(varint_write(bytes, value) - bytes));
-}
-
 static void put_packed(GByteArray *out, const struct packed *packed)
 {
-    put(out, (uint64_t)packed->least);
-    put(out, (uint64_t)packed->greatest - (uint64_t)packed->least);
+    varint_append(out, (uint64_t)packed->least);
+    varint_append(out, (uint64_t)packed->greatest - (uint64_t)packed->least);
     if (packed->greatest != packed->least) {
-        put(out, packed->blob);
-        put(out, packed->offset);
+        varint_append(out, packed->blob);
+        varint_append(out, packed->offset);
     }
 }
 
@@ -49,10 +43,10 @@ GBytes *block_serialize(const struct block *block)
             block->rows,        block->column_count,       block->layout,         block->chunk,
             block->first_event, (uint64_t)block->last_end, (uint64_t)block->grain};
         for (size_t i = 0; i < G_N_ELEMENTS(head); i++)
-            put(out, head[i]);
+            varint_append(out, head[i]);
         for (uint32_t i = 0; i < block->column_count; i++) {
             put_packed(out, &block->columns[i].values);
-            put(out, block->columns[i].dictionary_size);
+            varint_append(out, block->columns[i].dictionary_size);
             if (block->columns[i].dictionary_size > 0)
                 put_packed(out, &block->columns[i].dictionary);
         }

@@ -126,6 +126,25 @@ class LimitsTest(TineTest):
         self.assertEqual(self.sql(query, self.write("trace", bytes(chunk))),
                          [(20_000, "x" + "é" * 2047)])
 
+    def test_many_threads_come_back_from_the_cache(self):
+        chunks, expected = [], []
+        for jvm in (1, 2):
+            chunk = Chunk(start=START + jvm * DURATION)
+            chunk.declare_struct("java.lang.Thread", {"javaName": STRING, "javaThreadId": "long",
+                                                      "osThreadId": "long"})
+            chunk.declare_event("Work", {"eventThread": "java.lang.Thread"})
+            for key in range(1, 6000):
+                name, pool = [(f"io-{key}", "io"), ("main", None), ("main", None)][key % 3]
+                ids = key * 7919 % 10007, 1 + key // 2
+                chunk.add_constant("java.lang.Thread", key, name, *ids)
+                chunk.add_event("Work", key, 0, key)
+                expected.append((name, pool, *ids, jvm))
+            chunks.append(bytes(chunk))
+        trace = self.write("trace", b"".join(chunks))
+        self.tine("index", trace)
+        query = "SELECT name, pool, java_id, os_id, jvm_id FROM feedlets ORDER BY id"
+        self.assertTrue(self.sql(query, trace) == expected)
+
     def test_each_tiny_chunk_can_have_new_metadata_and_a_new_jvm(self):
         chunks = []
         for number in range(5000):
