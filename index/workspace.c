@@ -49,6 +49,8 @@ static void keep_freed_memory(void)
 #ifdef __GLIBC__
     mallopt(M_MMAP_THRESHOLD, 8 << 20);
     mallopt(M_TRIM_THRESHOLD, 32 << 20);
+    /* Blobs that one thread loads another frees, so each further arena would grow to hold them. */
+    mallopt(M_ARENA_MAX, 1);
 #endif
 }
 

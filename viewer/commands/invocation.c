@@ -167,6 +167,18 @@ static bool is_growing(const struct invocation *invocation)
     return invocation->workspace->follower && !follower_has_ended(invocation->workspace->follower);
 }
 
+/* One range serves all traces, so it takes all or nothing of one that is on another clock. */
+static void tell_of_other_clocks(const struct snapshot *snapshot)
+{
+    for (unsigned i = 0; i < snapshot->trace_count; i++) {
+        const struct trace_view *trace = &snapshot->traces[i];
+        if (trace->clock != CLOCK_NONE &&
+            (trace->end_ts < snapshot->start_ts || trace->start_ts > snapshot->end_ts))
+            tell("--from and --to cannot narrow %s, which is on another clock; open it alone",
+                 trace->trace->operand);
+    }
+}
+
 static bool select_times(struct invocation *invocation, GError **error)
 {
     const struct snapshot *snapshot = invocation->snapshot;
@@ -180,6 +192,8 @@ static bool select_times(struct invocation *invocation, GError **error)
         selection->from = moment_resolve(invocation->from, snapshot, invocation->zone);
     if (to)
         selection->to = moment_resolve(invocation->to, snapshot, invocation->zone);
+    if (from || to)
+        tell_of_other_clocks(snapshot);
     if (selection->from > selection->to)
         return fail(error, TINE_ERROR_USAGE, "--from %s is later than --to %s", from, to);
     if ((selection->from > snapshot->end_ts && !is_growing(invocation)) ||
