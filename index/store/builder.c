@@ -79,7 +79,10 @@ static enum step start_job(struct builder *builder, struct supply *supply, GErro
     job->bytes = MAX(supply->offset, offset) - offset;
     job->is_decoded = !job->task;
     g_queue_push_tail(&builder->jobs, job);
-    if (job->task)
+    /* A container at its limit of processes gives no thread. */
+    if (job->task && g_thread_pool_get_num_threads(builder->decoders) == 0)
+        decode(job, builder);
+    else if (job->task)
         g_thread_pool_push(builder->decoders, job, NULL);
     return step;
 }

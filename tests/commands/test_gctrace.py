@@ -124,7 +124,7 @@ class Model(TineTest):
         run = Run(5, rate=256)
         text = run.text(300)
         for number, content in enumerate((text.replace("\n", "\r\n").encode("utf-8-sig"),
-                                          text.replace("\n", "\r").encode(),
+                                          text.replace("\n", "\r").encode(), text.strip().encode(),
                                           text.replace("\n", "\r\n").encode("utf-16"))):
             self.assertEqual(self.sql(OBJECTS, self.write(f"{number}.txt", content)),
                              self.expected_objects(run))
