@@ -125,7 +125,7 @@ static bool reserve_memory(struct scratch *scratch, uint64_t length)
         return true;
     size_t more = MAX(length - scratch->capacity, scratch->capacity / 8);
     g_autoptr(GRWLockWriterLocker) locker = g_rw_lock_writer_locker_new(&scratch->lock);
-    uint8_t *memory = (memory_held += more) <= MEMORY_LIMIT
+    uint8_t *memory = atomic_fetch_add(&memory_held, more) + more <= MEMORY_LIMIT
                           ? g_try_realloc(scratch->memory, scratch->capacity + more)
                           : NULL;
     if (!memory) {
