@@ -10,14 +10,16 @@ struct extent {
 };
 
 struct nesting {
-    GPtrArray *tracks; /* NULL, or an array of the outermost extents, in order */
+    GPtrArray *tracks;   /* NULL, or an array of the outermost extents, in order */
+    struct extent *sole; /* of a track without an array, as most virtual threads stay; or empty */
     size_t remembered, most_remembered;
 };
 
 struct nesting *nesting_new(uint32_t track_count, size_t most_remembered)
 {
     struct nesting *nesting = g_new(struct nesting, 1);
-    *nesting = (struct nesting){g_ptr_array_new(), .most_remembered = most_remembered};
+    *nesting = (struct nesting){g_ptr_array_new(), g_new0(struct extent, track_count),
+                                .most_remembered = most_remembered};
     g_ptr_array_set_size(nesting->tracks, (int)track_count);
     return nesting;
 }
@@ -28,6 +30,7 @@ void nesting_free(struct nesting *nesting)
         if (nesting->tracks->pdata[i])
             g_array_unref(nesting->tracks->pdata[i]);
     g_ptr_array_unref(nesting->tracks);
+    g_free(nesting->sole);
     g_free(nesting);
 }
 
@@ -73,15 +76,21 @@ static bool is_cut_at(const GArray *extents, unsigned index, int64_t ts)
 
 bool nesting_admit(struct nesting *nesting, uint32_t track, int64_t start, int64_t end)
 {
+    struct extent *sole = &nesting->sole[track];
+    if (sole->start == sole->end) {
+        *sole = (struct extent){start, end};
+        return true;
+    }
     if (!nesting->tracks->pdata[track])
-        nesting->tracks->pdata[track] = g_array_new(false, false, sizeof(struct extent));
+        nesting->tracks->pdata[track] =
+            g_array_append_vals(g_array_new(false, false, sizeof(struct extent)), sole, 1);
     GArray *extents = nesting->tracks->pdata[track];
     unsigned first = first_ending_after(extents, start);
     unsigned after = first_ending_after(extents, end);
     if (is_cut_at(extents, first, start) || is_cut_at(extents, after, end) ||
         extents->len - after > MOST_OVERTAKEN)
         return false;
-    nesting->remembered += extents->len > 0;
+    nesting->remembered++;
     nesting->remembered -= MIN(after - first, nesting->remembered);
     if (after > first)
         g_array_remove_range(extents, first, after - first);
