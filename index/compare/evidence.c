@@ -8,6 +8,10 @@
 #define ORDINARY_BURST 10       /* samples */
 #define LEAST_LOG_VARIANCE 0.04 /* so that a few equal lengths do not pass for certainty */
 
+/* A second: a quarter of a thread's time, or 250 MB. No count of samples comes near it. */
+#define GROSS_RATE 2.5e8
+#define GROSS_RATIO 20
+
 void amount_note(struct amount *amount, unsigned slice, double weight, int sign)
 {
     amount->weight += sign * weight;
@@ -35,6 +39,14 @@ static double burstiness(const struct amount *amount)
     return mean > 0 ? sum / (SLICES - 1) / mean : 0;
 }
 
+/* So much where there was next to nothing is no chance burst. */
+static bool is_gross(const struct pair *pair, const double exposures[SIDES], enum side high)
+{
+    enum side low = other_side(high);
+    double rate = pair->sides[high].weight / exposures[high];
+    return rate >= GROSS_RATE && rate >= GROSS_RATIO * pair->sides[low].weight / exposures[low];
+}
+
 /*
  * The weight that counts as one independent sample: more where weights are uneven, and more where
  * samples come in bursts. A large burst on the higher side may be the change, so it counts less.
@@ -47,7 +59,9 @@ static double grain(const struct pair *pair, const double exposures[SIDES])
         return 1;
     bool has_risen = after->weight * exposures[BEFORE] > before->weight * exposures[AFTER];
     double uneven = fmax((before->squares + after->squares) / weight, 1);
-    double high = burstiness(has_risen ? after : before);
+    double high = is_gross(pair, exposures, has_risen ? AFTER : BEFORE)
+                      ? 0
+                      : burstiness(has_risen ? after : before);
     double damped = fmax(fmin(high, ORDINARY_BURST * uneven), sqrt(high * uneven));
     return fmax(fmax(uneven, damped), burstiness(has_risen ? before : after));
 }

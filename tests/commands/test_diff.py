@@ -54,6 +54,16 @@ class RealRuns(DiffTest):
             result = self.tine("diff", *pair, "--fail-on", "regression,flags")
             self.assertIn("Nothing significant", result.stdout)
 
+    def test_a_few_long_stalls_where_there_were_none(self):
+        rows = self.objects("diff", FIXTURES / "incidents/healthy-idle.jfr.xz",
+                            FIXTURES / "incidents/lock-monitor.jfr.xz", "--fail-on", "lock",
+                            status=4)
+        self.assertIn(("lock", "incidents.Locks$Catalog.lookUp", "more"), significant(rows))
+
+    def test_wrong_usage_says_nothing_else(self):
+        result = self.tine("diff", BASELINE, BASELINE, "--fail-on", "x", status=2)
+        self.assertRegex(result.stderr, r"\Atine: --fail-on")
+
     def test_a_planted_regression_comes_first(self):
         for kind, method in (("cpu", "applyDiscounts"), ("alloc", "printTicket"),
                              ("lock", "reserveSeat")):

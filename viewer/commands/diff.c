@@ -251,8 +251,6 @@ static bool open_side(struct diff *diff, enum side side, GError **error)
 static bool open_before(struct diff *diff, GError **error)
 {
     struct invocation *before = &diff->before;
-    if (!arguments_parse(&before->arguments, (char *[]){NULL}, error))
-        return false;
     for (enum option option = 0; option < OPTION_COUNT; option++)
         before->arguments.values[option] = g_strdup(invocation_option(diff->invocation, option));
     return invocation_read_options(before, &diff_command, error) && open_side(diff, BEFORE, error);
@@ -325,7 +323,8 @@ static bool run(struct invocation *invocation, GError **error)
 {
     struct diff diff = {.invocation = invocation};
     output_init(&diff.before.output, &diff.before.bar);
-    bool is_done = read_arguments(&diff, error) && open_before(&diff, error) &&
+    bool is_done = arguments_parse(&diff.before.arguments, (char *[]){NULL}, error) &&
+                   read_arguments(&diff, error) && open_before(&diff, error) &&
                    open_side(&diff, AFTER, error) && answer(&diff, error);
     progress_bar_stop(&diff.before.bar);
     pass_on_damage(diff.before.snapshot, invocation->snapshot);
