@@ -4,10 +4,7 @@
 #include "index/store/blobs.h"
 #include "index/store/builder.h"
 #include "parser/input.h"
-
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
+#include "parser/local/linux.h"
 
 enum {
     /* Below this, the whole index takes a moment and makes the next command quicker. */
@@ -41,17 +38,6 @@ static bool open_trace(struct trace *trace, const struct workspace_options *opti
         trace->store = store_create(NULL, trace->key.trace_bytes, error);
     }
     return trace->store != NULL;
-}
-
-/* Blocks come and go by the thousand. Handing each back to the system costs a fault per page. */
-static void keep_freed_memory(void)
-{
-#ifdef __GLIBC__
-    mallopt(M_MMAP_THRESHOLD, 8 << 20);
-    mallopt(M_TRIM_THRESHOLD, 32 << 20);
-    /* Blobs that one thread loads another frees, so each further arena would grow to hold them. */
-    mallopt(M_ARENA_MAX, 1);
-#endif
 }
 
 /* Stored messages continue the operand, so a folder is always spelled without its last slash. */

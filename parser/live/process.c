@@ -1,8 +1,8 @@
 #include "parser/live/process.h"
 
+#include "parser/local/linux.h"
+
 #include <errno.h>
-#include <glib.h>
-#include <inttypes.h>
 #include <signal.h>
 #include <string.h>
 
@@ -21,19 +21,9 @@ int64_t repository_pid(const char *folder)
     return pid > 0 && pid <= INT32_MAX ? pid : 0;
 }
 
-/* The state follows the command's name, which is in brackets and may hold any character. */
-static bool is_zombie(int64_t pid)
-{
-    g_autofree char *path = g_strdup_printf("/proc/%" PRId64 "/stat", pid);
-    g_autofree char *status = NULL;
-    const char *bracket =
-        g_file_get_contents(path, &status, NULL, NULL) ? strrchr(status, ')') : NULL;
-    return bracket && g_str_has_prefix(bracket, ") Z");
-}
-
 bool process_exists(int64_t pid)
 {
-    return (kill((pid_t)pid, 0) == 0 || errno == EPERM) && !is_zombie(pid);
+    return (kill((pid_t)pid, 0) == 0 || errno == EPERM) && !process_is_zombie((pid_t)pid);
 }
 
 void process_check(struct process *process, int64_t silence)

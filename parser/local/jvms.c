@@ -1,22 +1,17 @@
 #include "parser/local/jvms.h"
 
 #include "parser/hotspot_log/reader.h"
+#include "parser/live/process.h"
 #include "parser/local/peek.h"
 
 #include <string.h>
-
-bool is_repository_name(const char *name)
-{
-    return g_regex_match_simple("^\\d{4}(_\\d\\d){5}_\\d+(_\\d+)?$", name, G_REGEX_RAW, 0);
-}
 
 /* The JVM keeps its newest chunk open. NULL if the file is not one. */
 static char *repository_of(const char *path)
 {
     g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *name = g_path_get_basename(folder);
     bool is_chunk = g_str_has_suffix(path, ".jfr") || g_str_has_suffix(path, ".part");
-    return is_chunk && is_repository_name(name) ? g_steal_pointer(&folder) : NULL;
+    return is_chunk && repository_pid(folder) ? g_steal_pointer(&folder) : NULL;
 }
 
 /* All that the JVM took options from, a word a line. */

@@ -17,8 +17,5 @@ void local_jvm_free(struct local_jvm *jvm);
 /* struct local_jvm: all that this user can see. */
 GPtrArray *local_jvms(void);
 
-/* Whether the folder is named as a JVM names its JFR repository. */
-bool is_repository_name(const char *name);
-
 typedef struct local_jvm LocalJvm;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LocalJvm, local_jvm_free)

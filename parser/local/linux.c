@@ -1,8 +1,13 @@
 #include "parser/local/linux.h"
 
+#include <fcntl.h>
+#include <malloc.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
+
+#define OWN_FILES "/proc/self/fd"
 
 static char *path_in_proc(pid_t pid, const char *name)
 {
@@ -56,6 +61,14 @@ bool process_maps(pid_t pid, const char *library)
     return maps && maps[0] && strstr(maps[0], library);
 }
 
+/* The state follows the command's name, which is in brackets and may hold any character. */
+bool process_is_zombie(pid_t pid)
+{
+    g_auto(GStrv) status = read_strings(pid, "stat");
+    const char *bracket = status && status[0] ? strrchr(status[0], ')') : NULL;
+    return bracket && g_str_has_prefix(bracket, ") Z");
+}
+
 static bool is_file(const char *path, const struct stat *wanted)
 {
     struct stat status;
@@ -99,4 +112,26 @@ GPtrArray *process_written_files(pid_t pid, GError **error)
             g_ptr_array_add(files, g_steal_pointer(&file));
     }
     return files;
+}
+
+int nameless_file_open(const char *folder, mode_t mode)
+{
+    return access(OWN_FILES, X_OK) == 0 ? open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, mode) : -1;
+}
+
+bool nameless_file_name(int descriptor, const char *path)
+{
+    g_autofree char *link = g_strdup_printf(OWN_FILES "/%d", descriptor);
+    return linkat(AT_FDCWD, link, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
+}
+
+/* Blocks come and go by the thousand. Handing each back to the system costs a fault per page. */
+void keep_freed_memory(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 8 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+    /* Blobs that one thread loads another frees, so each further arena would grow to hold them. */
+    mallopt(M_ARENA_MAX, 1);
+#endif
 }

@@ -1,4 +1,4 @@
-/* What the system shows of other processes. This is the only file that needs Linux. */
+/* All that needs Linux: what it shows of other processes, nameless files, and its allocator. */
 #pragma once
 
 #include "parser/error.h"
@@ -17,5 +17,17 @@ char *process_variable(pid_t pid, const char *name);
 /* Whether it has loaded a library whose path holds this text. */
 bool process_maps(pid_t pid, const char *library);
 
+/* Whether it has exited and not been waited for. */
+bool process_is_zombie(pid_t pid);
+
 /* The regular files that it has open for writing, by paths that reach into its container. */
 GPtrArray *process_written_files(pid_t pid, GError **error);
+
+/* A file to write that not even SIGKILL leaves behind. -1 where there are none, as on NFS. */
+int nameless_file_open(const char *folder, mode_t mode);
+
+/* Fails, setting errno, if the path exists. */
+bool nameless_file_name(int descriptor, const char *path);
+
+/* Tunes malloc() for blocks. Call it before threads are started. */
+void keep_freed_memory(void);

@@ -1,5 +1,6 @@
 #include "viewer/commands/nearby.h"
 
+#include "parser/live/process.h"
 #include "parser/local/jvms.h"
 #include "parser/local/peek.h"
 #include "viewer/output/message.h"
@@ -84,7 +85,7 @@ static GArray *read_entries(void)
     g_autoptr(GDir) folder = g_dir_open(".", 0, NULL);
     struct stat status;
     for (const char *name; folder && (name = g_dir_read_name(folder));)
-        if (stat(name, &status) == 0 && (S_ISREG(status.st_mode) || is_repository_name(name)))
+        if (stat(name, &status) == 0 && (S_ISREG(status.st_mode) || repository_pid(name)))
             g_array_append_val(entries, ((struct entry){g_strdup(name), status}));
     g_array_sort(entries, newest_first);
     return entries;

@@ -1,5 +1,7 @@
 #include "viewer/output/output_file.h"
 
+#include "parser/local/linux.h"
+
 #include "parser/input.h"
 
 #include <errno.h>
@@ -8,8 +10,6 @@
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#define OPEN_FILES "/proc/self/fd"
 
 enum {
     NEW_FILE_MODE = 0666
@@ -124,22 +124,12 @@ static bool find_target(struct output_file *file, GError **error)
     return true;
 }
 
-/* Not even SIGKILL leaves a file behind that has no name. Network file systems lack such files. */
 static int create_draft(struct output_file *file, const char *draft, mode_t mode)
 {
-    int descriptor = access(OPEN_FILES, X_OK) == 0
-                         ? open(file->folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, mode)
-                         : -1;
+    int descriptor = nameless_file_open(file->folder, mode);
     file->is_nameless = descriptor >= 0;
     return file->is_nameless ? descriptor
                              : open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-}
-
-/* A link cannot replace a file, so the draft's own name comes first. */
-static bool name_draft(const struct output_file *file)
-{
-    g_autofree char *path = g_strdup_printf(OPEN_FILES "/%d", file->descriptor);
-    return linkat(AT_FDCWD, path, AT_FDCWD, file->draft, AT_SYMLINK_FOLLOW) == 0;
 }
 
 /* `old` is the file that it will replace, whose permissions it takes, or NULL. */
@@ -186,7 +176,8 @@ struct output_file *output_file_open(const char *path, const char *const *inputs
 
 bool output_file_keep(struct output_file *file, GError **error)
 {
-    if (file->is_nameless && !name_draft(file))
+    /* A link cannot replace a file, so the draft's own name comes first. */
+    if (file->is_nameless && !nameless_file_name(file->descriptor, file->draft))
         return fail_on(file, error);
     /* A network file system may report a failed write only now. */
     int status = close(file->descriptor);
