@@ -65,14 +65,14 @@ static void survives_random_keys(gconstpointer name)
         press_random_keys(viewer, random, KEYS_IN_A_VIEW);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(openers); i++) {
-        show_view(viewer, views[0]);
+        show_view(viewer, view_named("Overview"));
         test_keys(viewer, "X");
         test_keys(viewer, openers[i]);
         g_test_message("opened by %s", openers[i]);
         g_assert_cmpuint(viewer->app->overlays->len, >, 0);
         press_random_keys(viewer, random, KEYS_IN_AN_OVERLAY);
     }
-    show_view(viewer, views[2]);
+    show_view(viewer, view_named("Threads"));
     assert_shown("[3 Threads]");
     g_assert_cmpint(chdir(old_folder), ==, 0);
 }
