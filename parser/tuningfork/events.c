@@ -147,6 +147,9 @@ static void read_chunk(struct decoder *decoder, struct event_chunk *chunk)
         source_damage(feed->source, decoder->batch, end,
                       "event type %d is never defined; the rest of the chunk was skipped",
                       decoder->undefined_type);
+    else if (chunk->chunk.end - end > MOST_EVENT_BYTES)
+        source_damage(feed->source, decoder->batch, end,
+                      "an event passes the limit of 32 MiB; the rest of the chunk was skipped");
     else if (chunk->is_cut)
         source_damage(feed->source, decoder->batch, end,
                       "an event overruns its chunk; the events before it were kept");

@@ -183,9 +183,16 @@ static void read_definitions(struct survey *survey, const struct feed_chunk *chu
     size_t length = MIN(chunk->end - chunk->start, MOST_DEFINITION_BYTES);
     g_autofree uint8_t *body = source_load(source, chunk->start, length);
     struct cursor cursor = cursor_over(body, body ? length : 0);
+    survey->feed->passed_limit = NULL;
     if (body)
         read_body(survey, &cursor, chunk->type);
-    if (!body || cursor_failed(&cursor))
+    const char *limit = survey->feed->passed_limit;
+    if (!limit && cursor_failed(&cursor) && length < chunk->end - chunk->start)
+        limit = "32 MiB in a chunk";
+    if (limit)
+        source_damage(source, survey->batch, chunk->start,
+                      "definitions pass the limit of %s; those before it were kept", limit);
+    else if (!body || cursor_failed(&cursor))
         source_damage(source, survey->batch, chunk->start,
                       "a definition in a chunk of type %u is malformed; those before it were kept",
                       chunk->type);

@@ -59,6 +59,8 @@ struct feed {
     int64_t start_ts;
     char *version;
     struct survey *survey;
+    uint64_t attribute_count; /* of all types */
+    const char *passed_limit; /* why the latest definition was refused, unless it is malformed */
 };
 
 struct feed *feed_new(struct source *source);

@@ -4,7 +4,10 @@
 #define GC_TIMER "GC"
 
 enum {
-    LEAST_ATTRIBUTE_BYTES = 8
+    LEAST_ATTRIBUTE_BYTES = 8,
+    ATTRIBUTE_LIMIT = 4096,
+    TYPE_LIMIT = 1 << 16,
+    FEED_ATTRIBUTE_LIMIT = 1 << 20
 };
 
 /* What follows a prefix is the timer's name. */
@@ -134,8 +137,18 @@ static void read_attribute(const struct feed *feed, struct cursor *cursor, struc
     layout_add_field(layout, &field);
 }
 
-static struct layout *read_layout(const struct feed *feed, struct cursor *cursor,
-                                  struct feed_type *type)
+/* The limit that one more type with this many attributes would pass, or NULL. */
+static const char *find_passed_limit(const struct feed *feed, uint64_t attribute_count)
+{
+    if (attribute_count > ATTRIBUTE_LIMIT)
+        return "4,096 attributes in a type";
+    if (feed->types->len == TYPE_LIMIT ||
+        feed->attribute_count + attribute_count > FEED_ATTRIBUTE_LIMIT)
+        return "65,536 types or 1,048,576 attributes in a feed";
+    return NULL;
+}
+
+static struct layout *read_layout(struct feed *feed, struct cursor *cursor, struct feed_type *type)
 {
     g_autofree char *name = feed_read_text(cursor);
     g_autofree char *description = feed_read_text(cursor);
@@ -143,7 +156,9 @@ static struct layout *read_layout(const struct feed *feed, struct cursor *cursor
     uint64_t total = 0;
     for (enum value_kind kind = 0; kind < VALUE_KINDS; kind++)
         total += type->counts[kind] = (uint32_t)feed_int(cursor);
-    if (total > cursor_left(cursor) / LEAST_ATTRIBUTE_BYTES)
+    bool is_there = total <= cursor_left(cursor) / LEAST_ATTRIBUTE_BYTES;
+    feed->passed_limit = is_there ? find_passed_limit(feed, total) : NULL;
+    if (!is_there || feed->passed_limit)
         cursor_fail(cursor);
     for (enum value_kind kind = 0; kind < VALUE_KINDS; kind++)
         for (uint32_t i = 0; i < type->counts[kind] && !cursor_failed(cursor); i++)
@@ -165,6 +180,7 @@ void types_read(struct feed *feed, struct cursor *cursor, struct batch *batch)
         return;
     }
     type.layout = add_layout(feed, layout);
+    feed->attribute_count += layout->column_count - COLUMN_FIELDS;
     apply_conventions(feed, &type, layout->name);
     id_table_set(&feed->type_by_id, (uint32_t)id, 0, g_array_append_val(feed->types, type)->len);
     g_autofree char *key = g_strdup_printf("type:%d", id);

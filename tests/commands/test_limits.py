@@ -2,7 +2,9 @@
 
 import struct
 
+import aos_files
 import feeds
+import gctrace
 from caps import cap_memory
 from harness import FIXTURES, TineTest
 from made_up import DURATION, HEADER_SIZE, START, Chunk, encode, record
@@ -167,14 +169,20 @@ class LimitsTest(TineTest):
             query = f"SELECT count(DISTINCT event_id), sum(f29) FROM T{number}"
             self.assertEqual(self.sql(query, trace), [(300, 300 * (number % 90 + 29))])
 
-    def test_a_huge_line_costs_a_log_nothing(self):
-        log = (FIXTURES / "jdk25.log").read_bytes()
-        query = "SELECT count(*) FROM gc_pauses"
-        expected = self.sql_value(query, FIXTURES / "jdk25.log")
-        self.assertGreater(expected, 0)
-        first, rest = log.split(b"\n", 1)
-        trace = self.write("trace", b"\n".join([first, HUGE.encode() * 8, rest]))
-        self.assertEqual(self.sql_value(query, trace), expected)
+    def test_a_huge_line_costs_a_text_format_no_record(self):
+        logs = {"HotSpot": (FIXTURES / "jdk25.log").read_bytes(),
+                "AOS": "".join(aos_files.Run(1, method_count=20).log(200)).encode(),
+                "GCTrace": "".join(gctrace.Run(0).record("A", number, 16, 0, 0) + "\n"
+                                   for number in range(16, 1600, 16)).encode()}
+        query = """SELECT event_type, count(*) FROM events
+                   WHERE event_type NOT LIKE '%Text' AND event_type NOT LIKE '%Line' GROUP BY 1"""
+        for name, log in logs.items():
+            with self.subTest(name):
+                expected = self.sql(query, self.write("short", log), status=None)
+                self.assertTrue(expected)
+                cut = log.index(b"\n", len(log) // 2) + 1
+                trace = self.write("long", log[:cut] + HUGE.encode() * 8 + b"\n" + log[cut:])
+                self.assertEqual(self.sql(query, trace, status=None), expected)
 
     def test_a_feed_can_set_many_properties(self):
         values = {f"key{number}": "value" for number in range(200_000)}
@@ -182,3 +190,21 @@ class LimitsTest(TineTest):
                            + feeds.properties({"key7": "later"}))
         query = "SELECT value FROM properties WHERE key = 'key7'"
         self.assertEqual(self.sql(query, trace), [("later",)])
+
+    def test_each_limit_on_a_feed_is_named(self):
+        note = feeds.Type(1, "Note", "s")
+        sound = (feeds.HEADER + note.definition() + feeds.feedlet(1, "main")
+                 + feeds.events(1, 0, [note.event(1, "kept")]))
+        cases = {
+            "4,096 attributes in a type": feeds.Type(2, "Wide", "i" * 4097).definition(),
+            "65,536 types": feeds.listing(4, [struct.pack(">7i", 2 + number, *[0] * 6)
+                                              for number in range(2**16)]),
+            "32 MiB in a chunk": feeds.listing(1, [struct.pack(">ii", 0, 33 << 20)
+                                                   + bytes(33 << 20)]),
+            "32 MiB;": feeds.events(1, 1, [note.event(2, "", padding=33 << 20)]),
+        }
+        for limit, content in cases.items():
+            with self.subTest(limit):
+                result = self.tine("print", self.write("trace", sound + content), status=3)
+                self.assertIn(f"the limit of {limit}", result.stderr)
+                self.assertIn("kept", result.stdout)
