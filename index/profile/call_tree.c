@@ -194,7 +194,7 @@ GArray *call_tree_build(const struct profile *profile, const struct call_tree_op
     g_autoptr(GArray) runs = g_array_new(false, false, sizeof(struct run));
     g_autoptr(GArray) branches = g_array_new(false, false, sizeof(struct branch));
     g_autofree struct traveller *travellers =
-        g_new(struct traveller, 2 * (size_t)profile->paths->len + 1);
+        g_new0(struct traveller, 2 * (size_t)profile->paths->len + 1);
     g_autofree uint32_t *branch_by_frame = g_new0(uint32_t, profile->frame_count);
     struct grower grower = {profile,
                             options->is_inverted,
