@@ -1,6 +1,6 @@
 /*
  * usage: survey_test [TRACE...]
- * Every view, report, table, finding and export must work on each trace, or else on some fixtures.
+ * Every view, report, finding and export must work on each trace, or else on some fixtures.
  */
 #include "index/profile/kinds.h"
 #include "tests/fuzz/targets.h"
@@ -79,19 +79,41 @@ static void survey_views(const char *path)
     assert_shown("Threads");
 }
 
-static void survey(gconstpointer path)
+/* NULL, and the test is skipped, if it is no trace. The viewer is left to make its own index. */
+static struct test_trace *open_or_skip(const char *path)
 {
     g_autoptr(GError) error = NULL;
     struct test_trace *trace = test_trace_try(
         (const char *[]){path, NULL}, &(struct workspace_options){.no_cache = true}, &error);
-    if (!trace) {
+    if (!trace)
         g_test_skip(error->message);
+    return trace;
+}
+
+static void every_view_works(gconstpointer path)
+{
+    g_autoptr(TestTrace) trace = open_or_skip(path);
+    if (trace)
+        survey_views(path);
+}
+
+static void every_answer_works(gconstpointer path)
+{
+    g_autoptr(TestTrace) trace = open_or_skip(path);
+    if (!trace)
         return;
-    }
     survey_reports(trace->snapshot);
-    test_trace_close(trace);
-    survey_views(path);
     survey_commands(path);
+}
+
+static void add_tests(const char *file)
+{
+    g_autofree char *path = g_canonicalize_filename(file, NULL);
+    g_autofree char *name = g_path_get_basename(file);
+    g_autofree char *views = g_strconcat("/views/", name, NULL);
+    g_autofree char *answers = g_strconcat("/answers/", name, NULL);
+    g_test_add_data_func(views, g_intern_string(path), every_view_works);
+    g_test_add_data_func(answers, g_intern_string(path), every_answer_works);
 }
 
 int main(int argc, char **argv)
@@ -100,10 +122,8 @@ int main(int argc, char **argv)
                                            "tests/fixtures/metronome.trace"};
     test_init(&argc, &argv);
     for (size_t i = 0; argc == 1 && i < G_N_ELEMENTS(fixtures); i++)
-        g_test_add_data_func(strrchr(fixtures[i], '/'), test_source_path(fixtures[i]), survey);
-    for (int i = 1; i < argc; i++) {
-        g_autofree char *path = g_canonicalize_filename(argv[i], NULL);
-        g_test_add_data_func(path, g_intern_string(path), survey);
-    }
+        add_tests(test_source_path(fixtures[i]));
+    for (int i = 1; i < argc; i++)
+        add_tests(argv[i]);
     return g_test_run();
 }
