@@ -193,8 +193,9 @@ GArray *call_tree_build(const struct profile *profile, const struct call_tree_op
     g_autoptr(GArray) nodes = g_array_new(false, false, sizeof(struct call_node));
     g_autoptr(GArray) runs = g_array_new(false, false, sizeof(struct run));
     g_autoptr(GArray) branches = g_array_new(false, false, sizeof(struct branch));
-    g_autofree struct traveller *travellers =
-        g_new0(struct traveller, 2 * (size_t)profile->paths->len + 1);
+    g_autoptr(GArray) room = g_array_new(false, false, sizeof(struct traveller));
+    struct traveller *travellers =
+        (struct traveller *)g_array_set_size(room, 2 * profile->paths->len + 1)->data;
     g_autofree uint32_t *branch_by_frame = g_new0(uint32_t, profile->frame_count);
     struct grower grower = {profile,
                             options->is_inverted,
