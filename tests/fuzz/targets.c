@@ -153,6 +153,22 @@ static void run_commands(const char *path)
         run_quietly(lines[i], path);
 }
 
+/* A report with nothing to read does the same for every input, and would slow the search. */
+static bool has_something_to_read(const struct report *report, const struct snapshot *snapshot)
+{
+    static GHashTable *masks;
+    masks = masks ? masks : g_hash_table_new(g_str_hash, g_str_equal);
+    if (!g_hash_table_contains(masks, report->name))
+        g_hash_table_insert(masks, g_strdup(report->name), sql_needed_types(report->text));
+    const struct type_mask *mask = g_hash_table_lookup(masks, report->name);
+    for (unsigned i = 0; i < snapshot->types->len; i++) {
+        const struct event_type *type = snapshot->types->pdata[i];
+        if (type->count > 0 && type_mask_has(mask, type->name))
+            return true;
+    }
+    return false;
+}
+
 static bool fuzz_reports(const struct fuzz_target *target, const char *path)
 {
     (void)target;
@@ -162,7 +178,8 @@ static bool fuzz_reports(const struct fuzz_target *target, const char *path)
         return false;
     g_autoptr(ReportList) list = report_list_load();
     for (unsigned i = 0; i < list->reports->len; i++)
-        run_report(list->reports->pdata[i], trace->snapshot, NULL);
+        if (has_something_to_read(list->reports->pdata[i], trace->snapshot))
+            run_report(list->reports->pdata[i], trace->snapshot, NULL);
     g_assert_true(workspace_check(trace->workspace, NULL));
     run_commands(path);
     return true;
