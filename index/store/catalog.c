@@ -1,6 +1,7 @@
 #include "index/store/catalog.h"
 
 #include "index/store/parcel.h"
+#include "index/store/roster.h"
 
 struct catalog *catalog_new(const struct catalog *sibling)
 {
@@ -92,7 +93,8 @@ struct member {
     }
 
 enum {
-    MOST_MEMBERS = 16
+    MOST_MEMBERS = 16,
+    FEEDLET_ROWS = 4096 /* the others are packed */
 };
 
 struct table {
@@ -292,18 +294,56 @@ static void load_texts(struct catalog *catalog, struct store *store)
                         catalog_keep(catalog, g_array_index(damage, struct text_row, i).text));
 }
 
+/* Takes the bytes. */
+static bool insert_bytes(sqlite3_stmt *insert, GBytes *taken)
+{
+    g_autoptr(GBytes) bytes = taken;
+    sqlite3_bind_blob64(insert, 1, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes),
+                        SQLITE_STATIC);
+    return sqlite3_step(insert) == SQLITE_DONE && sqlite3_reset(insert) == SQLITE_OK;
+}
+
+/* Over a copy of the row's blob, which is kept in `buffer`. */
+static struct cursor row_cursor(sqlite3_stmt *row, GByteArray *buffer)
+{
+    unsigned size = (unsigned)sqlite3_column_bytes(row, 0);
+    g_byte_array_set_size(buffer, size + CURSOR_SLACK);
+    memcpy(buffer->data, sqlite3_column_blob(row, 0), size);
+    return cursor_over(buffer->data, size);
+}
+
+static bool save_feedlets(const struct catalog *catalog, struct store *store)
+{
+    const GArray *all = catalog->feedlets;
+    g_autoptr(GArray) rows = g_array_new(false, false, sizeof(struct feedlet));
+    g_array_append_vals(rows, all->data, MIN(all->len, FEEDLET_ROWS));
+    if (!save_rows(store, &feedlets_table, rows))
+        return false;
+    if (rows->len == all->len)
+        return true;
+    sqlite3_exec(store->database, "CREATE TABLE roster(feedlets)", NULL, NULL, NULL);
+    g_autoptr(sqlite3_stmt) insert = prepare(store, "INSERT INTO roster VALUES (?)");
+    return insert_bytes(insert, roster_serialize(all, rows->len));
+}
+
+static void load_feedlets(struct catalog *catalog, struct store *store)
+{
+    load_rows(catalog->strings, store, &feedlets_table, catalog->feedlets);
+    g_autoptr(sqlite3_stmt) select = prepare(store, "SELECT * FROM roster");
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    if (sqlite3_step(select) == SQLITE_ROW) {
+        struct cursor cursor = row_cursor(select, bytes);
+        roster_deserialize(catalog, &cursor);
+    }
+}
+
 static bool save_blocks(const struct catalog *catalog, struct store *store)
 {
     sqlite3_exec(store->database, "CREATE TABLE blocks(description)", NULL, NULL, NULL);
     g_autoptr(sqlite3_stmt) insert = prepare(store, "INSERT INTO blocks VALUES (?)");
-    for (unsigned i = 0; i < catalog->blocks->len; i++) {
-        g_autoptr(GBytes) bytes = block_serialize(catalog->blocks->pdata[i]);
-        sqlite3_bind_blob64(insert, 1, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes),
-                            SQLITE_STATIC);
-        if (sqlite3_step(insert) != SQLITE_DONE)
+    for (unsigned i = 0; i < catalog->blocks->len; i++)
+        if (!insert_bytes(insert, block_serialize(catalog->blocks->pdata[i])))
             return false;
-        sqlite3_reset(insert);
-    }
     return insert != NULL;
 }
 
@@ -312,10 +352,7 @@ static void load_blocks(struct catalog *catalog, struct store *store)
     g_autoptr(sqlite3_stmt) select = prepare(store, "SELECT * FROM blocks");
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     while (sqlite3_step(select) == SQLITE_ROW) {
-        unsigned size = (unsigned)sqlite3_column_bytes(select, 0);
-        g_byte_array_set_size(bytes, size + CURSOR_SLACK);
-        memcpy(bytes->data, sqlite3_column_blob(select, 0), size);
-        struct cursor cursor = cursor_over(bytes->data, size);
+        struct cursor cursor = row_cursor(select, bytes);
         struct block *block = block_deserialize(&cursor);
         g_ptr_array_add(catalog->blocks, block);
         add_tally(catalog, (struct chunk_tally){block->chunk, block->layout, block->rows});
@@ -328,8 +365,7 @@ bool catalog_save(const struct catalog *catalog, struct store *store, GError **e
     return (save_texts(store, &traces_table, &catalog->format, 1) &&
             save_texts(store, &damage_table, catalog->damage->pdata, catalog->damage->len) &&
             save_layouts(catalog, store) && save_rows(store, &jvms_table, catalog->jvms) &&
-            save_rows(store, &chunks_table, catalog->chunks) &&
-            save_rows(store, &feedlets_table, catalog->feedlets) &&
+            save_rows(store, &chunks_table, catalog->chunks) && save_feedlets(catalog, store) &&
             save_rows(store, &properties_table, catalog->properties) &&
             save_rows(store, &pages_table, catalog->pages) && save_blocks(catalog, store)) ||
            store_fail(store, error);
@@ -341,7 +377,7 @@ void catalog_load(struct catalog *catalog, struct store *store)
     load_layouts(catalog, store);
     load_rows(catalog->strings, store, &jvms_table, catalog->jvms);
     load_rows(catalog->strings, store, &chunks_table, catalog->chunks);
-    load_rows(catalog->strings, store, &feedlets_table, catalog->feedlets);
+    load_feedlets(catalog, store);
     load_rows(catalog->strings, store, &properties_table, catalog->properties);
     load_rows(catalog->strings, store, &pages_table, catalog->pages);
     load_blocks(catalog, store);
