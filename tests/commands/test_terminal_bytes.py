@@ -113,7 +113,7 @@ class BytesTest(TineTest):
         self.cost("4")
         self.cost("\r")
         self.assertLess(self.cost("j"), 1200)
-        self.press("?", "Next view")
+        self.press("?", "Keys")
         self.cost("\x1b")  # a lone Esc acts without another key after it
         # A frame in which nothing changed costs nothing: all that comes is the mouse's switch.
         self.assertTrue(self.press("\x1b[24~\x1bOR", "mouse is on").startswith(b"\x1b[?1000h"))
@@ -127,8 +127,8 @@ class BytesTest(TineTest):
     def test_both_forms_of_mouse_report(self):
         self.assertNotIn(MOUSE_ON, self.whole_run())
         self.assertIn(MOUSE_ON, self.start("--mouse"))
-        self.press("\x1b[<0;35;1M\x1b[<0;35;1m", "Blocked")
-        self.press("\x1b[M " + chr(32 + 24) + "!\x1b[M#" + chr(32 + 24) + "!", "a column")
+        self.press("\x1b[<0;26;1M\x1b[<0;26;1m", "Blocked")
+        self.press("\x1b[M " + chr(32 + 16) + "!\x1b[M#" + chr(32 + 16) + "!", "a column")
         self.press("q", MOUSE_OFF.decode())
 
     def test_a_storm_of_resizes(self):

@@ -87,6 +87,10 @@ class MistakeTest(TineTest):
         lines = self.tine("sql", query, SAMPLE, status=2).stderr.splitlines()
         self.assertLessEqual(len(lines[1]), 80)
 
+    def test_help_is_a_command_too(self):
+        self.assertEqual(self.tine("help").stdout, self.tine("--help").stdout)
+        self.assertRegex(self.tine("help", "export").stdout, "--format FORMAT +collapsed")
+
     def test_other_wrong_usage_takes_one_line(self):
         for words in (["summary"], ["sql"], ["sql", "SELECT 1"], ["report"],
                       ["print", SAMPLE, "--from"], ["print", "--no-cache=yes", SAMPLE],

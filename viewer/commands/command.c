@@ -82,12 +82,25 @@ static bool run_command(struct invocation *invocation, GPtrArray *paths, GError 
     return true;
 }
 
+/* "tine help print" is "tine print --help", unless there is a file of that name. */
+static void take_help(struct arguments *arguments)
+{
+    const GPtrArray *operands = arguments->operands;
+    if (operands->len == 0 || strcmp(operands->pdata[0], "help") != 0 ||
+        g_file_test("help", G_FILE_TEST_EXISTS))
+        return;
+    g_ptr_array_remove_index(arguments->operands, 0);
+    if (!arguments->values[OPTION_HELP])
+        arguments->values[OPTION_HELP] = g_strdup("");
+}
+
 static bool answer(struct invocation *invocation, char *const *words, GPtrArray *paths,
                    GError **error)
 {
     struct arguments *arguments = &invocation->arguments;
     if (!arguments_parse(arguments, words, error))
         return false;
+    take_help(arguments);
     const struct command *command = take_command(arguments->operands, error);
     if (!command)
         return false;

@@ -37,7 +37,7 @@ const struct option_info options[OPTION_COUNT] = {
     [OPTION_SHOW_SECRETS] = {"--show-secrets", .help = "do not mask what looks like a credential"},
     [OPTION_NO_CACHE] = {"--no-cache", .help = "neither read nor keep a cached index"},
     [OPTION_FOLLOW] = {"--follow", .help = "keep reading as the trace grows"},
-    [OPTION_PID] = {"--pid", "PID", .help = "follow the recording and GC log of a local JVM"},
+    [OPTION_PID] = {"--pid", "PID", .help = "open the recording and GC log of a running JVM"},
     [OPTION_RETAIN] = {"--retain", "SIZE", .help = "how much of a followed trace to keep"},
     [OPTION_VIEW] = {"--view", "NAME", .help = "the viewer's first view; a pipe gets its table"},
     [OPTION_SET] = {"--set", "KEY=VALUE", "that view's settings, as $ in the viewer shows them",
