@@ -1,8 +1,8 @@
 /* Themes, bound keys, ASCII, and characters that are not one column wide. */
 #include "tests/support/sampled.h"
 #include "tests/support/viewer.h"
-#include "viewer/screen/glyphs.h"
-#include "viewer/screen/terminal.h"
+#include "viewer/screen/terminal/glyphs.h"
+#include "viewer/screen/terminal/terminal.h"
 
 #define SAMPLE "sample/orders.jfr"
 

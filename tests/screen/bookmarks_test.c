@@ -1,6 +1,6 @@
 /* Saving, opening, renaming and deleting bookmarks and marks in the viewer. */
 #include "tests/support/viewer.h"
-#include "viewer/screen/terminal.h"
+#include "viewer/screen/terminal/terminal.h"
 #include "viewer/user/document.h"
 
 #define SAMPLE "sample/orders.jfr"

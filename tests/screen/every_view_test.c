@@ -1,6 +1,6 @@
 /* Every view of every format shows what the trace holds, or why it is empty, on any terminal. */
 #include "tests/support/viewer.h"
-#include "viewer/screen/terminal.h"
+#include "viewer/screen/terminal/terminal.h"
 
 #define NO_PAUSES "No pauses were recorded"
 #define NO_SAMPLES "has no cpu samples"

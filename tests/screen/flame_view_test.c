@@ -1,7 +1,7 @@
 /* The Flame view, on a hundred samples whose shares can be worked out by hand. */
 #include "tests/support/sampled.h"
 #include "tests/support/viewer.h"
-#include "viewer/screen/terminal.h"
+#include "viewer/screen/terminal/terminal.h"
 
 #define MILLISECOND INT64_C(1000000)
 #define SERVE "java.lang.Thread.run:1 shop.Server.serve:10 "

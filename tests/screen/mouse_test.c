@@ -2,7 +2,7 @@
 #include "tests/support/viewer.h"
 #include "viewer/output/safe_text.h"
 #include "viewer/screen/mouse.h"
-#include "viewer/screen/terminal.h"
+#include "viewer/screen/terminal/terminal.h"
 
 #define SAMPLE "sample/orders.jfr"
 

@@ -2,7 +2,7 @@
 #include "tests/support/viewer.h"
 #include "viewer/commands/options.h"
 #include "viewer/screen/address.h"
-#include "viewer/screen/terminal.h"
+#include "viewer/screen/terminal/terminal.h"
 
 #define SAMPLE "sample/orders.jfr"
 

@@ -1,7 +1,7 @@
 #include "tests/support/viewer.h"
 
 #include "viewer/screen/chrome.h"
-#include "viewer/screen/terminal.h"
+#include "viewer/screen/terminal/terminal.h"
 
 #include <locale.h>
 

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "viewer/screen/keys.h"
+#include "viewer/screen/terminal/keys.h"
 
 /* X(id, name, keys, section of the help, help) */
 // clang-format off

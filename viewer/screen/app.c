@@ -6,7 +6,7 @@
 #include "viewer/screen/live.h"
 #include "viewer/screen/mouse.h"
 #include "viewer/screen/start.h"
-#include "viewer/screen/terminal.h"
+#include "viewer/screen/terminal/terminal.h"
 
 #include <poll.h>
 

@@ -2,7 +2,7 @@
 
 #include "viewer/output/java_names.h"
 #include "viewer/output/safe_text.h"
-#include "viewer/screen/terminal.h"
+#include "viewer/screen/terminal/terminal.h"
 
 #include <math.h>
 #include <string.h>

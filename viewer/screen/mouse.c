@@ -1,7 +1,7 @@
 #include "viewer/screen/mouse.h"
 
 #include "viewer/screen/app.h"
-#include "viewer/screen/modes.h"
+#include "viewer/screen/terminal/modes.h"
 
 enum {
     WHEEL_ROWS = 3

@@ -12,7 +12,7 @@
 #include "index/query/axis.h"
 #include "viewer/screen/actions.h"
 #include "viewer/screen/canvas.h"
-#include "viewer/screen/keyboard.h"
+#include "viewer/screen/terminal/keyboard.h"
 
 struct app;
 

@@ -5,8 +5,8 @@
 #include "viewer/screen/chrome.h"
 #include "viewer/screen/config.h"
 #include "viewer/screen/live.h"
-#include "viewer/screen/terminal.h"
-#include "viewer/screen/terminfo.h"
+#include "viewer/screen/terminal/terminal.h"
+#include "viewer/screen/terminal/terminfo.h"
 #include "viewer/screen/widgets/pager.h"
 
 #include <errno.h>

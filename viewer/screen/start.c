@@ -5,7 +5,7 @@
 #include "index/query/moment.h"
 #include "viewer/screen/address.h"
 #include "viewer/screen/live.h"
-#include "viewer/screen/saving.h"
+#include "viewer/screen/overlays/saving.h"
 
 /* Leaves `ts` alone if there is no text. */
 static bool resolve(const struct app *app, const char *text, int64_t *ts, GError **error)

@@ -3,7 +3,7 @@
 
 #include "index/model/meanings.h"
 #include "parser/error.h"
-#include "viewer/screen/colours.h"
+#include "viewer/screen/terminal/colours.h"
 
 /* X(id, its key in a theme file) */
 #define ROLES(X)                              \

@@ -3,7 +3,7 @@
 
 #include "index/reports/reports.h"
 #include "index/sql/complete.h"
-#include "viewer/screen/views/query_state.h"
+#include "viewer/screen/views/query/state.h"
 #include "viewer/screen/widgets/pager.h"
 
 static void rewind_rows(struct query_view *query)

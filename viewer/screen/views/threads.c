@@ -3,8 +3,8 @@
 #include "viewer/output/safe_text.h"
 #include "viewer/screen/mouse.h"
 #include "viewer/screen/narrowing.h"
-#include "viewer/screen/views/lane_list.h"
-#include "viewer/screen/views/threads_table.h"
+#include "viewer/screen/views/lanes/lane_list.h"
+#include "viewer/screen/views/threads/tabulate.h"
 #include "viewer/screen/widgets/grid.h"
 #include "viewer/screen/widgets/histogram.h"
 

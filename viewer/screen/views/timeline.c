@@ -1,8 +1,8 @@
 #include "viewer/screen/views/timeline.h"
-#include "viewer/screen/live.h"
 
+#include "viewer/screen/live.h"
 #include "viewer/screen/views/events/tabulate.h"
-#include "viewer/screen/views/timeline_state.h"
+#include "viewer/screen/views/timeline/state.h"
 #include "viewer/screen/widgets/pager.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #include "viewer/screen/widgets/editor.h"
 
 #include "viewer/output/safe_text.h"
-#include "viewer/screen/keys.h"
+#include "viewer/screen/terminal/keys.h"
 
 #include <string.h>
 
