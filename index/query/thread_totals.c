@@ -5,6 +5,7 @@
 struct adder {
     struct visitor visitor;
     struct thread_total *totals; /* shared, since there can be millions */
+    const struct total_places *places;
     GMutex *lock;
     struct spans *spans;
 };
@@ -38,6 +39,15 @@ static void add_spans(struct thread_total *by_code, const struct spans *spans,
     }
 }
 
+static void add_to_thread(const struct adder *adder, uint32_t feedlet,
+                          const struct thread_total *total)
+{
+    const struct total_places *places = adder->places;
+    thread_total_add(&adder->totals[places ? places->of_feedlet[feedlet] : feedlet], total);
+    if (places)
+        places->is_present[feedlet] |= total->events > 0 || total->longest > 0;
+}
+
 static void add_block(struct visitor *visitor, struct scan *scan, const struct block_ref *ref)
 {
     struct adder *adder = (struct adder *)visitor;
@@ -59,20 +69,22 @@ static void add_block(struct visitor *visitor, struct scan *scan, const struct b
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(adder->lock);
     for (uint32_t code = 0; code < spans->code_count; code++)
         if (spans->feedlet_of_code[code] != FEEDLET_NOT_SELECTED)
-            thread_total_add(&adder->totals[spans->feedlet_of_code[code]], &by_code[code]);
+            add_to_thread(adder, spans->feedlet_of_code[code], &by_code[code]);
 }
 
 struct thread_total *thread_totals_compute(const struct snapshot *snapshot,
                                            const struct selection *selection,
+                                           const struct total_places *places,
                                            struct progress *progress)
 {
     g_autofree struct thread_total *totals =
-        g_new0(struct thread_total, (size_t)snapshot->feedlet_count + 1);
+        g_new0(struct thread_total, places ? places->count : (size_t)snapshot->feedlet_count + 1);
     GMutex lock;
     g_mutex_init(&lock);
     struct adder adders[MOST_WORKERS];
     for (unsigned i = 0; i < MOST_WORKERS; i++)
-        adders[i] = (struct adder){.visitor = {add_block}, .totals = totals, .lock = &lock};
+        adders[i] = (struct adder){
+            .visitor = {add_block}, .totals = totals, .places = places, .lock = &lock};
     bool is_whole = scan_in_parallel(snapshot, selection, EACH_VISITOR(adders), progress);
     for (unsigned i = 0; i < MOST_WORKERS; i++)
         g_free(adders[i].spans);

@@ -96,7 +96,7 @@ static void check_totals(const struct model *model, const struct selection *sele
         total->longest = MAX(total->longest, time > 0 ? event->dur : 0);
     }
     g_autofree struct thread_total *totals =
-        thread_totals_compute(model->trace->snapshot, selection, NULL);
+        thread_totals_compute(model->trace->snapshot, selection, NULL, NULL);
     for (unsigned thread = 0; thread < THREADS; thread++)
         g_assert_cmpint(
             memcmp(&totals[model->feedlet_of[thread]], &expected[thread], sizeof *totals), ==, 0);

@@ -3,7 +3,17 @@
 #include <inttypes.h>
 
 enum {
-    MILLION = 1000000
+    MILLION = 1000000,
+    CROWD = 10000 /* the threads of a larger pool share one total, unless it is unfolded */
+};
+
+/* Each array is by feedlet id. */
+struct census {
+    const struct snapshot *snapshot;
+    uint32_t *founders; /* the first thread of its pool, or else itself */
+    uint32_t *places;   /* in `totals` */
+    bool *is_present;
+    struct thread_total *totals;
 };
 
 /* Roughly the time that one sample, and one event of any kind, stands for. */
@@ -49,37 +59,11 @@ static int compare_lanes(gconstpointer left, gconstpointer right, gpointer order
     return by_name ? by_name : (one->feedlet > other->feedlet) - (one->feedlet < other->feedlet);
 }
 
-static bool is_present(const struct thread_total *total)
+static struct lane thread_lane(const struct census *census, uint32_t id)
 {
-    return total->events > 0 || total->longest > 0;
-}
-
-static struct lane thread_lane(const struct snapshot *snapshot, const struct lanes *lanes,
-                               uint32_t id)
-{
-    return (struct lane){.name = id ? snapshot_feedlet(snapshot, id)->name : "(no thread)",
+    return (struct lane){.name = id ? snapshot_feedlet(census->snapshot, id)->name : "(no thread)",
                          .feedlet = id,
-                         .total = &lanes->totals[id]};
-}
-
-static uint32_t jvm_of(const struct snapshot *snapshot, uint32_t feedlet)
-{
-    return g_array_index(snapshot_feedlet_trace(snapshot, feedlet)->jvm_ids, uint32_t,
-                         snapshot_feedlet(snapshot, feedlet)->jvm);
-}
-
-/* Turns the lane of a pool's first thread into the pool's, when a second comes. */
-static void join_pool(struct lanes *lanes, struct lane *pool, const char *name, uint32_t id)
-{
-    if (!pool->members) {
-        pool->name = name;
-        pool->members = g_array_new(false, false, sizeof(uint32_t));
-        g_array_append_val(pool->members, pool->feedlet);
-        pool->total = g_memdup2(pool->total, sizeof *pool->total);
-        g_ptr_array_add(lanes->pool_totals, (struct thread_total *)pool->total);
-    }
-    g_array_append_val(pool->members, id);
-    thread_total_add((struct thread_total *)pool->total, &lanes->totals[id]);
+                         .total = &census->totals[census->places[id]]};
 }
 
 /* Threads that share a name are a pool too. */
@@ -90,34 +74,75 @@ static const char *pool_of(const struct feedlet *feedlet)
 
 static bool share_pool(const struct snapshot *snapshot, uint32_t one, uint32_t other)
 {
-    return jvm_of(snapshot, one) == jvm_of(snapshot, other) &&
+    return snapshot_feedlet_jvm(snapshot, one) == snapshot_feedlet_jvm(snapshot, other) &&
            g_strcmp0(pool_of(snapshot_feedlet(snapshot, one)),
                      pool_of(snapshot_feedlet(snapshot, other))) == 0;
 }
 
-static GArray *gather_pools(const struct snapshot *snapshot, struct lanes *lanes)
+static uint32_t *find_founders(const struct snapshot *snapshot)
 {
+    uint32_t *founders = g_new0(uint32_t, (size_t)snapshot->feedlet_count + 1);
+    g_autoptr(GHashTable) by_pool = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (uint32_t id = 1; id <= snapshot->feedlet_count; id++) {
+        const char *pool = pool_of(snapshot_feedlet(snapshot, id));
+        if (!pool) {
+            founders[id] = id;
+        } else if (id > 1 && share_pool(snapshot, id, id - 1)) {
+            founders[id] = founders[id - 1];
+        } else {
+            char *key = g_strdup_printf("%" PRIu32 " %s", snapshot_feedlet_jvm(snapshot, id), pool);
+            founders[id] = GPOINTER_TO_UINT(g_hash_table_lookup(by_pool, key)) ?: id;
+            g_hash_table_insert(by_pool, key, GUINT_TO_POINTER(founders[id]));
+        }
+    }
+    return founders;
+}
+
+/* Returns how many places there are. The threads of a pool larger than `crowd` share one. */
+static uint32_t assign_places(struct census *census, uint32_t crowd)
+{
+    const uint32_t last = census->snapshot->feedlet_count;
+    g_autofree uint32_t *sizes = g_new0(uint32_t, (size_t)last + 1);
+    for (uint32_t id = 0; id <= last; id++)
+        sizes[census->founders[id]]++;
+    uint32_t count = 0;
+    for (uint32_t id = 0; id <= last; id++) {
+        uint32_t founder = census->founders[id];
+        census->places[id] =
+            id != founder && sizes[founder] > crowd ? census->places[founder] : count++;
+    }
+    return count;
+}
+
+/* Turns the lane of a pool's first thread into the pool's, when a second comes. */
+static void join_pool(const struct census *census, struct lanes *lanes, struct lane *pool,
+                      uint32_t id)
+{
+    if (!pool->members) {
+        pool->name = pool_of(snapshot_feedlet(census->snapshot, id));
+        pool->members = g_array_new(false, false, sizeof(uint32_t));
+        g_array_append_val(pool->members, pool->feedlet);
+        pool->total = g_memdup2(pool->total, sizeof *pool->total);
+        g_ptr_array_add(lanes->pool_totals, (struct thread_total *)pool->total);
+    }
+    g_array_append_val(pool->members, id);
+    if (census->places[id] != census->places[pool->feedlet])
+        thread_total_add((struct thread_total *)pool->total, &census->totals[census->places[id]]);
+}
+
+static GArray *gather_pools(const struct census *census, struct lanes *lanes)
+{
+    const uint32_t last = census->snapshot->feedlet_count;
     GArray *top = g_array_new(false, false, sizeof(struct lane));
-    g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GString) key = g_string_new(NULL);
-    unsigned number = 0; /* of the latest thread's pool, which the next is likely to share */
-    for (uint32_t id = 0; id <= snapshot->feedlet_count; id++) {
-        if (!is_present(&lanes->totals[id]))
-            continue;
-        const char *pool = id ? pool_of(snapshot_feedlet(snapshot, id)) : NULL;
-        if (!number || !pool ||
-            !share_pool(snapshot, id, g_array_index(top, struct lane, number - 1).feedlet)) {
-            g_string_printf(key, "%" PRIu32 " %s", pool ? jvm_of(snapshot, id) : 0, pool ?: "");
-            number = pool ? GPOINTER_TO_UINT(g_hash_table_lookup(places, key->str)) : 0;
+    g_autofree unsigned *numbers = g_new0(unsigned, (size_t)last + 1); /* of rows, by founder */
+    for (uint32_t id = 0; id <= last; id++) {
+        unsigned *number = &numbers[census->founders[id]];
+        if (census->is_present[id] && *number) {
+            join_pool(census, lanes, &g_array_index(top, struct lane, *number - 1), id);
+        } else if (census->is_present[id]) {
+            struct lane lane = thread_lane(census, id);
+            *number = g_array_append_val(top, lane)->len;
         }
-        if (number) {
-            join_pool(lanes, &g_array_index(top, struct lane, number - 1), pool, id);
-            continue;
-        }
-        struct lane lane = thread_lane(snapshot, lanes, id);
-        g_array_append_val(top, lane);
-        if (pool)
-            g_hash_table_insert(places, g_strdup(key->str), GUINT_TO_POINTER(top->len));
     }
     return top;
 }
@@ -136,12 +161,12 @@ static bool should_unfold(const struct lane *pool, const struct lanes_question *
     return fits;
 }
 
-static void add_members(const struct snapshot *snapshot, struct lanes *lanes, const GArray *members,
+static void add_members(const struct census *census, struct lanes *lanes, const GArray *members,
                         enum lane_order order)
 {
     unsigned first = lanes->rows->len;
     for (unsigned i = 0; i < members->len; i++) {
-        struct lane lane = thread_lane(snapshot, lanes, g_array_index(members, uint32_t, i));
+        struct lane lane = thread_lane(census, g_array_index(members, uint32_t, i));
         lane.is_in_pool = true;
         g_array_append_val(lanes->rows, lane);
     }
@@ -154,7 +179,7 @@ static void lane_clear(struct lane *lane)
     g_clear_pointer(&lane->members, g_array_unref);
 }
 
-/* A folded pool of a million threads need not hold on to the figures of each. */
+/* A few rows need not hold on to the figures of every thread. */
 static void keep_only_shown_totals(struct lanes *lanes)
 {
     struct thread_total *shown = g_new(struct thread_total, lanes->rows->len);
@@ -167,31 +192,61 @@ static void keep_only_shown_totals(struct lanes *lanes)
     lanes->totals = shown;
 }
 
-struct lanes *lanes_compute(const struct snapshot *snapshot, const struct selection *selection,
-                            const struct lanes_question *question, struct progress *progress)
+/* False if a pool is unfolded whose threads have no totals of their own. */
+static bool add_rows(const struct census *census, struct lanes *lanes,
+                     const struct lanes_question *question)
 {
-    struct thread_total *totals = thread_totals_compute(snapshot, selection, progress);
-    if (!totals)
-        return NULL;
-    struct lanes *lanes = g_new(struct lanes, 1);
-    *lanes = (struct lanes){.rows = g_array_new(false, false, sizeof(struct lane)),
-                            .totals = totals,
-                            .pool_totals = g_ptr_array_new_with_free_func(g_free)};
-    g_array_set_clear_func(lanes->rows, (GDestroyNotify)lane_clear);
-    g_autoptr(GArray) top = gather_pools(snapshot, lanes);
+    g_autoptr(GArray) top = gather_pools(census, lanes);
     enum lane_order order = question->order;
     g_array_sort_with_data(top, compare_lanes, &order);
     int64_t spare_rows = (int64_t)question->room - top->len;
+    bool is_whole = true;
     for (unsigned i = 0; i < top->len; i++) {
         struct lane lane = g_array_index(top, struct lane, i);
         lane.is_unfolded = lane.members && should_unfold(&lane, question, &spare_rows);
         g_array_append_val(lanes->rows, lane);
-        if (lane.is_unfolded)
-            add_members(snapshot, lanes, lane.members, order);
+        if (!lane.is_unfolded)
+            continue;
+        uint32_t second = g_array_index(lane.members, uint32_t, 1);
+        is_whole &= census->places[second] != census->places[lane.feedlet];
+        if (is_whole)
+            add_members(census, lanes, lane.members, order);
     }
-    if (lanes->rows->len < snapshot->feedlet_count / 2)
+    return is_whole;
+}
+
+/* NULL if it was cancelled, or if a pool larger than `crowd` is to be unfolded. */
+static struct lanes *try_lanes(struct census *census, uint32_t crowd,
+                               const struct selection *selection,
+                               const struct lanes_question *question, struct progress *progress)
+{
+    struct total_places places = {census->places, assign_places(census, crowd), census->is_present};
+    census->totals = thread_totals_compute(census->snapshot, selection, &places, progress);
+    if (!census->totals)
+        return NULL;
+    struct lanes *lanes = g_new(struct lanes, 1);
+    *lanes = (struct lanes){.rows = g_array_new(false, false, sizeof(struct lane)),
+                            .totals = census->totals,
+                            .pool_totals = g_ptr_array_new_with_free_func(g_free)};
+    g_array_set_clear_func(lanes->rows, (GDestroyNotify)lane_clear);
+    if (!add_rows(census, lanes, question))
+        g_clear_pointer(&lanes, lanes_free);
+    else if (lanes->rows->len < places.count / 2)
         keep_only_shown_totals(lanes);
     return lanes;
+}
+
+struct lanes *lanes_compute(const struct snapshot *snapshot, const struct selection *selection,
+                            const struct lanes_question *question, struct progress *progress)
+{
+    g_autofree uint32_t *founders = find_founders(snapshot);
+    g_autofree uint32_t *places = g_new0(uint32_t, (size_t)snapshot->feedlet_count + 1);
+    g_autofree bool *is_present = g_new0(bool, (size_t)snapshot->feedlet_count + 1);
+    struct census census = {snapshot, founders, places, is_present, NULL};
+    struct lanes *lanes = try_lanes(&census, CROWD, selection, question, progress);
+    if (lanes || progress_is_cancelled(progress))
+        return lanes;
+    return try_lanes(&census, UINT32_MAX, selection, question, progress);
 }
 
 void lanes_free(struct lanes *lanes)
@@ -231,7 +286,8 @@ char *lane_label(const struct snapshot *snapshot, const struct lane *lane)
     if (lane->feedlet == 0)
         return g_strdup(lane->name);
     g_autofree char *jvm =
-        lane->is_in_pool ? g_strdup("") : jvm_prefix(snapshot, jvm_of(snapshot, lane->feedlet));
+        lane->is_in_pool ? g_strdup("")
+                         : jvm_prefix(snapshot, snapshot_feedlet_jvm(snapshot, lane->feedlet));
     const struct feedlet *feedlet = snapshot_feedlet(snapshot, lane->feedlet);
     if (lane->members)
         return g_strdup_printf("%s%s (%s)", jvm, lane->name,
