@@ -113,6 +113,48 @@ static void queries_update_and_the_end_is_shown(void)
     assert_shown("n=7");
 }
 
+static void a_cancelled_query_stays_cancelled(void)
+{
+    const char *path = test_scratch_path("gc.log");
+    append_pauses(path, 0, 3);
+    g_autoptr(TestViewer) viewer = follow(path, "Query");
+    test_type(viewer, "SELECT 'n=' || count(*) FROM safepoints;");
+    app_key(viewer->app, PRESS_ENTER);
+    viewer->app->view->ops->request(viewer->app->view, viewer->app);
+    app_key(viewer->app, CONTROL('C'));
+    append_pauses(path, 3, 4);
+    await_events(viewer, 7);
+    assert_shown("cancelled");
+    assert_not_shown("n=7");
+    test_keys(viewer, "; Enter");
+    assert_shown("n=7");
+}
+
+static void hidden_views_let_go_of_dropped_events(void)
+{
+    const char *path = test_scratch_path("gc.log");
+    append_pauses(path, 0, 40);
+    g_autoptr(TestViewer) viewer = test_viewer_start_with(
+        (const char *[]){path, NULL},
+        &(struct workspace_options){.following = FOLLOW_ALL, .retained_bytes = 16 << 10},
+        &(struct screen_options){.view = "Query"}, 80, 24);
+    test_type(viewer, "SELECT 'first=' || min(operation) FROM safepoints;");
+    test_keys(viewer, "Enter 2 3 4 Enter 6 7 5 ] ] 1");
+    unsigned total = 40;
+    for (; viewer->app->snapshot->events_dropped < 40; total += 1000) {
+        append_pauses(path, total, 1000);
+        while (viewer->app->snapshot->end_ts < (total + 1000) * SECOND)
+            await_news(viewer);
+    }
+    for (unsigned i = 1; views[i + 1]; i++)
+        g_assert_nonnull(((struct view *)viewer->app->views->pdata[i])->shelved);
+    test_keys(viewer, "X 2 3 4 6 7 5");
+    assert_shown("Of time");
+    test_keys(viewer, "8");
+    assert_shown("first=Op");
+    assert_not_shown("first=Op0");
+}
+
 struct slow_job {
     struct job job;
     GAsyncQueue *gate;
@@ -167,6 +209,8 @@ int main(int argc, char **argv)
     g_test_add_func("/live/slide", slides_until_the_user_moves_back);
     g_test_add_func("/live/whole", the_whole_trace_stands_still_under_the_cursor);
     g_test_add_func("/live/query-and-end", queries_update_and_the_end_is_shown);
+    g_test_add_func("/live/cancelled", a_cancelled_query_stays_cancelled);
+    g_test_add_func("/live/hidden", hidden_views_let_go_of_dropped_events);
     g_test_add_func("/live/slow-job", news_waits_for_a_slow_job);
     g_test_add_func("/live/views", every_view_keeps_up_with_a_recording);
     return g_test_run();

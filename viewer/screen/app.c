@@ -31,7 +31,31 @@ static void place_free(struct place *place)
 static void view_free(struct view *view)
 {
     view->ops->clear(view);
+    g_clear_pointer(&view->shelved, g_key_file_unref);
     g_free(view);
+}
+
+static void shelve(struct view *view)
+{
+    const struct view_ops *ops = view->ops;
+    GKeyFile *state = g_key_file_new();
+    ops->save(view, state);
+    ops->clear(view);
+    memset(view, 0, ops->state_size);
+    *view = (struct view){ops, .shelved = state};
+}
+
+/* Their answers would keep alive the events that a followed trace has dropped. */
+static void release_hidden_views(struct app *app)
+{
+    for (unsigned i = 0; i < app->views->len; i++) {
+        struct view *view = app->views->pdata[i];
+        if (view == app->view || !view->has_asked ||
+            view->events_dropped == app->snapshot->events_dropped)
+            continue;
+        (view->ops->forget ?: shelve)(view);
+        view->has_asked = false;
+    }
 }
 
 static void overlay_free(struct overlay *overlay)
@@ -159,6 +183,9 @@ void app_update(struct app *app)
     check_answers(app);
     if (app->body.width == 0)
         return;
+    release_hidden_views(app);
+    app->view->has_asked = true;
+    app->view->events_dropped = app->snapshot->events_dropped;
     app->view->ops->request(app->view, app);
     chrome_request(app);
     if (app->live)
@@ -242,8 +269,9 @@ bool app_show(struct app *app, const char *name, GKeyFile *state)
         if (g_ascii_strcasecmp(view->ops->name, name) != 0)
             continue;
         app->view = view;
-        if (state)
-            view->ops->restore(view, app, state);
+        g_autoptr(GKeyFile) shelved = g_steal_pointer(&view->shelved);
+        if (state || shelved)
+            view->ops->restore(view, app, state ?: shelved);
         return true;
     }
     return false;

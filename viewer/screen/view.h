@@ -11,6 +11,10 @@ struct app;
 /* The first member of a view's state. */
 struct view {
     const struct view_ops *ops;
+    /* These are app.c's. */
+    bool has_asked;
+    uint64_t events_dropped; /* from the snapshot that it last asked about */
+    GKeyFile *shelved;       /* its saved state, while it is cleared */
 };
 
 /* What the bottom line offers. A list of these ends with a NULL text. */
@@ -35,6 +39,11 @@ struct view_ops {
     /* Any key may be absent or hold anything. */
     void (*restore)(struct view *view, struct app *app, GKeyFile *state);
     void (*clear)(struct view *view);
+    /*
+     * Optional: lets go of every snapshot, for a view with more to keep than `save` writes. Others
+     * are saved and cleared when they must let go, and restored when they are next shown.
+     */
+    void (*forget)(struct view *view);
     /* Writes all the rows of the table that a saved state shows. Any thread may call it. */
     bool (*tabulate)(const struct tabulation *table, GError **error);
     /* Optional: whether letters are being typed rather than taken as keys. */

@@ -9,7 +9,7 @@
 static void rewind_rows(struct query_view *query)
 {
     query->list = (struct list){0};
-    query->wants_last_row = false;
+    query->wants_last_row = query->was_cancelled = false;
 }
 
 void query_ask(struct query_view *query, const char *sql, const char *report)
@@ -36,19 +36,46 @@ static int64_t missing_row(const struct query_view *query, const struct query_ro
     return is_beyond || query->list.top < rows->first_row ? query->list.row : -1;
 }
 
+static void close_schema(struct query_view *query)
+{
+    g_clear_pointer(&query->schema, sql_close);
+    g_clear_pointer(&query->schema_snapshot, snapshot_unref);
+}
+
+static void forget(struct view *view)
+{
+    slot_clear(&((struct query_view *)view)->rows);
+    close_schema((struct query_view *)view);
+}
+
+/* News renews an answer, but it does not start a cancelled query again. */
+static bool should_run(struct query_view *query, const struct app *app)
+{
+    const struct question *question = &query->question;
+    const struct job *answer = query->rows.answer;
+    bool is_held = query->was_cancelled && query->snapshot_number != app->snapshot_number;
+    query->snapshot_number = app->snapshot_number;
+    if (is_held && answer && answer->snapshot->events_dropped != app->snapshot->events_dropped)
+        slot_clear(&query->rows);
+    return slot_is_stale(&query->rows, app, "%u %d %s", question->sort_column,
+                         question->is_descending, question->sql ?: question->report) &&
+           !is_held;
+}
+
 static void request(struct view *view, struct app *app)
 {
     struct query_view *query = (struct query_view *)view;
     const struct question *question = &query->question;
-    const struct query_rows *rows = query_answer(query);
     query_prepare(query);
+    if (query->schema_snapshot != app->snapshot && app->overlays->len == 0)
+        close_schema(query);
     if (app->indexer || !(question->sql || question->report))
         return;
-    if (slot_is_stale(&query->rows, app, "%u %d %s", question->sort_column, question->is_descending,
-                      question->sql ?: question->report)) {
+    if (should_run(query, app)) {
         query->was_cancelled = query->is_paging = false;
         query_rows_ask(&query->rows, app, question, query->list.row);
     }
+    const struct query_rows *rows = query_answer(query);
     if (!rows || query->rows.pending)
         return;
     int height = query_page_height(query, app);
@@ -264,9 +291,7 @@ static void clear(struct view *view)
     typed_history_clear(&query->history);
     g_free(query->question.sql);
     g_free(query->question.report);
-    slot_clear(&query->rows);
-    g_clear_pointer(&query->schema, sql_close);
-    g_clear_pointer(&query->schema_snapshot, snapshot_unref);
+    forget(view);
 }
 
 char *query_in_saved_order(const char *query, GKeyFile *state)
@@ -319,6 +344,7 @@ const struct view_ops query_view = {
     .save = save,
     .restore = restore,
     .clear = clear,
+    .forget = forget,
     .tabulate = tabulate,
     .is_typing = is_typing,
 };

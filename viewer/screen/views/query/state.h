@@ -19,7 +19,8 @@ struct query_view {
     struct question question;
     struct slot rows; /* struct query_rows */
     bool was_cancelled;
-    bool is_paging; /* the latest job was for more rows of the same answer */
+    unsigned snapshot_number; /* at the latest request */
+    bool is_paging;           /* the latest job was for more rows of the same answer */
     struct list list;
     bool wants_last_row;
     unsigned column, first_column;
