@@ -53,6 +53,9 @@ static void the_command_line_gives_the_same_screen(void)
                                         "4\r/thread ~ \"^http-\" and not \"it's\"\r",
                                         "4\rBapplic\r",
                                         "5.f",
+                                        "2S..",
+                                        "2S/http\r",
+                                        "2ww=",
                                         "5]]j",
                                         "6jjj\rI",
                                         "6calloc\r]j",
@@ -95,6 +98,27 @@ static void a_table_is_saved_whole_in_the_format_of_its_name(void)
     press(viewer, "8SELECT 6 * 7 AS answer\r");
     g_autofree char *answer = saved_text(viewer, "answer.JSON");
     g_assert_cmpstr(answer, ==, "[\n{\"answer\": 42}\n]\n");
+}
+
+static void covers_are_saved_and_take_actions_by_name(void)
+{
+    g_autoptr(TestViewer) viewer =
+        test_viewer_open("tests/fixtures/memory/locks-21.jfr.xz", 80, 24);
+    press(viewer, "D/clerk-3\r");
+    g_autofree char *stacks = saved_text(viewer, "stacks.csv");
+    g_assert_true(g_str_has_prefix(stacks, "group,thread_name,state,ts,age,source,stack"));
+    g_assert_nonnull(strstr(stacks, ",clerk-5,blocked,"));
+    g_assert_null(strstr(stacks, "teller"));
+    press(viewer, ":holder\r");
+    assert_shown("Holds up 5 threads.");
+    press(viewer, "$");
+    assert_shown("cover-dump=1");
+    press(viewer, "\033:zoom-in\r");
+    assert_not_shown("Thread dump");
+    g_assert_true(viewer->app->focus.is_zoomed);
+    press(viewer, "=");
+    g_autofree char *changes = saved_text(viewer, "changes.csv");
+    g_assert_true(g_str_has_prefix(changes, "kind,subject,name,verdict,"));
 }
 
 static void assert_holds(const char *path, const char *start)
@@ -228,6 +252,7 @@ int main(int argc, char **argv)
     test_init(&argc, &argv);
     g_test_add_func("/sharing/command-line", the_command_line_gives_the_same_screen);
     g_test_add_func("/sharing/table", a_table_is_saved_whole_in_the_format_of_its_name);
+    g_test_add_func("/sharing/covers", covers_are_saved_and_take_actions_by_name);
     g_test_add_func("/sharing/no-loss", saving_loses_no_file);
     g_test_add_func("/keys/panes", brackets_switch_panes_everywhere);
     g_test_add_func("/keys/events", events_and_back_from_every_view);

@@ -2,6 +2,7 @@
 
 #include "viewer/commands/command.h"
 #include "viewer/screen/address.h"
+#include "viewer/screen/overlays/covers.h"
 #include "viewer/screen/views/query.h"
 
 static bool replay_report(struct invocation *invocation, const char *name, GKeyFile *state,
@@ -37,7 +38,7 @@ static bool tabulate(struct invocation *invocation, const struct view_ops *view,
                                      .progress = progress_bar_start(&invocation->bar, "Querying"),
                                      .result = result,
                                      .warnings = warnings};
-    bool is_written = view->tabulate(&table, error);
+    bool is_written = tabulate_screen(view, &table, error);
     for (unsigned i = 0; i < warnings->len; i++)
         invocation_tell(invocation, warnings->pdata[i]);
     return is_written;

@@ -1,6 +1,7 @@
 libtine_a_SOURCES += \
 	viewer/output/java_names.c viewer/output/java_names.h \
 	viewer/output/tabulation.c viewer/output/tabulation.h \
+	viewer/output/change_rows.c viewer/output/change_rows.h \
 	viewer/output/delimited.c viewer/output/delimited.h \
 	viewer/output/event_json.c viewer/output/event_json.h \
 	viewer/output/event_text.c viewer/output/event_text.h \

@@ -1,6 +1,7 @@
 #include "viewer/screen/address.h"
 
 #include "viewer/output/shell.h"
+#include "viewer/screen/overlays/covers.h"
 
 #include <inttypes.h>
 
@@ -152,7 +153,7 @@ static void add_traces(GString *line, const struct workspace *workspace)
 char *address_of_screen(const struct app *app, GError **error)
 {
     g_autoptr(GKeyFile) state = g_key_file_new();
-    app->view->ops->save(app->view, state);
+    save_screen(app, state);
     if (!save_focus(app, state, error))
         return NULL;
     g_autofree char *view = g_ascii_strdown(app->view->ops->name, -1);
@@ -197,5 +198,10 @@ bool address_apply(struct app *app, GKeyFile *state, GError **error)
     int64_t cursor = g_key_file_get_int64(state, VIEW_STATE, STATE_CURSOR, NULL);
     struct span range = focus_span(&app->focus, app->snapshot);
     focus_move_cursor(&app->focus, app->snapshot, CLAMP(cursor, range.from, range.to - 1));
-    return app_show(app, app->options->view ? app->options->view : views[0]->name, state);
+    if (!app_show(app, app->options->view ? app->options->view : views[0]->name, state))
+        return false;
+    const struct cover *cover = cover_in_state(state);
+    if (cover)
+        cover->restore(app, state);
+    return true;
 }

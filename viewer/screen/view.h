@@ -75,5 +75,8 @@ struct overlay_ops {
     void (*key)(struct overlay *overlay, struct app *app, gunichar key);
     /* Optional: its own keys, which the help then leads with. */
     const struct hint *(*hints)(const struct overlay *overlay);
+    /* Only a cover has these two: see overlays/covers.h. */
+    bool (*act)(struct overlay *overlay, struct app *app, enum action action);
+    void (*save)(const struct overlay *overlay, GKeyFile *state);
     void (*clear)(struct overlay *overlay); /* the overlay itself is freed after */
 };

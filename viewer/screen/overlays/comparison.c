@@ -1,6 +1,7 @@
 #include "viewer/screen/overlays/comparison.h"
 
 #include "index/compare/wording.h"
+#include "viewer/output/change_rows.h"
 #include "viewer/screen/overlays/comparison/panel.h"
 #include "viewer/screen/widgets/pager.h"
 
@@ -31,15 +32,22 @@ const struct change *panel_change(const struct panel *panel)
                                        : NULL;
 }
 
+static struct comparison *compare_with_rest(const struct snapshot *snapshot,
+                                            const struct selection *selection,
+                                            enum contrast contrast, struct progress *progress)
+{
+    return comparison_new(&(struct comparison_query){contrast,
+                                                     {snapshot, snapshot},
+                                                     {*selection, *selection},
+                                                     {panel_labels[BEFORE], panel_labels[AFTER]},
+                                                     .progress = progress});
+}
+
 static void compare(struct job *base)
 {
     struct compare_job *job = (struct compare_job *)base;
     job->comparison =
-        comparison_new(&(struct comparison_query){job->contrast,
-                                                  {base->snapshot, base->snapshot},
-                                                  {base->selection, base->selection},
-                                                  {panel_labels[BEFORE], panel_labels[AFTER]},
-                                                  .progress = &base->progress});
+        compare_with_rest(base->snapshot, &base->selection, job->contrast, &base->progress);
 }
 
 static void take_comparison(struct job *base, G_GNUC_UNUSED struct app *app)
@@ -206,31 +214,24 @@ static bool act_on_graph(struct panel *panel, struct app *app, enum action actio
     return true;
 }
 
-static bool act(struct panel *panel, struct app *app, enum action action)
+static bool act(struct overlay *overlay, struct app *app, enum action action)
 {
+    struct panel *panel = (struct panel *)overlay;
     if (panel->comparison &&
         (panel->shows_graph ? act_on_graph(panel, app, action) : act_on_table(panel, app, action)))
         return true;
-    if (action == ACTION_COPY && panel->comparison) {
+    if (action == ACTION_COPY && panel->comparison)
         copy_changes(panel, app);
-    } else if (action == ACTION_BACK || action == ACTION_COMPARE || action == ACTION_QUIT) {
-        app_close_overlay(app, &panel->overlay);
-    } else if (strcmp(actions[action].section, "Views") == 0) {
-        app_close_overlay(app, &panel->overlay);
-        app_act(app, action);
-    } else {
-        return (action == ACTION_HELP || action == ACTION_REDRAW || action == ACTION_SUSPEND ||
-                action == ACTION_COPY_VIEW) &&
-               app_act(app, action);
-    }
+    else if (action == ACTION_BACK || action == ACTION_COMPARE)
+        app_close_overlay(app, overlay);
+    else
+        return cover_pass_on(overlay, app, action);
     return true;
 }
 
-static void take_key(struct overlay *overlay, struct app *app, gunichar key)
+static void save(G_GNUC_UNUSED const struct overlay *overlay, GKeyFile *state)
 {
-    for (enum action action = 0; action < ACTION_COUNT; action++)
-        if (action_has_key(action, key) && act((struct panel *)overlay, app, action))
-            return;
+    g_key_file_set_string(state, VIEW_STATE, STATE_COVER, comparison_cover.name);
 }
 
 static void clear(struct overlay *overlay)
@@ -243,8 +244,12 @@ static void clear(struct overlay *overlay)
 
 void comparison_open(struct app *app)
 {
-    static const struct overlay_ops ops = {
-        .draw = panel_draw, .key = take_key, .hints = panel_hints, .clear = clear};
+    static const struct overlay_ops ops = {.draw = panel_draw,
+                                           .key = cover_take_key,
+                                           .act = act,
+                                           .save = save,
+                                           .hints = panel_hints,
+                                           .clear = clear};
     static const struct job_ops job_ops = {compare, take_comparison, compare_job_clear};
     if (!app->focus.is_zoomed && !app->focus.filter && !app->focus.feedlets) {
         app_say(app, ROLE_WARNING,
@@ -262,3 +267,24 @@ void comparison_open(struct app *app)
     job->contrast = panel->contrast;
     slot_ask(&panel->comparing, app, &job->job, &job_ops);
 }
+
+static void restore(struct app *app, G_GNUC_UNUSED GKeyFile *state)
+{
+    comparison_open(app);
+}
+
+static bool tabulate(const struct tabulation *table, GError **error)
+{
+    const struct selection *selection = table->selection;
+    bool has_range = selection->from > INT64_MIN || selection->to < INT64_MAX;
+    if (!has_range && !selection->filter && !selection->feedlets)
+        return fail(error, TINE_ERROR_USAGE, "a comparison needs --from, --to or --filter");
+    struct comparison *comparison = compare_with_rest(
+        table->snapshot, selection, has_range ? CONTRAST_RANGE : CONTRAST_ROWS, table->progress);
+    if (comparison)
+        changes_write_rows(table->result, comparison);
+    g_clear_pointer(&comparison, comparison_unref);
+    return true;
+}
+
+const struct cover comparison_cover = {"comparison", restore, tabulate};

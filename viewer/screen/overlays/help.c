@@ -1,5 +1,6 @@
 #include "viewer/screen/overlays/help.h"
 
+#include "viewer/screen/overlays/covers.h"
 #include "viewer/screen/widgets/pager.h"
 #include "viewer/screen/widgets/picker.h"
 
@@ -76,6 +77,11 @@ static bool act_in_its_view(struct app *app, enum action action)
 static void do_action(struct picker *picker, struct app *app, unsigned item)
 {
     app_close_overlay(app, &picker->overlay);
+    struct overlay *cover = cover_on_screen(app);
+    if (cover && cover->ops->act(cover, app, (enum action)item))
+        return;
+    if (cover)
+        app_close_overlay(app, cover);
     if (!app_act(app, (enum action)item) && !act_in_its_view(app, (enum action)item))
         app_say(app, ROLE_TEXT, "\"%s\" does nothing here.", actions[item].name);
 }

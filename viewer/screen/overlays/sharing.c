@@ -2,6 +2,7 @@
 
 #include "viewer/screen/address.h"
 #include "viewer/screen/chrome.h"
+#include "viewer/screen/overlays/covers.h"
 #include "viewer/screen/terminal/terminal.h"
 #include "viewer/screen/widgets/pager.h"
 #include "viewer/screen/widgets/questions.h"
@@ -76,7 +77,7 @@ static bool write_rows(struct table_job *job, struct output *output)
                                      .is_for_people = job->format == RESULT_TABLE,
                                      .progress = &job->job.progress,
                                      .result = result};
-    bool is_whole = job->view->tabulate(&table, &job->error);
+    bool is_whole = tabulate_screen(job->view, &table, &job->error);
     job->row_count = result_row_count(result);
     return is_whole && !progress_is_cancelled(&job->job.progress);
 }
@@ -161,7 +162,7 @@ static void start_writing(struct app *app, const char *path)
                               .format = format_of(path)};
     for (unsigned i = 0; i < app->workspace->trace_count; i++)
         job->inputs[i] = g_strdup(app->workspace->traces[i].operand);
-    app->view->ops->save(app->view, job->state);
+    save_screen(app, job->state);
     g_key_file_set_int64(job->state, VIEW_STATE, STATE_CURSOR, app->focus.cursor);
     app_open_overlay(app, &job->writing->overlay, &overlay_ops);
     slot_ask(&job->writing->slot, app, &job->job, &ops);
@@ -205,7 +206,10 @@ void share_table(struct app *app)
     if (!is_indexed(app))
         return;
     struct table_dialogue *state = g_new0(struct table_dialogue, 1);
-    g_autofree char *view = g_ascii_strdown(app->view->ops->name, -1);
+    g_autoptr(GKeyFile) screen = g_key_file_new();
+    save_screen(app, screen);
+    const struct cover *cover = cover_in_state(screen);
+    g_autofree char *view = g_ascii_strdown(cover ? cover->name : app->view->ops->name, -1);
     g_autofree char *name = g_strconcat(view, ".csv", NULL);
     state->dialogue.clear = dialogue_clear;
     ask_for_text(&state->dialogue, app, "Write the table to:", name, take_path);

@@ -2,6 +2,7 @@
 
 #include "viewer/screen/overlays/stacks/browser.h"
 #include "viewer/screen/overlays/stacks/report.h"
+#include "viewer/screen/overlays/stacks/tabulate.h"
 #include "viewer/screen/widgets/prompt.h"
 
 enum {
@@ -28,28 +29,11 @@ static const struct stack_set *set_of(const struct browser *browser)
     return job ? job->set : NULL;
 }
 
-/* The place of the first thread with the text in its name, or negative. */
-static int find_name(const struct stack_group *group, const char *text)
-{
-    for (unsigned i = 0; i < group->sightings->len; i++)
-        if (strcasestr(g_array_index(group->sightings, struct thread_sighting, i).name, text))
-            return (int)i;
-    return -1;
-}
-
-static bool has_text(const struct stack_group *group, const char *text)
-{
-    for (unsigned i = 0; i < group->lines->len; i++)
-        if (strcasestr(g_array_index(group->lines, struct stack_line, i).text, text))
-            return true;
-    return find_name(group, text) >= 0 || strcasestr(group_state_name(group), text);
-}
-
 /* Within the group under the cursor, shows the thread that was searched for. */
 static void enter_row(struct browser *browser)
 {
     const struct stack_group *group = browser_group(browser);
-    int place = group ? find_name(group, browser->search) : 0;
+    int place = group ? group_find_name(group, browser->search) : 0;
     browser->threads = (struct list){.row = MAX(place, 0)};
     browser->stack = (struct list){0};
 }
@@ -59,7 +43,7 @@ static void show_matches(struct browser *browser)
     const struct stack_set *set = set_of(browser);
     g_ptr_array_set_size(browser->shown, 0);
     for (unsigned i = 0; set && i < set->groups->len; i++)
-        if (has_text(set->groups->pdata[i], browser->search))
+        if (group_has_text(set->groups->pdata[i], browser->search))
             g_ptr_array_add(browser->shown, set->groups->pdata[i]);
     browser->groups = (struct list){0};
     browser->is_in_group = false;
@@ -246,35 +230,27 @@ static bool act_on_row(struct browser *browser, struct app *app, enum action act
     return true;
 }
 
-static bool act(struct browser *browser, struct app *app, enum action action)
+static bool act(struct overlay *overlay, struct app *app, enum action action)
 {
-    if (action == ACTION_BACK) {
+    struct browser *browser = (struct browser *)overlay;
+    if (action == ACTION_BACK)
         go_back(browser, app);
-    } else if (action == ACTION_FILTER) {
+    else if (action == ACTION_FILTER)
         open_search(browser, app);
-    } else if (action == ACTION_HELP || action == ACTION_REDRAW || action == ACTION_SUSPEND ||
-               action == ACTION_COPY_VIEW) {
-        app_act(app, action);
-    } else if (action == ACTION_QUIT) {
-        app_close_overlay(app, &browser->overlay);
-    } else if (action == ACTION_STACKS || action == ACTION_THREAD_DUMPS ||
-               action == ACTION_NEXT_VIEW || action == ACTION_PREVIOUS_VIEW ||
-               (action >= ACTION_OVERVIEW && action <= ACTION_QUERY)) {
-        app_close_overlay(app, &browser->overlay);
-        app_act(app, action);
-    } else {
-        return step_in_time(browser, app, action) ||
+    else
+        return cover_pass_on(overlay, app, action) || step_in_time(browser, app, action) ||
                (browser->shown->len > 0 && act_on_row(browser, app, action));
-    }
     return true;
 }
 
-static void take_key(struct overlay *overlay, struct app *app, gunichar key)
+static void save(const struct overlay *overlay, GKeyFile *state)
 {
-    struct browser *browser = (struct browser *)overlay;
-    for (enum action action = 0; action < ACTION_COUNT; action++)
-        if (action_has_key(action, key) && act(browser, app, action))
-            return;
+    const struct browser *browser = (const struct browser *)overlay;
+    g_key_file_set_string(state, VIEW_STATE, STATE_COVER, stacks_cover.name);
+    if (browser->dumps)
+        g_key_file_set_uint64(state, VIEW_STATE, STATE_DUMP, browser->dump + 1);
+    if (*browser->search)
+        g_key_file_set_string(state, VIEW_STATE, STATE_SEARCH, browser->search);
 }
 
 static void clear(struct overlay *overlay)
@@ -287,13 +263,17 @@ static void clear(struct overlay *overlay)
 }
 
 /* Takes `dumps`. */
-static void open_browser(struct app *app, GArray *dumps, unsigned dump)
+static void open_browser(struct app *app, GArray *dumps, unsigned dump, const char *search)
 {
-    static const struct overlay_ops ops = {
-        .draw = browser_draw, .key = take_key, .hints = browser_hints, .clear = clear};
+    static const struct overlay_ops ops = {.draw = browser_draw,
+                                           .key = cover_take_key,
+                                           .act = act,
+                                           .save = save,
+                                           .hints = browser_hints,
+                                           .clear = clear};
     struct browser *browser = g_new(struct browser, 1);
     *browser = (struct browser){
-        .dumps = dumps, .dump = dump, .search = g_strdup(""), .shown = g_ptr_array_new()};
+        .dumps = dumps, .dump = dump, .search = g_strdup(search), .shown = g_ptr_array_new()};
     app_open_overlay(app, &browser->overlay, &ops);
     ask(browser, app);
 }
@@ -301,7 +281,7 @@ static void open_browser(struct app *app, GArray *dumps, unsigned dump)
 void stacks_open(struct app *app)
 {
     focus_leave_start(&app->focus, app->snapshot);
-    open_browser(app, NULL, 0);
+    open_browser(app, NULL, 0, "");
 }
 
 void thread_dumps_open(struct app *app)
@@ -313,9 +293,19 @@ void thread_dumps_open(struct app *app)
         if (ABS(places[i].ts - app->focus.cursor) < ABS(places[nearest].ts - app->focus.cursor))
             nearest = i;
     if (dumps->len > 0)
-        open_browser(app, g_steal_pointer(&dumps), nearest);
+        open_browser(app, g_steal_pointer(&dumps), nearest, "");
     else
         app_say(app, ROLE_WARNING,
                 "No thread dump%s. Record with jdk.ThreadDump#period=10s, or press S.",
                 app->indexer ? " yet" : "");
 }
+
+static void restore(struct app *app, GKeyFile *state)
+{
+    g_autofree char *search = g_key_file_get_string(state, VIEW_STATE, STATE_SEARCH, NULL);
+    unsigned dump = 0;
+    GArray *dumps = saved_dump(state, app->snapshot, &dump);
+    open_browser(app, dumps, dump, search ?: "");
+}
+
+const struct cover stacks_cover = {"stacks", restore, stacks_tabulate};

@@ -114,3 +114,19 @@ void append_report(GString *out, const struct stack_group *group,
         g_string_append_c(out, '\n');
     }
 }
+
+int group_find_name(const struct stack_group *group, const char *text)
+{
+    for (unsigned i = 0; i < group->sightings->len; i++)
+        if (strcasestr(g_array_index(group->sightings, struct thread_sighting, i).name, text))
+            return (int)i;
+    return -1;
+}
+
+bool group_has_text(const struct stack_group *group, const char *text)
+{
+    for (unsigned i = 0; i < group->lines->len; i++)
+        if (strcasestr(g_array_index(group->lines, struct stack_line, i).text, text))
+            return true;
+    return group_find_name(group, text) >= 0 || strcasestr(group_state_name(group), text);
+}

@@ -16,6 +16,12 @@ struct spelling spell_age(int64_t age);
 /* "blocked", "DEADLOCK"... */
 const char *group_state_name(const struct stack_group *group);
 
+/* The place of the first thread with the text in its name, or negative. */
+int group_find_name(const struct stack_group *group, const char *text);
+
+/* In a frame, a thread's name or the state. */
+bool group_has_text(const struct stack_group *group, const char *text);
+
 /* struct report_line: how the thread was seen, then its frames with their locks. */
 GArray *report_stack(const struct stack_group *group, const struct thread_sighting *sighting,
                      const struct time_style *style);
