@@ -90,3 +90,15 @@ char **action_hint_keys(enum action action, const char *usual)
     }
     return names;
 }
+
+const char *with_keys(const char *text)
+{
+    g_autoptr(GString) result = g_string_new(text);
+    for (enum action action = 0; action < ACTION_COUNT && strchr(result->str, '{'); action++) {
+        g_autofree char *placeholder = g_strconcat("{", actions[action].name, "}", NULL);
+        g_autofree char *key = *action_keys(action) ? action_key_name(action)
+                                                    : g_strconcat(":", actions[action].name, NULL);
+        g_string_replace(result, placeholder, key, 0);
+    }
+    return g_intern_string(result->str);
+}

@@ -137,3 +137,9 @@ char *action_key_name(enum action action);
 
 /* What a hint's usual keys, such as "w/s", are now. "" stands for one that has no successor. */
 char **action_hint_keys(enum action action, const char *usual);
+
+/*
+ * The text with each "{action-name}" replaced by that action's first key, or by ":action-name" if
+ * it has none. The result is kept for good, so pass only literals.
+ */
+const char *with_keys(const char *text);

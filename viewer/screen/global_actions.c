@@ -47,7 +47,8 @@ static void go_back(struct app *app)
     else if (app->came_from)
         app_show(app, g_steal_pointer(&app->came_from)->name, NULL);
     else
-        app_say(app, ROLE_TEXT, "Nothing to go back to. X drops the selection; q quits.");
+        app_say(app, ROLE_TEXT, "%s",
+                with_keys("Nothing to go back to. {clear} drops the selection; {quit} quits."));
 }
 
 static void list_events_at_cursor(struct app *app)
@@ -109,9 +110,10 @@ bool act_globally(struct app *app, enum action action)
         return true;
     case ACTION_RESUME:
         if (!live_slide(app))
-            app_say(app, ROLE_TEXT,
-                    app->live ? "The source has ended; 0 shows all that was read."
-                              : "This trace is not followed; --follow does that.");
+            app_say(app, ROLE_TEXT, "%s",
+                    app->live
+                        ? with_keys("The source has ended; {whole-trace} shows all that was read.")
+                        : "This trace is not followed; --follow does that.");
         return true;
     case ACTION_CLEAR:
         app_remember(app);

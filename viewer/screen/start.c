@@ -68,11 +68,13 @@ void start_on_whole_trace(struct app *app)
     load_marks(app);
     g_autofree char *unrelated = unrelated_clocks_notice(app->snapshot);
     if (unrelated && app->view->ops->shown_by != ACTION_SAFEPOINTS)
-        app_say(app, ROLE_WARNING,
-                "The clocks cannot be related. 5 shows each log without dates on its own.");
+        app_say(app, ROLE_WARNING, "%s",
+                with_keys("The clocks cannot be related. {safepoints} shows each log without dates "
+                          "on its own."));
     g_autofree char *repeats = repeats_notice(app->snapshot);
     if (repeats)
         app_say(app, ROLE_WARNING, "%s.", repeats);
     if (app->snapshot->damage->len > 0)
-        app_say(app, ROLE_ERROR, "Part of the trace could not be read; ! says what was lost.");
+        app_say(app, ROLE_ERROR, "%s",
+                with_keys("Part of the trace could not be read; {damage} says what was lost."));
 }

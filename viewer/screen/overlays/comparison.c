@@ -252,8 +252,9 @@ void comparison_open(struct app *app)
                                            .clear = clear};
     static const struct job_ops job_ops = {compare, take_comparison, compare_job_clear};
     if (!app->focus.is_zoomed && !app->focus.filter && !app->focus.feedlets) {
-        app_say(app, ROLE_WARNING,
-                "Select something first: a range (v), a filter (/) or threads (t).");
+        app_say(app, ROLE_WARNING, "%s",
+                with_keys("Select something first: a range ({select-range}), a filter ({filter}) "
+                          "or threads ({choose-thread})."));
         return;
     }
     struct panel *panel = g_new0(struct panel, 1);

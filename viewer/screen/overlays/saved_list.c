@@ -188,5 +188,7 @@ void saved_list_open(struct app *app)
     picker_open(&list->picker, app, &ops, "Bookmarks and marks");
     fill(list, app);
     if (list->picker.names->len == 0)
-        app_say(app, ROLE_TEXT, "m saves a bookmark, and M marks the moment under the cursor.");
+        app_say(app, ROLE_TEXT, "%s",
+                with_keys("{save-bookmark} saves a bookmark, and {set-mark} marks the moment under "
+                          "the cursor."));
 }

@@ -296,8 +296,8 @@ void thread_dumps_open(struct app *app)
         open_browser(app, g_steal_pointer(&dumps), nearest, "");
     else
         app_say(app, ROLE_WARNING,
-                "No thread dump%s. Record with jdk.ThreadDump#period=10s, or press S.",
-                app->indexer ? " yet" : "");
+                "No thread dump%s. Record with jdk.ThreadDump#period=10s, or press %s.",
+                app->indexer ? " yet" : "", with_keys("{stacks}"));
 }
 
 static void restore(struct app *app, GKeyFile *state)

@@ -85,7 +85,9 @@ static void draw_search(const struct flame *flame, struct canvas canvas)
         canvas_printf(canvas, 1, column, ROLE_TEXT, "matches %s, %s%s",
                       spell_share(search->weight, profile->weight).text,
                       spell_weight_in_full(profile->options.kind, search->weight).text,
-                      flame->pane == FLAME_GRAPH && search->hits->len > 0 ? "; n goes there" : "");
+                      flame->pane == FLAME_GRAPH && search->hits->len > 0
+                          ? with_keys("; {next-match} goes there")
+                          : "");
 }
 
 static void draw(struct view *view, const struct app *app, struct canvas canvas)

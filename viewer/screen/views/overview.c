@@ -85,11 +85,14 @@ static void draw_findings(struct overview *overview, const struct app *app, stru
     if (job->findings->len > 0)
         cards_draw(job->findings, &overview->list, app, canvas);
     else if (is_narrowed(&job->job.focus))
-        canvas_notice(canvas,
-                      "Nothing stands out in the selection. X looks at the whole trace again.");
+        canvas_notice(
+            canvas,
+            with_keys(
+                "Nothing stands out in the selection. {clear} looks at the whole trace again."));
     else
-        canvas_notice(canvas, "Nothing stands out in what was recorded. To look for yourself, 2 "
-                              "shows it over time, and 4 lists its events.");
+        canvas_notice(canvas,
+                      with_keys("Nothing stands out in what was recorded. To look for yourself, "
+                                "{timeline} shows it over time, and {events} lists its events."));
 }
 
 static void draw(struct view *view, const struct app *app, struct canvas canvas)

@@ -39,7 +39,8 @@ static void choose_longest(struct safepoints_view *view, struct app *app)
     next = view->ranked_id == view->chosen.event_id ? next : 0;
     safepoints_choose(view, app, &g_array_index(longest, struct pause, next));
     view->ranked_id = view->chosen.event_id;
-    app_say(app, ROLE_TEXT, "Number %u by length. p goes to the next longest.", next + 1);
+    app_say(app, ROLE_TEXT, "Number %u by length. %s goes to the next longest.", next + 1,
+            with_keys("{longest}"));
 }
 
 static void show_on_timeline(struct safepoints_view *view, struct app *app, uint32_t feedlet)

@@ -189,11 +189,11 @@ static void draw_caption(const struct durations *durations, int bar, struct canv
                       spell_span(figures->p50).text, spell_span(figures->p99).text,
                       spell_span(figures->max).text);
     else
-        canvas_printf(line, 0, 0, ROLE_ACCENT, "%s of %s took from %s to %s; Enter lists them",
+        canvas_printf(line, 0, 0, ROLE_ACCENT, "%s of %s took from %s to %s; %s lists them",
                       spell_count((int64_t)durations->bars[bar]).text,
                       spell_count((int64_t)figures->count).text,
                       spell_bound(duration_bar_start((unsigned)bar)).text,
-                      spell_bound(duration_bar_start((unsigned)bar + 1)).text);
+                      spell_bound(duration_bar_start((unsigned)bar + 1)).text, with_keys("{open}"));
 }
 
 static void draw_details(const struct threads_view *threads, struct canvas canvas)

@@ -161,12 +161,12 @@ const struct hint *browser_hints(const struct overlay *overlay)
 static const char *why_empty(const struct browser *browser, const struct stacks_job *job)
 {
     if (job->set->groups->len > 0)
-        return "No stack or thread has this text. / changes it.";
+        return with_keys("No stack or thread has this text. {filter} changes it.");
     if (browser->dumps)
         return "This dump has none of the chosen threads.";
-    return "No thread of the selection had been seen by this moment; . and l go to a later one. "
-           "Stacks come from samples, waits and thread dumps, which "
-           "-XX:StartFlightRecording=settings=profile records.";
+    return with_keys("No thread of the selection had been seen by this moment; {next-item} and "
+                     "{right} go to a later one. Stacks come from samples, waits and thread dumps, "
+                     "which -XX:StartFlightRecording=settings=profile records.");
 }
 
 void browser_draw(struct overlay *overlay, const struct app *app, struct canvas screen)

@@ -49,7 +49,9 @@ static char *explain_selection(const struct focus *focus, const struct event_typ
     for (size_t i = 0, named = 0; i < G_N_ELEMENTS(causes); i++)
         if (causes[i])
             g_string_append_printf(text, "%s %s", named++ ? " and" : "", causes[i]);
-    return g_string_free(g_string_append(text, ". Esc goes back; X drops the selection."), false);
+    return g_string_free(
+        g_string_append(text, with_keys(". {back} goes back; {clear} drops the selection.")),
+        false);
 }
 
 static char *reason(const struct events *events, const struct app *app)
@@ -60,7 +62,8 @@ static char *reason(const struct events *events, const struct app *app)
     if (app->indexer)
         return g_strdup("Nothing yet: the trace is still being read.");
     if (events->type && !type)
-        return g_strdup("This trace does not know that type. e chooses another.");
+        return g_strdup(
+            with_keys("This trace does not know that type. {choose-type} chooses another."));
     if (type && type->count == 0)
         return g_strdup(answer && answer->base.type == type ? answer->text : "");
     if (app->snapshot->event_count == 0)

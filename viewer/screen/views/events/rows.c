@@ -273,7 +273,9 @@ bool rows_act(struct events *events, struct app *app, enum action action, int he
     if (strcmp(columns[pane->column], SUMMARY_COLUMN) != 0)
         return act_on_column(events, app, action, columns[pane->column], height);
     if (needs_one_column(action))
-        app_say(app, ROLE_TEXT, "This sums up several fields: Space shows each, c adds a column.");
+        app_say(app, ROLE_TEXT, "%s",
+                with_keys(
+                    "This sums up several fields: {details} shows each, {columns} adds a column."));
     return needs_one_column(action);
 }
 

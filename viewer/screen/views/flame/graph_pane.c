@@ -203,7 +203,7 @@ static void draw_figures(const struct flame *flame, struct canvas canvas)
     const struct profile *profile = job_profile(&answer(flame)->base);
     const struct call_node *node = graph_node(graph, graph->cursor);
     if (node->depth < graph->trunk_length) {
-        canvas_text(canvas, 0, 1, ROLE_DIM, "Above the zoom. Enter zooms out to it.");
+        canvas_text(canvas, 0, 1, ROLE_DIM, with_keys("Above the zoom. {open} zooms out to it."));
         return;
     }
     int column = canvas_printf(canvas, 0, 1, ROLE_NUMBER, "%s  %s",
@@ -284,7 +284,7 @@ static void go_to_match(struct flame *flame, struct app *app, int step)
     const struct profile *profile = flame_profile(flame);
     const struct search *search = flame_search(flame, profile);
     if (!search || search->hits->len == 0 || search->is_inverted != flame->is_inverted) {
-        app_say(app, ROLE_TEXT, "No frame matches. f finds frames.");
+        app_say(app, ROLE_TEXT, "%s", with_keys("No frame matches. {search} finds frames."));
         return;
     }
     unsigned count = search->hits->len;

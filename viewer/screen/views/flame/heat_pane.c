@@ -228,10 +228,10 @@ static void draw_details(const struct flame *flame, const struct app *app, struc
     struct canvas rule = canvas_take_top(&canvas, 1);
     canvas_text(canvas_take_right(&rule, (int)g_utf8_strlen(legend, -1)), 0, 0, ROLE_DIM, legend);
     flame_draw_title(rule, job->method ? job->method : "All samples");
-    canvas_printf(canvas, 0, 1, ROLE_TEXT, "%s  %s in %s. Enter shows their graph.",
+    canvas_printf(canvas, 0, 1, ROLE_TEXT, "%s  %s in %s. %s shows their graph.",
                   spell_time(style, span.from, decimals_for(job->map.cell_length / 10)).text,
                   spell_weight_in_full(kind, weight).text,
-                  spell_length(style, span_length(span)).text);
+                  spell_length(style, span_length(span)).text, with_keys("{open}"));
 }
 
 static void draw_offsets(const struct heat_map *map, const struct time_style *style,

@@ -199,7 +199,7 @@ static void draw(struct flame *flame, const struct app *app, struct canvas canva
     struct canvas details = take_details(&canvas);
     methods_draw(flame, canvas, true);
     if (!subject(flame))
-        canvas_notice(canvas, "No method matches. * changes the search.");
+        canvas_notice(canvas, with_keys("No method matches. {search} changes the search."));
     else if (details.height > 1)
         calls_draw(flame, details, false);
     else

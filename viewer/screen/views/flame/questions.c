@@ -209,9 +209,9 @@ static char *explain(const struct flame *flame, const struct app *app, enum samp
     if (app->indexer)
         return g_strdup("Nothing yet: the trace is still being read.");
     if (survey->types[kind]->len > 0 && (focus->is_zoomed || focus->filter || focus->feedlets))
-        return g_strdup_printf("The selection has no %s samples. s zooms out, X drops the "
-                               "selection, and c chooses another kind.",
-                               sample_kinds[kind].name);
+        return g_strdup_printf("The selection has no %s samples. %s", sample_kinds[kind].name,
+                               with_keys("{zoom-out} zooms out, {clear} drops the selection, and "
+                                         "{sample-kind} chooses another kind."));
     if (survey->has_edges && kind == SAMPLE_CPU)
         return g_strdup("A call graph has no stacks to draw, but ] shows its methods and "
                         "calls. Open the run's AOSLog.txt with it for the samples.");

@@ -351,5 +351,6 @@ const char *no_lanes_reason(const struct app *app)
         return "Reading the trace…";
     if (app->snapshot->event_count == 0)
         return "The trace has no events. Record with -XX:StartFlightRecording=settings=profile.";
-    return "No events are in the selection. X drops the range, the filter and the chosen threads.";
+    return with_keys("No events are in the selection. {clear} drops the range, the filter and the "
+                     "chosen threads.");
 }

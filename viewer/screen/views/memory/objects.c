@@ -118,8 +118,8 @@ static void draw_caption(const struct memory_job *job, struct canvas line)
     int64_t resolution = heap_resolution(heap);
     int left = 0;
     if (job->run_count > 1)
-        left = canvas_printf(line, 0, 0, ROLE_TEXT, "Run %u of %u (J next). ", job->run + 1,
-                             job->run_count);
+        left = canvas_printf(line, 0, 0, ROLE_TEXT, "Run %u of %u (%s next). ", job->run + 1,
+                             job->run_count, with_keys("{next-jvm}"));
     if (resolution == NEVER) {
         canvas_text(line, 0, left, ROLE_WARNING,
                     "No lifetimes: too few exact points. Record with -X:gc:traceRate=4096.");
@@ -163,8 +163,8 @@ static void draw(struct view *view, const struct app *app, struct canvas canvas)
     if (shown_sheet(memory))
         page_draw(&shown_sheet(memory)->page, &memory->list, layout.sheet,
                   memory->address.kind == SHEET_REFERENCES
-                      ? "No references at the cursor; h and l move it. Stacks and static fields "
-                        "are not traced."
+                      ? with_keys("No references at the cursor; {left} and {right} move it. Stacks "
+                                  "and static fields are not traced.")
                       : "Nothing in this selection.");
 }
 

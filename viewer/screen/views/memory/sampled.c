@@ -198,7 +198,7 @@ static void draw(struct view *view, const struct app *app, struct canvas canvas)
         history_draw(&job->history, charted_level(memory), app, chart);
     if (app->snapshot->jvms->len > 1) {
         canvas_printf(chart, 0, 0, ROLE_ACCENT, "JVM %u", memory->question.jvm_id);
-        canvas_text(chart, 1, 0, ROLE_DIM, "J next");
+        canvas_text(chart, 1, 0, ROLE_DIM, with_keys("{next-jvm} next"));
     }
     page_draw_tabs(tab_titles, LISTING_KINDS, memory->question.kind, canvas_take_top(&canvas, 1));
     if (shown_listing(memory))

@@ -10,7 +10,7 @@ static const char introduction[] =
     "Type a query and press Enter. For example:\n\n"
     "  SELECT event_type, count(*), max(dur) FROM events GROUP BY 1 ORDER BY 2 DESC\n\n"
     "Tab completes a name, Ctrl-J starts a new line, and Up goes back in history.\n"
-    "Ctrl-T browses the tables, and r lists ready-made reports.\n\n"
+    "Ctrl-T browses the tables, and {reports} lists ready-made reports.\n\n"
     "Times are nanoseconds. The range and the filter above narrow every table.";
 
 static bool shows_report(const struct query_view *query)
@@ -85,7 +85,7 @@ static char *status(const struct query_view *query, const struct app *app)
     if (app->indexer && (query->question.sql || query->question.report))
         return g_strdup("waiting for the index");
     if (query->rows.pending)
-        return g_strdup("running; Ctrl-C cancels");
+        return g_strdup(with_keys("running; {interrupt} cancels"));
     if (query->was_cancelled)
         return g_strdup("cancelled");
     if (!rows || rows->rows->len == 0 || rows->is_form || rows->error)
@@ -162,8 +162,9 @@ static void draw_answer(struct query_view *query, const struct query_rows *rows,
     } else if (rows->rows->len == 0) {
         bool is_narrowed = rows->job.focus.is_zoomed || selection_tests_rows(&rows->job.selection);
         canvas_notice(canvas, rows->why_empty ? rows->why_empty
-                              : is_narrowed   ? "No rows in the selection. X drops it."
-                                              : "No rows.");
+                              : is_narrowed
+                                  ? with_keys("No rows in the selection. {clear} drops it.")
+                                  : "No rows.");
     } else if (rows->is_form) {
         draw_form(query, rows, canvas, grid);
     } else {
@@ -186,5 +187,6 @@ void query_draw(struct view *view, const struct app *app, struct canvas canvas)
     if (query_answer(query))
         draw_answer(query, query_answer(query), canvas);
     else if (!query->question.sql && !query->question.report)
-        canvas_paragraph(canvas_take_right(&canvas, canvas.width - 1), 1, ROLE_DIM, introduction);
+        canvas_paragraph(canvas_take_right(&canvas, canvas.width - 1), 1, ROLE_DIM,
+                         with_keys(introduction));
 }

@@ -78,7 +78,8 @@ static void draw_bars(const struct chart_job *chart, struct canvas bars)
             (!longest || pause_total(&chart->columns[i].worst) > pause_total(longest)))
             longest = &chart->columns[i].worst;
     if (!longest) {
-        canvas_notice(bars, "No pause is selected here. 0 shows all the time; X drops the filter.");
+        canvas_notice(bars, with_keys("No pause is selected here. {whole-trace} shows all the "
+                                      "time; {clear} drops the filter."));
         return;
     }
     draw_scale(canvas_take_left(&bars, SCALE_WIDTH), longest);

@@ -48,7 +48,7 @@ static int draw_notices(const struct safepoints_view *view, const struct app *ap
             row = canvas_paragraph(canvas, row,
                                    notice->kind == NOTICE_STUCK ? ROLE_ERROR : ROLE_ACCENT, text);
     }
-    static const char more[] = "… A shows all";
+    const char *more = with_keys("… {notices} shows all");
     if (row > canvas.height)
         canvas_text(canvas, canvas.height - 1, canvas.width - text_width(more), ROLE_KEY, more);
     return row;

@@ -67,7 +67,8 @@ static void draw_header(const struct oscilloscope *scope, const struct app *app,
         canvas_printf(app->body, 0, column, ROLE_DIM, ", the beat of %s",
                       fold->periodic_type->name);
     else if (!scope->period)
-        canvas_text(app->body, 0, column, ROLE_WARNING, "; no steady beat, so set one with O");
+        canvas_text(app->body, 0, column, ROLE_WARNING,
+                    with_keys("; no steady beat, so set one with {set-period}"));
     if (folding->periods_per_strip > 1)
         canvas_printf(app->body, 1, 1, ROLE_DIM, "%s a row",
                       spell_count(folding->periods_per_strip).text);
@@ -158,8 +159,9 @@ void oscilloscope_draw(const struct oscilloscope *scope, const struct app *app)
     if (!fold)
         return;
     if (fold->longest.starts == 0) {
-        canvas_notice(body, "No selected event of this lane starts in the range. 0 shows the whole "
-                            "trace, and Esc the lanes.");
+        canvas_notice(body,
+                      with_keys("No selected event of this lane starts in the range. {whole-trace} "
+                                "shows the whole trace, and {back} the lanes."));
         return;
     }
     struct canvas footer = canvas_take_bottom(&body, FOOTER_ROWS);
