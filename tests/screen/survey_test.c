@@ -110,10 +110,10 @@ static void add_tests(const char *file)
 {
     g_autofree char *path = g_canonicalize_filename(file, NULL);
     g_autofree char *name = g_path_get_basename(file);
-    g_autofree char *views = g_strconcat("/views/", name, NULL);
-    g_autofree char *answers = g_strconcat("/answers/", name, NULL);
-    g_test_add_data_func(views, g_intern_string(path), every_view_works);
-    g_test_add_data_func(answers, g_intern_string(path), every_answer_works);
+    g_autofree char *of_views = g_strconcat("/views/", name, NULL);
+    g_autofree char *of_answers = g_strconcat("/answers/", name, NULL);
+    g_test_add_data_func(of_views, g_intern_string(path), every_view_works);
+    g_test_add_data_func(of_answers, g_intern_string(path), every_answer_works);
 }
 
 int main(int argc, char **argv)
