@@ -26,6 +26,11 @@ class Tables(TineTest):
         self.assertEqual(sum(row["self"] for row in self.table("flame", "kind=alloc")), total)
         self.assertEqual(sum(row["Bytes"] for row in self.table("memory", "list=sites")), total)
 
+    def test_a_choice_may_differ_in_case_and_punctuation(self):
+        times = [row["io"] for row in self.table("threads", "order=io") if row["pool"] is None]
+        self.assertEqual(times, sorted(times, reverse=True))
+        self.assertEqual(self.table("threads", "order=io"), self.table("threads", "order=I/O"))
+
     def test_calls(self):
         rows = self.table("flame", "pane=calls", "method=OrderService$Pricing.bestOffer")
         self.assertIn(("caller", "OrderService.showProduct"),
@@ -58,6 +63,12 @@ class Tables(TineTest):
     def test_mistakes(self):
         for words, message in (("--view flames", "expected one of overview"),
                                ("--set kind=cpu", "needs --view"),
+                               ("--view flame --set kind=aloc", "did you mean alloc?"),
+                               ("--view flame --set knd=cpu", "did you mean kind?"),
+                               ("--view flame --set lines=yes", "true or false"),
+                               ("--view safepoints --set jvm=one", "whole number"),
+                               ("--view query", "--set sql="),
+                               ("--view timeline --set cover=comparison", "needs --from"),
                                ("--view flame --set cpu", "KEY=VALUE"),
                                ("--view events --set threads=9-3", "rising ids"),
                                ("--view events --set threads=99999", "rising ids")):

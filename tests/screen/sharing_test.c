@@ -28,7 +28,9 @@ static char *screen_of_command(const char *line)
     g_assert_true(g_shell_parse_argv(line, NULL, &words, NULL));
     g_assert_true(arguments_parse(&arguments, words + 1, NULL));
     char **values = arguments.values;
-    g_autoptr(GKeyFile) state = address_read_state(values[OPTION_SET], NULL);
+    g_autoptr(GKeyFile) state =
+        address_read_state(view_named(values[OPTION_VIEW]), values[OPTION_SET], NULL);
+    g_assert_nonnull(state);
     const struct screen_options choices = {.view = values[OPTION_VIEW],
                                            .state = state,
                                            .from = values[OPTION_FROM],

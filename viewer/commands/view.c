@@ -22,7 +22,9 @@ static bool run(struct invocation *invocation, GError **error)
     const char *name = invocation_option(invocation, OPTION_VIEW);
     const char *settings = invocation_option(invocation, OPTION_SET);
     g_autoptr(GKeyFile) state =
-        check_view(name, settings, error) ? address_read_state(settings, error) : NULL;
+        check_view(name, settings, error)
+            ? address_read_state(name ? view_named(name) : NULL, settings, error)
+            : NULL;
     if (!state)
         return false;
     if (!invocation->output.width || invocation->format != RESULT_TABLE)

@@ -170,7 +170,12 @@ char *address_of_screen(const struct app *app, GError **error)
     return g_string_free(line, false);
 }
 
-GKeyFile *address_read_state(const char *lines, GError **error)
+static const struct setting focus_settings[] = {{STATE_CURSOR, SETTING_NUMBER, NULL},
+                                                {THREADS_KEY, SETTING_TEXT, NULL},
+                                                {THREADS_LABEL_KEY, SETTING_TEXT, NULL},
+                                                {0}};
+
+GKeyFile *address_read_state(const struct view_ops *view, const char *lines, GError **error)
 {
     g_autoptr(GKeyFile) state = g_key_file_new();
     g_auto(GStrv) settings = g_strsplit(lines ? lines : "", "\n", -1);
@@ -184,7 +189,9 @@ GKeyFile *address_read_state(const char *lines, GError **error)
         (*setting)[length] = '\0';
         g_key_file_set_value(state, VIEW_STATE, *setting, *setting + length + 1);
     }
-    return g_steal_pointer(&state);
+    const struct setting *lists[] = {view ? view->settings : NULL, focus_settings, cover_settings,
+                                     NULL};
+    return settings_check(lists, state, error) ? g_steal_pointer(&state) : NULL;
 }
 
 bool address_apply(struct app *app, GKeyFile *state, GError **error)

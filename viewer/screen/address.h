@@ -6,8 +6,8 @@
 /* Quoted for a POSIX shell. NULL if the chosen threads would make it too long. */
 char *address_of_screen(const struct app *app, GError **error);
 
-/* `lines` are KEY=VALUE, or NULL for none. */
-GKeyFile *address_read_state(const char *lines, GError **error);
+/* `lines` are KEY=VALUE, and must be settings of the view. Both may be NULL for none. */
+GKeyFile *address_read_state(const struct view_ops *view, const char *lines, GError **error);
 
 /* Sets `feedlets` to the state's chosen threads, if it has any. */
 bool address_read_threads(GKeyFile *state, const struct snapshot *snapshot, GArray **feedlets,

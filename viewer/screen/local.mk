@@ -13,6 +13,7 @@ libtine_a_SOURCES += \
 	viewer/screen/mouse.c viewer/screen/mouse.h \
 	viewer/screen/narrowing.c viewer/screen/narrowing.h \
 	viewer/screen/screen.c viewer/screen/screen.h \
+	viewer/screen/settings.c viewer/screen/settings.h \
 	viewer/screen/start.c viewer/screen/start.h \
 	viewer/screen/theme.c viewer/screen/theme.h \
 	viewer/screen/view.h \

@@ -4,6 +4,7 @@
 #include "viewer/output/tabulation.h"
 #include "viewer/screen/actions.h"
 #include "viewer/screen/canvas.h"
+#include "viewer/screen/settings.h"
 #include "viewer/user/bookmarks.h"
 
 struct app;
@@ -35,6 +36,7 @@ struct view_ops {
     /* Optional: sees each key before it becomes an action, for typing. True uses it up. */
     bool (*key)(struct view *view, struct app *app, gunichar key);
     const struct hint *(*hints)(const struct view *view);
+    const struct setting *settings; /* every key that `save` writes or `restore` reads */
     void (*save)(const struct view *view, GKeyFile *state);
     /* Any key may be absent or hold anything. */
     void (*restore)(struct view *view, struct app *app, GKeyFile *state);

@@ -2,10 +2,22 @@
 
 #include "viewer/screen/overlays/comparison.h"
 #include "viewer/screen/overlays/stacks.h"
+#include "viewer/screen/overlays/stacks/tabulate.h"
+
+static const struct cover *const covers[] = {&stacks_cover, &comparison_cover, NULL};
+
+static const char *cover_choice(unsigned place)
+{
+    return covers[place] ? covers[place]->name : NULL;
+}
+
+const struct setting cover_settings[] = {{STATE_COVER, SETTING_CHOICE, cover_choice},
+                                         {STATE_DUMP, SETTING_NUMBER, NULL},
+                                         {STATE_SEARCH, SETTING_TEXT, NULL},
+                                         {0}};
 
 const struct cover *cover_in_state(GKeyFile *state)
 {
-    static const struct cover *const covers[] = {&stacks_cover, &comparison_cover, NULL};
     g_autofree char *name = g_key_file_get_string(state, VIEW_STATE, STATE_COVER, NULL);
     const struct cover *const *cover = covers;
     while (*cover && g_strcmp0((*cover)->name, name) != 0)

@@ -15,6 +15,8 @@ struct cover {
     bool (*tabulate)(const struct tabulation *table, GError **error);
 };
 
+extern const struct setting cover_settings[];
+
 /* The one that the state names, or NULL. */
 const struct cover *cover_in_state(GKeyFile *state);
 

@@ -151,6 +151,7 @@ const struct view_ops flame_view = {
     .draw = draw,
     .act = act,
     .hints = hints,
+    .settings = flame_settings,
     .save = flame_save,
     .restore = flame_restore,
     .clear = clear,

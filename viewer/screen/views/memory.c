@@ -106,6 +106,19 @@ static void clear(struct view *view)
     g_clear_pointer(&memory->sampled, part_free);
 }
 
+static const struct setting settings[] = {{"list", SETTING_CHOICE, sampled_list_choice},
+                                          {"group", SETTING_TEXT, NULL},
+                                          {"jvm", SETTING_NUMBER, NULL},
+                                          {"row", SETTING_NUMBER, NULL},
+                                          {"run", SETTING_NUMBER, NULL},
+                                          {"tab", SETTING_NUMBER, NULL},
+                                          {"table", SETTING_NUMBER, NULL},
+                                          {"key", SETTING_NUMBER, NULL},
+                                          {"name", SETTING_NUMBER, NULL},
+                                          {"bar", SETTING_NUMBER, NULL},
+                                          {"object", SETTING_NUMBER, NULL},
+                                          {0}};
+
 const struct view_ops memory_view = {
     .name = "Memory",
     .shown_by = ACTION_MEMORY,
@@ -114,6 +127,7 @@ const struct view_ops memory_view = {
     .draw = draw,
     .act = act,
     .hints = hints,
+    .settings = settings,
     .save = save,
     .restore = restore,
     .clear = clear,

@@ -225,6 +225,8 @@ static bool tabulate(const struct tabulation *table, G_GNUC_UNUSED GError **erro
     return true;
 }
 
+static const struct setting settings[] = {{"row", SETTING_NUMBER, NULL}, {0}};
+
 const struct view_ops overview_view = {
     .name = "Overview",
     .shown_by = ACTION_OVERVIEW,
@@ -233,6 +235,7 @@ const struct view_ops overview_view = {
     .draw = draw,
     .act = act,
     .hints = hints,
+    .settings = settings,
     .save = save,
     .restore = restore,
     .clear = clear,

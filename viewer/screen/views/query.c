@@ -322,7 +322,9 @@ static bool tabulate(const struct tabulation *table, GError **error)
     if (sql)
         return tabulate_sql(table, ordered, error);
     return report ? tabulate_report(table, report, error)
-                  : fail(error, TINE_ERROR_USAGE, "no query has been run");
+                  : fail(error, TINE_ERROR_USAGE,
+                         "no query has been run; on the command line, give --set sql=QUERY or "
+                         "--set report=NAME");
 }
 
 /* An empty editor passes the program's keys on. */
@@ -331,6 +333,11 @@ static bool is_typing(const struct view *view)
     const struct query_view *query = (const struct query_view *)view;
     return !query->is_browsing && query->editor.text && query->editor.text->len > 0;
 }
+
+static const struct setting settings[] = {
+    {"sql", SETTING_TEXT, NULL},    {"report", SETTING_TEXT, NULL},
+    {"sort", SETTING_NUMBER, NULL}, {"descending", SETTING_FLAG, NULL},
+    {"row", SETTING_NUMBER, NULL},  {0}};
 
 const struct view_ops query_view = {
     .name = "Query",
@@ -341,6 +348,7 @@ const struct view_ops query_view = {
     .act = act,
     .key = query_key,
     .hints = hints,
+    .settings = settings,
     .save = save,
     .restore = restore,
     .clear = clear,

@@ -258,6 +258,21 @@ static void restore(struct view *base, struct app *app, GKeyFile *state)
                         saved_number(state, "event", 1, INT64_MAX));
 }
 
+static const char *pane_choice(unsigned place)
+{
+    return place < PANE_COUNT ? pane_name(place) : NULL;
+}
+
+static const struct setting settings[] = {{"pane", SETTING_CHOICE, pane_choice},
+                                          {"jvm", SETTING_NUMBER, NULL},
+                                          {"gc", SETTING_FLAG, NULL},
+                                          {"row", SETTING_NUMBER, NULL},
+                                          {"at", SETTING_NUMBER, NULL},
+                                          {"event", SETTING_NUMBER, NULL},
+                                          {"own-from", SETTING_NUMBER, NULL},
+                                          {"own-to", SETTING_NUMBER, NULL},
+                                          {0}};
+
 const struct view_ops safepoints_view = {
     .name = "Safepoints",
     .shown_by = ACTION_SAFEPOINTS,
@@ -266,6 +281,7 @@ const struct view_ops safepoints_view = {
     .draw = safepoints_draw,
     .act = act,
     .hints = hints,
+    .settings = settings,
     .save = save,
     .restore = restore,
     .clear = safepoints_clear,

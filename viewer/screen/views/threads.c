@@ -344,6 +344,13 @@ static void clear(struct view *view)
     g_free(threads->type);
 }
 
+static const struct setting settings[] = {{"order", SETTING_CHOICE, lane_order_choice},
+                                          {"pool", SETTING_NUMBER, NULL},
+                                          {"feedlet", SETTING_NUMBER, NULL},
+                                          {"type", SETTING_TEXT, NULL},
+                                          {"bar", SETTING_NUMBER, NULL},
+                                          {0}};
+
 const struct view_ops threads_view = {
     .name = "Threads",
     .shown_by = ACTION_THREADS,
@@ -352,6 +359,7 @@ const struct view_ops threads_view = {
     .draw = draw,
     .act = act,
     .hints = hints,
+    .settings = settings,
     .save = save,
     .restore = restore,
     .clear = clear,

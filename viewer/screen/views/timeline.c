@@ -401,6 +401,12 @@ static void clear(struct view *view)
     slot_clear(&timeline->ceilings);
 }
 
+static const struct setting settings[] = {{"order", SETTING_CHOICE, lane_order_choice},
+                                          {"pool", SETTING_NUMBER, NULL},
+                                          {"feedlet", SETTING_NUMBER, NULL},
+                                          {"gauge", SETTING_NUMBER, NULL},
+                                          {0}};
+
 const struct view_ops timeline_view = {
     .name = "Timeline",
     .shown_by = ACTION_TIMELINE,
@@ -409,6 +415,7 @@ const struct view_ops timeline_view = {
     .draw = timeline_draw,
     .act = act,
     .hints = hints,
+    .settings = settings,
     .save = save,
     .restore = restore,
     .clear = clear,

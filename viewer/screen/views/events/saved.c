@@ -114,3 +114,29 @@ void events_restore(struct view *view, struct app *app, GKeyFile *state)
     else if (g_strcmp0(pane, pane_names[PANE_DETAILS]) == 0 && !events->groups.column)
         events->pane = PANE_DETAILS;
 }
+
+static const char *pane_choice(unsigned place)
+{
+    return place < G_N_ELEMENTS(pane_names) ? pane_names[place] : NULL;
+}
+
+static const char *figure_choice(unsigned place)
+{
+    return place < FIGURES ? figure_name(place) : NULL;
+}
+
+const struct setting events_settings[] = {{"type", SETTING_TEXT, NULL},
+                                          {"pane", SETTING_CHOICE, pane_choice},
+                                          {"columns", SETTING_TEXT, NULL},
+                                          {"sort", SETTING_TEXT, NULL},
+                                          {"descending", SETTING_FLAG, NULL},
+                                          {"group", SETTING_TEXT, NULL},
+                                          {"measure", SETTING_TEXT, NULL},
+                                          {"group-sort", SETTING_CHOICE, figure_choice},
+                                          {"group-rising", SETTING_FLAG, NULL},
+                                          {"group-row", SETTING_NUMBER, NULL},
+                                          {"column", SETTING_NUMBER, NULL},
+                                          {"at", SETTING_NUMBER, NULL},
+                                          {"event", SETTING_NUMBER, NULL},
+                                          {"line", SETTING_NUMBER, NULL},
+                                          {0}};

@@ -5,3 +5,5 @@
 
 void events_save(const struct view *view, GKeyFile *state);
 void events_restore(struct view *view, struct app *app, GKeyFile *state);
+
+extern const struct setting events_settings[];

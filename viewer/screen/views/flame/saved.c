@@ -117,3 +117,37 @@ void flame_restore(struct view *view, G_GNUC_UNUSED struct app *app, GKeyFile *s
                      g_key_file_get_string_list(state, VIEW_STATE, "frame", NULL, NULL));
     flame->graph.wanted_method = get(state, "near");
 }
+
+static const char *pane_choice(unsigned place)
+{
+    return place < FLAME_PANE_COUNT ? flame_panes[place]->name : NULL;
+}
+
+static const char *kind_choice(unsigned place)
+{
+    return place < SAMPLE_KIND_COUNT ? sample_kinds[place].name : NULL;
+}
+
+static const char *roots_choice(unsigned place)
+{
+    return place < G_N_ELEMENTS(root_names) - ROOTS_BY_POOL ? root_names[ROOTS_BY_POOL + place]
+                                                            : NULL;
+}
+
+const struct setting flame_settings[] = {{"pane", SETTING_CHOICE, pane_choice},
+                                         {"kind", SETTING_CHOICE, kind_choice},
+                                         {"roots", SETTING_CHOICE, roots_choice},
+                                         {"inverted", SETTING_FLAG, NULL},
+                                         {"lines", SETTING_FLAG, NULL},
+                                         {"fold-jdk", SETTING_FLAG, NULL},
+                                         {"every-frame", SETTING_FLAG, NULL},
+                                         {"half-life", SETTING_NUMBER, NULL},
+                                         {"search", SETTING_TEXT, NULL},
+                                         {"by-total", SETTING_FLAG, NULL},
+                                         {"method", SETTING_TEXT, NULL},
+                                         {"callees", SETTING_FLAG, NULL},
+                                         {"row", SETTING_NUMBER, NULL},
+                                         {"zoom", SETTING_TEXT, NULL},
+                                         {"frame", SETTING_TEXT, NULL},
+                                         {"near", SETTING_TEXT, NULL},
+                                         {0}};

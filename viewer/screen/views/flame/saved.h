@@ -5,3 +5,5 @@
 
 void flame_save(const struct view *view, GKeyFile *state);
 void flame_restore(struct view *view, struct app *app, GKeyFile *state);
+
+extern const struct setting flame_settings[];

@@ -309,6 +309,11 @@ void lane_list_draw_strips(const struct lane_list *list, struct canvas canvas)
     }
 }
 
+const char *lane_order_choice(unsigned place)
+{
+    return place < LANE_ORDER_COUNT ? order_names[place] : NULL;
+}
+
 void lane_list_save(const struct lane_list *list, GKeyFile *state)
 {
     const struct lane *lane = lane_list_current(list);

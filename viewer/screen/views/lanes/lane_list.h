@@ -52,6 +52,8 @@ void lane_list_reveal(struct lane_list *list, uint32_t feedlet);
 /* Narrows the focus to the lane's threads. */
 void lane_list_choose(const struct lane_list *list, const struct lane *lane, struct focus *focus);
 
+/* For the setting "order". The two below also use "pool" and "feedlet". */
+const char *lane_order_choice(unsigned place);
 void lane_list_save(const struct lane_list *list, GKeyFile *state);
 void lane_list_restore(struct lane_list *list, GKeyFile *state);
 void lane_list_clear(struct lane_list *list);

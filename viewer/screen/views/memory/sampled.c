@@ -297,6 +297,11 @@ static void save(const struct view *view, GKeyFile *state)
         g_key_file_set_string(state, VIEW_STATE, "group", memory->question.group);
 }
 
+const char *sampled_list_choice(unsigned place)
+{
+    return place < LISTING_KINDS ? tab_keys[place] : NULL;
+}
+
 /* LISTING_KINDS if it names none. */
 static enum listing_kind saved_kind(GKeyFile *state)
 {

@@ -4,3 +4,6 @@
 #include "viewer/screen/view.h"
 
 extern const struct view_ops sampled_memory_view;
+
+/* For the setting "list". */
+const char *sampled_list_choice(unsigned place);
