@@ -233,6 +233,10 @@ void app_say(struct app *app, enum role role, const char *format, ...)
 
 void app_copy(struct app *app, const char *text)
 {
+    if (!*text) {
+        app_say(app, ROLE_TEXT, "There is nothing to copy here.");
+        return;
+    }
     terminal_copy(text);
     app_say(app, ROLE_TEXT, "Copied %s characters.", spell_count(g_utf8_strlen(text, -1)).text);
 }

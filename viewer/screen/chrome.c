@@ -195,9 +195,10 @@ static char *restrictions_text(const struct focus *focus)
 /* The time of day; or the date, if the trace is longer than a day. */
 static struct spelling spell_end(const struct app *app, int64_t ts)
 {
-    if (span_length(whole_span(app->snapshot)) < G_TIME_SPAN_DAY * 1000 ||
-        app->time_style.clock != CLOCK_WALL)
-        return spell_time(&app->time_style, ts, 0);
+    int64_t length = span_length(whole_span(app->snapshot));
+    bool is_brief = length < 2 * G_TIME_SPAN_SECOND * 1000 && app->time_style.clock != CLOCK_BYTES;
+    if (length < G_TIME_SPAN_DAY * 1000 || app->time_style.clock != CLOCK_WALL)
+        return spell_time(&app->time_style, ts, is_brief ? 3 : 0);
     return spell_date(&app->time_style, ts);
 }
 
@@ -221,16 +222,18 @@ static void draw_strip(const struct app *app, struct canvas canvas)
     int column = 0;
     /* On a narrow screen, what is selected matters more than when the trace began and ended. */
     bool has_room = canvas.left == 0 && ((!*restrictions && !app->live) || app->body.width >= 120);
-    if (has_room)
+    bool has_times = app->time_style.clock != CLOCK_NONE;
+    if (has_room && has_times)
         column = canvas_printf(canvas, 0, column, ROLE_DIM, " %s", spell_end(app, whole.from).text);
     column = draw_density(app, canvas, column + 1) + 1;
-    if (has_room)
+    if (has_room && has_times)
         column = canvas_printf(canvas, 0, column, ROLE_DIM, "%s  ", spell_end(app, whole.to).text);
-    if (app->focus.is_zoomed)
+    if (app->focus.is_zoomed && has_times)
         column = canvas_printf(canvas, 0, column, ROLE_ACCENT, "%s of ",
                                spell_length(&app->time_style, span_length(app->focus.range)).text);
     column = canvas_text(canvas, 0, column, ROLE_TEXT,
-                         spell_length(&app->time_style, span_length(whole)).text);
+                         has_times ? spell_length(&app->time_style, span_length(whole)).text
+                                   : "no times");
     g_autofree char *events =
         count ? g_strdup_printf(" %s event%s ", spell_count((int64_t)count->count).text,
                                 count->count == 1 ? "" : "s")

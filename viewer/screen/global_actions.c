@@ -145,6 +145,12 @@ bool act_globally(struct app *app, enum action action)
     case ACTION_BOOKMARKS:
         saved_list_open(app);
         return true;
+    case ACTION_COPY:
+    case ACTION_COPY_EVENT:
+        /* An item without a stack is copied as it is. */
+        if (!app->view->ops->act(app->view, app, ACTION_COPY))
+            app_copy(app, "");
+        return true;
     case ACTION_COPY_VIEW:
         share_screen(app);
         return true;

@@ -74,6 +74,32 @@ static bool is_narrowed(const struct focus *focus)
     return focus->is_zoomed || focus->filter || focus->feedlets || focus->types;
 }
 
+static const char *where_to_look(const struct snapshot *snapshot)
+{
+    for (unsigned i = 0; i < snapshot->types->len; i++) {
+        const struct meaning *meaning =
+            ((const struct event_type *)snapshot->types->pdata[i])->meaning;
+        if (meaning->role == ROLE_ALLOCATION)
+            return with_keys(
+                "{memory} shows the heap and its objects, and {events} lists the events");
+        if (meaning->role == ROLE_CALL_EDGE)
+            return with_keys(
+                "{flame} shows the methods and their calls, and {events} lists the events");
+    }
+    return with_keys("{timeline} shows it over time, and {events} lists its events");
+}
+
+static void draw_no_findings(const struct job *job, struct canvas canvas)
+{
+    g_autofree char *text =
+        is_narrowed(&job->focus)
+            ? g_strdup(with_keys(
+                  "Nothing stands out in the selection. {clear} looks at the whole trace again."))
+            : g_strdup_printf("Nothing stands out in what was recorded. To look for yourself, %s.",
+                              where_to_look(job->snapshot));
+    canvas_notice(canvas, text);
+}
+
 static void draw_findings(struct overview *overview, const struct app *app, struct canvas canvas)
 {
     const struct overview_job *job = answer_of(overview);
@@ -84,15 +110,8 @@ static void draw_findings(struct overview *overview, const struct app *app, stru
     canvas_rule(canvas_take_top(&canvas, 1), 0, title);
     if (job->findings->len > 0)
         cards_draw(job->findings, &overview->list, app, canvas);
-    else if (is_narrowed(&job->job.focus))
-        canvas_notice(
-            canvas,
-            with_keys(
-                "Nothing stands out in the selection. {clear} looks at the whole trace again."));
     else
-        canvas_notice(canvas,
-                      with_keys("Nothing stands out in what was recorded. To look for yourself, "
-                                "{timeline} shows it over time, and {events} lists its events."));
+        draw_no_findings(&job->job, canvas);
 }
 
 static void draw(struct view *view, const struct app *app, struct canvas canvas)

@@ -68,13 +68,17 @@ void page_draw(const struct page_table *page, struct list *list, struct canvas c
 void page_tabulate(const struct page_table *page, const struct tabulation *table)
 {
     g_autofree struct sql_cell *cells = g_new(struct sql_cell, page->column_count);
+    unsigned left_out = table->is_for_people ? 0 : page->drawn_columns;
     for (unsigned i = 0; i < page->column_count; i++)
-        tabulate_column(table, page->columns[i].title, UNIT_NONE);
+        if (!(left_out & 1U << i))
+            tabulate_column(table, page->columns[i].title, UNIT_NONE);
     for (unsigned place = 0; place < page->row_count * page->column_count;) {
+        struct sql_cell *cell = cells;
         for (unsigned i = 0; i < page->column_count; i++, place++)
-            cells[i] = page->columns[i].fit == FIT_RIGHT && !table->is_for_people
-                           ? number_cell(g_array_index(page->numbers, double, place))
-                           : text_cell(page->cells->pdata[place]);
+            if (!(left_out & 1U << i))
+                *cell++ = page->columns[i].fit == FIT_RIGHT && !table->is_for_people
+                              ? number_cell(g_array_index(page->numbers, double, place))
+                              : text_cell(page->cells->pdata[place]);
         result_add_row(table->result, cells);
     }
     result_finish(table->result);

@@ -15,8 +15,9 @@ struct page_table {
     char *caption;
     const struct grid_column *columns;
     unsigned column_count, row_count;
-    GPtrArray *cells; /* row by row */
-    GArray *numbers;  /* double: what each cell that is aligned right stands for, or NaN */
+    unsigned drawn_columns; /* a bit for each that is a picture, which programs do not get */
+    GPtrArray *cells;       /* row by row */
+    GArray *numbers;        /* double: what each cell that is aligned right stands for, or NaN */
 };
 
 #define PAGE_SET_COLUMNS(page, list) \

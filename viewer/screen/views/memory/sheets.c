@@ -146,6 +146,7 @@ static void make_groups(const struct maker *maker, enum sheet_kind kind)
     if (kind == SHEET_LONG_LIVED)
         lifetimes_sort_by_long_lived(groups);
     PAGE_SET_COLUMNS(&maker->sheet->page, columns);
+    maker->sheet->page.drawn_columns = 1U << 5;
     maker->sheet->page.caption =
         g_strdup_printf("Long-lived: over %s. Unsure: no known end. Bars double from %s.",
                         spell_size((heap->end - heap->start) / LONG_LIFE_PARTS).text,
@@ -224,6 +225,7 @@ static void make_survival(const struct maker *maker)
         lifetimes_compute(maker->heap, address->key, maker->range.from, maker->range.to);
     g_autofree char *name = group_name(maker);
     PAGE_SET_COLUMNS(&maker->sheet->page, columns);
+    maker->sheet->page.drawn_columns = 1U << 3 | 1U << 5;
     maker->sheet->page.caption =
         g_strdup_printf("%s. ░ is a lower bound or an unknown fate.", name);
     for (unsigned i = 0; i < groups->len; i++)
