@@ -258,11 +258,12 @@ bool scan_in_parallel(const struct snapshot *snapshot, const struct selection *s
         gpointer visitor = (char *)visitors.first + i * visitors.stride;
         shares[i] = (struct share){snapshot, selection, visitor, &next_block, progress};
     }
+    /* The blocks of a thread that cannot be started fall to the others. */
     for (unsigned i = 1; i < count; i++)
-        threads[i] = g_thread_new("scan", visit_share, &shares[i]);
+        threads[i] = g_thread_try_new("scan", visit_share, &shares[i], NULL);
     visit_share(&shares[0]);
     for (unsigned i = 1; i < count; i++)
-        g_thread_join(threads[i]);
+        g_clear_pointer(&threads[i], g_thread_join);
     return !progress_is_cancelled(progress);
 }
 

@@ -55,7 +55,7 @@ struct progress *progress_bar_start(struct progress_bar *bar, const char *label)
     bar->label = label;
     bar->is_stopping = false;
     if (isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0)
-        bar->painter = g_thread_new("progress", paint_until_stopped, bar);
+        bar->painter = g_thread_try_new("progress", paint_until_stopped, bar, NULL);
     return &bar->progress;
 }
 
