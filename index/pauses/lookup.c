@@ -13,6 +13,8 @@ enum {
 struct grid {
     int64_t from, span;
     unsigned count;
+    unsigned latest; /* the column of the latest pause, where the next is likely to lie */
+    int64_t latest_from, latest_to;
 };
 
 static int64_t column_start(const struct grid *grid, unsigned column)
@@ -26,27 +28,39 @@ static unsigned column_at(const struct grid *grid, int64_t ts)
     return (unsigned)MIN(place, grid->count - 1);
 }
 
-static void add_to_columns(const struct grid *grid, const struct pause *pause,
+static void add_to_column(struct pause_column *column, int64_t from, int64_t to,
+                          const struct pause *pause)
+{
+    if (column->count++ == 0 || pause_total(pause) > pause_total(&column->worst))
+        column->worst = *pause;
+    int64_t covered = MIN(pause_end(pause), to) - MAX(pause->ts, from);
+    column->stopped = saturating_add(column->stopped, MAX(covered, 0));
+}
+
+static void add_to_columns(struct grid *grid, const struct pause *pause,
                            struct pause_column *columns)
 {
     int64_t last_moment = MAX(pause_end(pause) - 1, pause->ts);
     if (last_moment < grid->from)
         return;
+    if (pause->ts >= grid->latest_from && last_moment < grid->latest_to) {
+        add_to_column(&columns[grid->latest], grid->latest_from, grid->latest_to, pause);
+        return;
+    }
     for (unsigned i = column_at(grid, pause->ts), last = column_at(grid, last_moment); i <= last;
          i++) {
-        struct pause_column *column = &columns[i];
-        if (column->count++ == 0 || pause_total(pause) > pause_total(&column->worst))
-            column->worst = *pause;
-        int64_t covered = MIN(pause_end(pause), column_start(grid, i + 1)) -
-                          MAX(pause->ts, column_start(grid, i));
-        column->stopped = saturating_add(column->stopped, MAX(covered, 0));
+        grid->latest = i;
+        grid->latest_from = column_start(grid, i);
+        grid->latest_to = column_start(grid, i + 1);
+        add_to_column(&columns[i], grid->latest_from, grid->latest_to, pause);
     }
 }
 
 struct pause_column *pauses_by_column(const struct pause_query *query, unsigned count)
 {
     struct pause_column *columns = g_new0(struct pause_column, count);
-    struct grid grid = {query->selection.from, query->selection.to - query->selection.from, count};
+    struct grid grid = {query->selection.from, query->selection.to - query->selection.from,
+                        .count = count};
     if (grid.span <= 0 || count == 0)
         return columns;
     struct pause_query wider = *query;

@@ -9,7 +9,15 @@
 enum {
     /* Place 0 of the totals is all pauses. Each place has two groups of quantiles. */
     GROUPS_PER_PLACE = 2,
-    BUFFERED_VALUES = 1024
+    BUFFERED_VALUES = 1024,
+    /* The figures of up to this many pauses are held, so that later passes need not read them. */
+    HELD_PAGES = 512,
+    PAGE_PAUSES = 4096
+};
+
+struct held_page {
+    uint32_t places[PAGE_PAUSES];
+    int64_t values[PAGE_PAUSES][GROUPS_PER_PLACE];
 };
 
 struct tally {
@@ -21,6 +29,8 @@ struct tally {
     uint32_t groups[BUFFERED_VALUES];
     int64_t values[BUFFERED_VALUES];
     unsigned buffered;
+    GPtrArray *held; /* struct held_page; NULL unless it has every pause so far */
+    unsigned held_count;
     int64_t bucket_starts[PAUSE_BUCKETS];
     int64_t shortest_listed;
     struct utilization utilization;
@@ -58,10 +68,8 @@ static void flush_values(struct tally *tally)
     tally->buffered = 0;
 }
 
-static void add_values(struct tally *tally, uint32_t place, const struct pause *pause)
+static void add_values(struct tally *tally, uint32_t place, const int64_t *values)
 {
-    const int64_t values[GROUPS_PER_PLACE] = {pause->figures[FIGURE_TOTAL],
-                                              pause->figures[FIGURE_TTSP]};
     for (uint32_t i = 0; i < GROUPS_PER_PLACE; i++) {
         if (values[i] == FIGURE_NONE)
             continue;
@@ -70,6 +78,30 @@ static void add_values(struct tally *tally, uint32_t place, const struct pause *
         if (tally->buffered == BUFFERED_VALUES)
             flush_values(tally);
     }
+}
+
+static void hold_values(struct tally *tally, uint32_t place, const int64_t *values)
+{
+    if (tally->held_count == HELD_PAGES * PAGE_PAUSES)
+        g_clear_pointer(&tally->held, g_ptr_array_unref);
+    if (!tally->held)
+        return;
+    unsigned row = tally->held_count++ % PAGE_PAUSES;
+    if (row == 0)
+        g_ptr_array_add(tally->held, g_new(struct held_page, 1));
+    struct held_page *page = tally->held->pdata[tally->held->len - 1];
+    page->places[row] = place;
+    memcpy(page->values[row], values, sizeof page->values[row]);
+}
+
+static void run_held_pass(struct tally *tally)
+{
+    for (unsigned i = 0; i < tally->held_count; i++) {
+        const struct held_page *page = tally->held->pdata[i / PAGE_PAUSES];
+        add_values(tally, 0, page->values[i % PAGE_PAUSES]);
+        add_values(tally, page->places[i % PAGE_PAUSES], page->values[i % PAGE_PAUSES]);
+    }
+    flush_values(tally);
 }
 
 static void add_to_totals(struct pause_totals *totals, const struct pause *pause)
@@ -180,8 +212,11 @@ static void run_pass(struct tally *tally, const struct pause_query *query, bool 
     for (const struct pause *pause; (pause = pause_reader_next(reader));) {
         uint32_t place = find_place(tally, pause->name);
         if (tally->details & PAUSE_PERCENTILES) {
-            add_values(tally, 0, pause);
-            add_values(tally, place, pause);
+            const int64_t values[GROUPS_PER_PLACE] = {pause->figures[FIGURE_TOTAL],
+                                                      pause->figures[FIGURE_TTSP]};
+            add_values(tally, 0, values);
+            add_values(tally, place, values);
+            hold_values(tally, place, values);
         }
         if (is_first)
             add_pause(tally, place, pause);
@@ -230,8 +265,13 @@ struct pause_statistics *pause_statistics_some(const struct pause_query *query, 
         .utilization = g_array_new(false, false, sizeof(struct utilization_point))};
     g_autoptr(GHashTable) place_by_name = g_hash_table_new(NULL, NULL);
     g_autoptr(Quantiles) quantiles = quantiles_new();
-    struct tally tally = {statistics, statistics->by_name,  place_by_name, quantiles,
-                          details,    .shortest_listed = -1};
+    struct tally tally = {statistics,
+                          statistics->by_name,
+                          place_by_name,
+                          quantiles,
+                          details,
+                          .held = g_ptr_array_new_with_free_func(g_free),
+                          .shortest_listed = -1};
     for (unsigned bucket = 0; bucket < PAUSE_BUCKETS; bucket++)
         tally.bucket_starts[bucket] = pause_bucket_start(bucket);
     utilization_init(&tally.utilization);
@@ -239,8 +279,13 @@ struct pause_statistics *pause_statistics_some(const struct pause_query *query, 
     run_pass(&tally, query, true);
     bool has_quantiles = details & PAUSE_PERCENTILES;
     while (has_quantiles && !progress_is_cancelled(query->progress) &&
-           quantiles_next_pass(quantiles))
-        run_pass(&tally, query, false);
+           quantiles_next_pass(quantiles)) {
+        if (tally.held)
+            run_held_pass(&tally);
+        else
+            run_pass(&tally, query, false);
+    }
+    g_clear_pointer(&tally.held, g_ptr_array_unref);
     take_totals(&tally, has_quantiles && !progress_is_cancelled(query->progress));
     take_timing(&tally, query);
     utilization_clear(&tally.utilization);

@@ -19,7 +19,9 @@ struct utilization_point {
 struct utilization {
     struct utilization_point points[UTILIZATION_WINDOWS];
     GArray *stops;
-    unsigned oldest[UTILIZATION_WINDOWS]; /* the first stop that reaches into each window */
+    unsigned oldest[UTILIZATION_WINDOWS]; /* no earlier stop reaches into that window */
+    /* A window cannot beat its point until `stopped` has passed its value here. */
+    int64_t rests_to[UTILIZATION_WINDOWS], all_rest_to;
     int64_t stopped, last_end;
 };
 
