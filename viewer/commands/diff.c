@@ -3,10 +3,9 @@
 #include "index/compare/difference.h"
 #include "index/compare/gate.h"
 #include "index/compare/wording.h"
+#include "viewer/output/change_rows.h"
 #include "viewer/output/message.h"
 #include "viewer/output/safe_text.h"
-
-#include <math.h>
 
 #define SAMPLE_MEASURES ((1U << SAMPLE_KIND_COUNT) - 1)
 
@@ -36,17 +35,6 @@ static const struct change *change_at(const struct diff *diff, unsigned place)
     return &g_array_index(diff->comparison->changes, struct change, place);
 }
 
-static struct sql_cell real_cell(double real)
-{
-    return (struct sql_cell){.type = isfinite(real) ? SQL_REAL : SQL_NULL, .real = real};
-}
-
-static struct sql_cell value_cell(const struct change *change, enum side side)
-{
-    return change->subject == SUBJECT_FLAG ? text_cell(change->texts[side])
-                                           : real_cell(change->figures[side]);
-}
-
 static struct result *new_result(struct diff *diff, const char *const *names)
 {
     struct result *result = invocation_new_result(diff->invocation);
@@ -57,24 +45,8 @@ static struct result *new_result(struct diff *diff, const char *const *names)
 
 static void write_for_programs(struct diff *diff)
 {
-    g_autoptr(Result) result = new_result(
-        diff, (const char *[]){"kind", "subject", "name", "verdict", "significant", "before",
-                               "after", "unit", "change", "impact", "leaf", "caller", NULL});
-    for (unsigned i = 0; i < diff->comparison->changes->len; i++) {
-        const struct change *change = change_at(diff, i);
-        struct spelling unit = spell_unit(change);
-        result_add_row(result,
-                       (struct sql_cell[]){
-                           text_cell(measure_name(change->measure)),
-                           text_cell(change_subject_names[change->subject]),
-                           text_cell(change->name), text_cell(verdict_names[change->verdict]),
-                           integer_cell(change_is_significant(change)), value_cell(change, BEFORE),
-                           value_cell(change, AFTER), text_cell(*unit.text ? unit.text : NULL),
-                           real_cell(change->figures[AFTER] / change->figures[BEFORE] - 1),
-                           real_cell(change->impact), text_cell(change->leaf),
-                           text_cell(change->caller)});
-    }
-    result_finish(result);
+    g_autoptr(Result) result = invocation_new_result(diff->invocation);
+    changes_write_rows(result, diff->comparison);
 }
 
 static void add_readable_row(struct result *result, const struct change *change)
