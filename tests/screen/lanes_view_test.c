@@ -1,6 +1,9 @@
 /* The Timeline and Threads on the sample. Figures in the assertions are those of `jfr print`. */
 #include "tests/support/viewer.h"
 
+#include "tests/support/sampled.h"
+#include "viewer/screen/terminal/terminal.h"
+
 #define SAMPLE "sample/orders.jfr"
 
 static void timeline_opens_on_the_longest_block(void)
@@ -140,6 +143,27 @@ static void a_tiny_window_says_so(void)
     assert_shown("orders.jfr");
 }
 
+/* So many that they share one total while they are folded. */
+static void a_crowd_adds_up_and_unfolds(void)
+{
+    g_autoptr(GStringChunk) names = g_string_chunk_new(BUFSIZ);
+    g_autoptr(GArray) samples = g_array_new(false, false, sizeof(struct spelled_sample));
+    for (int64_t i = 0; i < 10500; i++) {
+        g_autofree char *name = g_strdup_printf("worker-%d", (int)MIN(i, 10100));
+        struct spelled_sample sample = {(i + 1) * 1000000, g_string_chunk_insert(names, name),
+                                        "shop.Till.add:20"};
+        g_array_append_val(samples, sample);
+    }
+    g_autoptr(TestViewer) viewer =
+        test_viewer_start((const char *[]){write_samples(samples), NULL},
+                          &(struct screen_options){.view = "Threads"}, 120, 30);
+    g_autofree char *folded = terminal_text();
+    g_assert_true(g_regex_match_simple("worker \\(10,101\\) +10,500 ", folded, 0, 0));
+    test_keys(viewer, "> > Space");
+    g_autofree char *unfolded = terminal_text();
+    g_assert_true(g_regex_match_simple("worker-10100 +400 .*\\n +worker-0 +1 ", unfolded, 0, 0));
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -155,5 +179,6 @@ int main(int argc, char **argv)
     g_test_add_func("/threads/bar", enter_on_a_bar_lists_its_events);
     g_test_add_func("/screen/help", help_and_the_prompt_come_from_the_actions);
     g_test_add_func("/screen/tiny", a_tiny_window_says_so);
+    g_test_add_func("/screen/crowd", a_crowd_adds_up_and_unfolds);
     return g_test_run();
 }
