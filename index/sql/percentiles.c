@@ -60,12 +60,8 @@ static void finish(sqlite3_context *context,
         return;
     session_return(sqlite3_user_data(context), context,
                    definition(&state->population, CLAMP(state->percent, 0, 100)));
-    if (state->population.error_number) {
-        g_autofree char *message =
-            g_strdup_printf("a percentile of so many values needs a file in %s: %s; set TMPDIR",
-                            g_get_tmp_dir(), g_strerror(state->population.error_number));
-        sqlite3_result_error(context, message, -1);
-    }
+    if (state->population.has_failed)
+        sqlite3_result_error(context, SCRATCH_REFUSAL, -1);
     population_clear(&state->population);
 }
 

@@ -3,10 +3,6 @@
 #include "index/query/word_sort.h"
 #include "index/sql/computed.h"
 
-#include <errno.h>
-#include <glib/gstdio.h>
-#include <unistd.h>
-
 enum {
     RUN_WORDS = 2 << 20
 };
@@ -22,32 +18,18 @@ static uint64_t word_as_real(uint64_t word)
     return word_of_real((double)integer_of_word(word));
 }
 
-static void note_failure(struct population *population)
-{
-    population->error_number = population->error_number ?: errno ?: EIO;
-}
-
-static FILE *open_nameless_file(void)
-{
-    g_autofree char *path = NULL;
-    int descriptor = g_file_open_tmp("tine-XXXXXX", &path, NULL);
-    return descriptor >= 0 && g_unlink(path) == 0 ? fdopen(descriptor, "w+") : NULL;
-}
-
 static void end_run(struct population *population)
 {
     GArray *words = population->words;
     if (!population->runs) {
         population->runs = g_array_new(false, false, sizeof(struct run));
-        population->file = open_nameless_file();
+        population->file = scratch_new(-1);
     }
     struct run run = {population->count - words->len, words->len, population->has_reals};
     g_array_append_val(population->runs, run);
     sort_words(&g_array_index(words, uint64_t, 0), words->len);
-    if (!population->file ||
-        fwrite(words->data, sizeof(uint64_t), words->len, population->file) != words->len ||
-        fflush(population->file) != 0)
-        note_failure(population);
+    population->has_failed |= !scratch_write(population->file, run.first * sizeof(uint64_t),
+                                             words->data, run.count * sizeof(uint64_t));
     g_array_set_size(words, 0);
 }
 
@@ -71,12 +53,12 @@ void population_add(struct population *population, struct sql_cell number)
 static uint64_t count_up_to(struct population *population, const struct run *run, uint64_t limit)
 {
     uint64_t low = 0;
-    for (uint64_t high = run->count; low < high && !population->error_number;) {
+    for (uint64_t high = run->count; low < high && !population->has_failed;) {
         uint64_t middle = low + (high - low) / 2;
         uint64_t word = 0;
-        if (pread(fileno(population->file), &word, sizeof word,
-                  (off_t)((run->first + middle) * sizeof word)) != sizeof word)
-            note_failure(population);
+        population->has_failed |=
+            scratch_read(population->file, (run->first + middle) * sizeof word, &word,
+                         sizeof word) != sizeof word;
         if ((run->has_reals == population->has_reals ? word : word_as_real(word)) <= limit)
             low = middle + 1;
         else
@@ -118,5 +100,5 @@ void population_clear(struct population *population)
 {
     g_clear_pointer(&population->words, g_array_unref);
     g_clear_pointer(&population->runs, g_array_unref);
-    g_clear_pointer(&population->file, fclose);
+    g_clear_pointer(&population->file, scratch_free);
 }

@@ -5,22 +5,21 @@
 #pragma once
 
 #include "index/sql/sql.h"
-
-#include <stdio.h>
+#include "parser/scratch.h"
 
 struct population {
     uint64_t count;
     GArray *words;  /* the latest run, in a form that sorts as the numbers do */
     bool has_reals; /* whether those are reals; integers stay exact until a real turns up */
     GArray *runs;   /* the earlier ones, which are in the file */
-    FILE *file;
-    int error_number; /* of the first failure to write or read it */
+    struct scratch *file;
+    bool has_failed; /* to write or read it */
 };
 
 /* Takes an integer or a real. */
 void population_add(struct population *population, struct sql_cell number);
 
-/* The value with this rank, from 0. Add nothing afterwards, and check `error_number`. */
+/* The value with this rank, from 0. Add nothing afterwards, and check `has_failed`. */
 struct sql_cell population_at(struct population *population, uint64_t rank);
 
 void population_clear(struct population *population);

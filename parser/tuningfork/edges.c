@@ -1,8 +1,7 @@
-/* Sorted runs go to an unlinked temporary file, or stay in memory if that cannot be written. */
+/* Sorted runs go to a scratch file, or stay in memory if that is full. */
 #include "parser/tuningfork/edges.h"
 
-#include <stdio.h>
-#include <unistd.h>
+#include "parser/scratch.h"
 
 enum {
     RUN_EDGES = 1 << 17,
@@ -12,14 +11,14 @@ enum {
 struct run {
     GArray *edges; /* those that are in memory */
     unsigned next, number;
-    off_t offset, end; /* of the others */
+    uint64_t offset, end; /* of the others */
 };
 
 struct edge_sorter {
     GArray *unsorted; /* NULL once edges are being taken */
     GPtrArray *runs;  /* then those that have any left, with the earliest last */
-    FILE *file;
-    off_t file_length;
+    struct scratch *file;
+    uint64_t file_length;
 };
 
 static GArray *edges_new(void)
@@ -43,8 +42,7 @@ struct edge_sorter *edge_sorter_new(void)
 
 void edge_sorter_free(struct edge_sorter *sorter)
 {
-    if (sorter->file)
-        (void)fclose(sorter->file);
+    g_clear_pointer(&sorter->file, scratch_free);
     g_clear_pointer(&sorter->unsorted, g_array_unref);
     g_ptr_array_unref(sorter->runs);
     g_free(sorter);
@@ -71,12 +69,11 @@ static void spill(struct edge_sorter *sorter, struct run *run)
 {
     const struct edge *edges = &g_array_index(run->edges, struct edge, 0);
     size_t size = (run->edges->len - 1) * sizeof *edges;
-    sorter->file = sorter->file ? sorter->file : tmpfile();
-    if (!sorter->file ||
-        pwrite(fileno(sorter->file), edges + 1, size, sorter->file_length) != (ssize_t)size)
+    sorter->file = sorter->file ? sorter->file : scratch_new(-1);
+    if (!scratch_write(sorter->file, sorter->file_length, edges + 1, size))
         return;
     run->offset = sorter->file_length;
-    run->end = sorter->file_length += (off_t)size;
+    run->end = sorter->file_length += size;
     g_autoptr(GArray) whole = run->edges;
     run->edges = g_array_append_vals(edges_new(), whole->data, 1);
 }
@@ -95,9 +92,9 @@ static bool refill(const struct edge_sorter *sorter, struct run *run)
     size_t size = MIN((size_t)(run->end - run->offset), BUFFER_EDGES * sizeof(struct edge));
     g_array_set_size(run->edges, (unsigned)(size / sizeof(struct edge)));
     run->next = 0;
-    run->offset += (off_t)size;
-    return size > 0 && pread(fileno(sorter->file), run->edges->data, size,
-                             run->offset - (off_t)size) == (ssize_t)size;
+    run->offset += size;
+    return size > 0 &&
+           scratch_read(sorter->file, run->offset - size, run->edges->data, size) == size;
 }
 
 static const struct edge *head(const struct run *run)
