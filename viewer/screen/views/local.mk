@@ -63,4 +63,5 @@ libtine_a_SOURCES += \
 	viewer/screen/views/timeline/event_card.c viewer/screen/views/timeline/event_card.h \
 	viewer/screen/views/timeline/oscilloscope.c viewer/screen/views/timeline/oscilloscope.h \
 	viewer/screen/views/timeline/oscilloscope_draw.c \
+	viewer/screen/views/timeline/questions.c viewer/screen/views/timeline/questions.h \
 	viewer/screen/views/timeline/state.h

@@ -300,9 +300,8 @@ static bool act(struct view *view, struct app *app, enum action action)
     return true;
 }
 
-static const struct hint *hints(const struct view *view)
+static const struct hint *hints(G_GNUC_UNUSED const struct view *view)
 {
-    (void)view;
     static const struct hint usual[] = {{ACTION_LEFT, "bar", "h/l"},
                                         {ACTION_NEXT_PANE, "type", "[/]"},
                                         {ACTION_OPEN, "events", NULL},
@@ -325,9 +324,8 @@ static void save(const struct view *view, GKeyFile *state)
         g_key_file_set_integer(state, VIEW_STATE, "bar", threads->bar_number);
 }
 
-static void restore(struct view *view, struct app *app, GKeyFile *state)
+static void restore(struct view *view, G_GNUC_UNUSED struct app *app, GKeyFile *state)
 {
-    (void)app;
     struct threads_view *threads = (struct threads_view *)view;
     lane_list_restore(&threads->lanes, state);
     g_free(threads->type);

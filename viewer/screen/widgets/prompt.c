@@ -1,8 +1,7 @@
 #include "viewer/screen/widgets/prompt.h"
 
-static void draw(struct overlay *overlay, const struct app *app, struct canvas screen)
+static void draw(struct overlay *overlay, G_GNUC_UNUSED const struct app *app, struct canvas screen)
 {
-    (void)app;
     struct prompt *prompt = (struct prompt *)overlay;
     struct canvas line = canvas_take_bottom(&screen, 1);
     canvas_clear(line);

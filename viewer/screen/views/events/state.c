@@ -10,7 +10,7 @@ static void slice_clear(gpointer pointer)
     snapshot_unref(slice->snapshot);
 }
 
-struct slice *slice_ref(struct slice *slice)
+static struct slice *slice_ref(struct slice *slice)
 {
     return g_atomic_rc_box_acquire(slice);
 }

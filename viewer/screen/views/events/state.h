@@ -76,7 +76,6 @@ struct events {
 
 /* Follows the app's snapshot and focus. */
 void slice_update(struct events *events, struct app *app);
-struct slice *slice_ref(struct slice *slice);
 void slice_unref(struct slice *slice);
 
 /* The first member of each of this view's jobs. */

@@ -51,9 +51,8 @@ static void find_lanes(struct job *job)
     }
 }
 
-static void put_cursor_back(struct job *job, struct app *app)
+static void put_cursor_back(struct job *job, G_GNUC_UNUSED struct app *app)
 {
-    (void)app;
     struct lane_list *list = ((struct lanes_job *)job)->list;
     for (int64_t row = 0; list->wants_key && row < lane_list_count(list); row++)
         if (lane_key(lane_list_at(list, row)) == list->wanted_key)

@@ -20,8 +20,8 @@ enum lane_order {
 struct lane {
     const char *name; /* the snapshot's; the pool's name for a pool */
     uint32_t feedlet; /* for a pool its least member, which identifies it */
-    GArray *members;  /* uint32_t, rising; NULL unless it is a pool */
     bool is_unfolded, is_in_pool;
+    GArray *members; /* uint32_t, rising; NULL unless it is a pool */
     const struct thread_total *total;
 };
 

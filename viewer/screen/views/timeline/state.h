@@ -1,4 +1,4 @@
-/* What the Timeline's two halves share: timeline.c asks and acts, and draw.c draws. */
+/* What the Timeline's files share: questions.c asks, timeline.c acts, and draw.c draws. */
 #pragma once
 
 #include "viewer/screen/views/lanes/lane_list.h"
