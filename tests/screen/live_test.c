@@ -8,7 +8,10 @@
 
 #define SECOND INT64_C(1000000000)
 
-/* The pause with number n ends at n + 1 seconds. */
+/*
+ * The pause with number n ends at n + 1 seconds. The names are few, since GLib leaks its table of
+ * interned strings when that grows.
+ */
 static void append_pauses(const char *path, unsigned first, unsigned count)
 {
     FILE *log = fopen(path, "ae");
@@ -16,7 +19,7 @@ static void append_pauses(const char *path, unsigned first, unsigned count)
         (void)fprintf(log,
                       "[%u.000s][info][safepoint] Safepoint \"Op%u\", Time since last: 999000000 "
                       "ns, Reaching safepoint: 1000 ns, At safepoint: 1000 ns, Total: 2000 ns\n",
-                      i + 1, i);
+                      i + 1, MIN(i, 100));
     g_assert_cmpint(fclose(log), ==, 0);
 }
 
