@@ -13,7 +13,7 @@ struct trace {
     struct store *store;
     struct catalog *catalog;
     bool is_followed;
-    bool is_indexed;              /* wholly; if it is followed, it has ended */
+    atomic_bool is_indexed;       /* wholly; if it is followed, it has ended */
     bool is_cached;               /* its index will be found again */
     const struct type_mask *mask; /* NULL unless the index is partial */
 };

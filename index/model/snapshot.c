@@ -108,7 +108,9 @@ static void add_trace(struct snapshot *snapshot, struct trace_view *view, GArray
     g_ptr_array_extend(view->layouts, catalog->layouts, NULL, NULL);
     view->chunks = g_array_copy(catalog->chunks);
     view->tally_count = catalog->tallies->len;
-    view->feedlets = g_array_copy(catalog->feedlets);
+    /* There can be millions, so they are shared once nothing changes them. */
+    bool is_final = !view->trace->is_followed && view->trace->is_indexed;
+    view->feedlets = is_final ? g_array_ref(catalog->feedlets) : g_array_copy(catalog->feedlets);
     view->pages = g_array_copy(catalog->pages);
     view->properties = g_array_copy(catalog->properties);
     view->parcels = g_ptr_array_new_full(catalog->parcels->len, (GDestroyNotify)parcel_unref);
