@@ -291,10 +291,10 @@ static void unpack_in_parallel(const struct unpacking *whole, size_t missing)
     for (unsigned i = 0; i < MOST_WORKERS; i++)
         shares[i] = *whole;
     for (unsigned i = 1; i < count; i++)
-        threads[i] = g_thread_new("stacks", unpack_share, &shares[i]);
+        threads[i] = g_thread_try_new("stacks", unpack_share, &shares[i], NULL);
     unpack_share(&shares[0]);
     for (unsigned i = 1; i < count; i++)
-        g_thread_join(threads[i]);
+        g_clear_pointer(&threads[i], g_thread_join);
 }
 
 static struct named_stack known_stack(const struct frame_index *index, uint64_t id)

@@ -77,6 +77,7 @@ class Tables(TineTest):
 
 class CommandLine(TineTest):
     def copied_line(self, arguments, awaited):
+        self.tine("index", SAMPLE)  # or the key could come before the range is applied
         with Terminal(120) as terminal:
             process = subprocess.Popen(
                 [TINE, *arguments], stdin=terminal.device, stdout=terminal.device,

@@ -101,7 +101,8 @@ static void take_news(struct app *app)
     if (live->is_sliding)
         move_to_edge(app);
     if (app->snapshot->damage->len > live->told_damage)
-        app_say(app, ROLE_ERROR, "Part of the trace could not be read; ! says what was lost.");
+        app_say(app, ROLE_ERROR, "%s",
+                with_keys("Part of the trace could not be read; {damage} says what was lost."));
     live->told_damage = app->snapshot->damage->len;
     live->taken_at = g_get_monotonic_time();
     live->is_answering = true;

@@ -1,4 +1,4 @@
-/* The view's state as keys, for going back and for bookmarks. docs/events-view.md lists them. */
+/* The view's state as keys, for going back and for bookmarks. docs/sharing.md lists them. */
 #pragma once
 
 #include "viewer/screen/views/events/state.h"
