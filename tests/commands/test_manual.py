@@ -144,7 +144,8 @@ class ManualTest(TineTest):
 
     def test_every_link_leads_somewhere(self):
         for page in PAGES:
-            for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+            links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text())
+            for target, anchor in links:
                 path = page.parent / target if target else page
                 self.assertTrue(path.exists(), f"{page.name}: {target}")
                 if anchor:

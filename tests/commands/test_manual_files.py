@@ -17,8 +17,8 @@ FISH = 'source $argv[1]; complete -C (string join -- " " $argv[2..-1])'
 
 class ManualFilesTest(TineTest):
     def run_program(self, *words):
-        process = subprocess.run(words, cwd=self.folder, env={**self.environment, "MANWIDTH": "200"},
-                                 capture_output=True, text=True, check=True)
+        process = subprocess.run(words, cwd=self.folder, capture_output=True, text=True,
+                                 env={**self.environment, "MANWIDTH": "200"}, check=True)
         self.assertEqual(process.stderr, "")
         return process.stdout
 
@@ -28,7 +28,8 @@ class ManualFilesTest(TineTest):
                   "fish": ("fish", "--no-config", "-c", FISH, WRITTEN / "fish/tine.fish")}
         for shell, command in shells.items():
             with self.subTest(shell=shell, line=line):
-                self.assertEqual(set(self.run_program(*command, *line.split(" ")).split()), expected)
+                choices = self.run_program(*command, *line.split(" ")).split()
+                self.assertEqual(set(choices), expected)
 
     def test_completions(self):
         self.write("summer.jfr", "")

@@ -67,9 +67,9 @@ public final class ShapesWorkload {
         for (int number = 0; number < count; number++) {
             long key = RANDOM.nextLong();
             commitStep(number, key, areUnique ? "/orders/" + new UUID(key, number) : "/cart");
-            if (number % 2000 == 0) {
-                Thread.sleep(1);
-            }
+                if (number % 2000 == 0) {
+                    Thread.sleep(1);
+                }
         }
     }
 
