@@ -104,10 +104,9 @@ static struct location find_site(struct context *context, uint64_t stack)
         return top;
     for (struct frame frame; stack_next_frame(context->constants, &frames, &frame);) {
         struct location site = site_of_frame(context, &frame);
-        /* A lambda's hidden class only passes the call on, and is in no source file. */
-        if (site.is_application && !strstr(site.method, "$$Lambda"))
+        if (site.is_application)
             return site;
-        top = top.method && (top.is_application || !site.is_application) ? top : site;
+        top = top.method ? top : site;
     }
     return top;
 }

@@ -110,11 +110,17 @@ bool name_is_application(struct text name)
     return name.length > 0;
 }
 
+/* A lambda's hidden class only passes the call on, and is in no source file. */
+static bool is_lambda_class(struct text name)
+{
+    return memmem(name.bytes, name.length, "$$Lambda", strlen("$$Lambda")) != NULL;
+}
+
 bool method_is_application(struct constants *constants, struct value method)
 {
     struct text name = member_text(constants, value_member(constants, method, "type"), "name");
     /* Profilers give native frames no class or a library's name, and this descriptor. */
-    return name_is_application(name) &&
+    return name_is_application(name) && !is_lambda_class(name) &&
            !starts_with(member_text(constants, method, "descriptor"), "()L;");
 }
 
