@@ -113,7 +113,7 @@ bool name_is_application(struct text name)
 /* A lambda's hidden class only passes the call on, and is in no source file. */
 static bool is_lambda_class(struct text name)
 {
-    return memmem(name.bytes, name.length, "$$Lambda", strlen("$$Lambda")) != NULL;
+    return name.bytes && memmem(name.bytes, name.length, "$$Lambda", strlen("$$Lambda"));
 }
 
 bool method_is_application(struct constants *constants, struct value method)

@@ -23,11 +23,13 @@ HOT_INLINE void paint_wide(struct timeline_cell *lane, unsigned columns,
     double per_column = 1 / (stroke->end - stroke->start);
     double left = MAX(stroke->start, 0);
     double end = MIN(stroke->end, columns);
-    for (int column = (int)left; left < end; left = ++column) {
+    int column = (int)left;
+    while (left < end) {
         float share = (float)((MIN(end, column + 1) - left) * per_column);
         lane[column].covered[stroke->state] += share * stroke->covered;
         if (stroke->covered == 0)
             lane[column].instants[stroke->state] += share * stroke->events;
+        left = ++column;
     }
 }
 
