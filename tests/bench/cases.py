@@ -153,7 +153,7 @@ def command_cases() -> Iterator[Case]:
     for trace in (SMALL, EVENTS, STACKS, *SHAPES, *OTHER_FORMATS, HUNDRED):
         commands = dict(COMMANDS)
         if trace in (GCTRACE, "server.trace"):
-            del commands["print a tenth of a second"]
+            del commands["diff"], commands["print a tenth of a second"]
         kind = "alloc" if trace == "depth.jfr" else "cpu"
         for name in PROFILE_EXPORTS if trace in (SMALL, STACKS, "depth.jfr", AOS_LOG) else ():
             commands[name] = f"tine export --format {name} --kind {kind} -o {{output}}"
