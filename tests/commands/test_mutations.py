@@ -52,7 +52,8 @@ class MutationTest(TineTest):
                                if {".jfr", ".log", ".trace"} & set(path.suffixes))]
         for path in paths:
             with self.subTest(path.name):
-                self.survive(path.read_bytes())
+                content = path.read_bytes()
+                self.survive(lzma.decompress(content) if path.suffix == ".xz" else content)
 
     def test_formats_that_have_generators(self):
         self.survive(bytes(legacy.invent_recording(1)))
