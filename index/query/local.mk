@@ -16,6 +16,7 @@ libtine_a_SOURCES += \
 	index/query/selection.c index/query/selection.h \
 	index/query/spans.c index/query/spans.h \
 	index/query/thread_totals.c index/query/thread_totals.h \
+	index/query/time_range.h \
 	index/query/timeline.c index/query/timeline.h \
 	index/query/walk.c index/query/walk.h \
 	index/query/word_sort.c index/query/word_sort.h

@@ -253,17 +253,11 @@ bool scan_in_parallel(const struct snapshot *snapshot, const struct selection *s
     unsigned count = snapshot->event_count > (uint64_t)8 * BLOCK_ROWS ? worker_count() : 1;
     atomic_uint next_block = 0;
     struct share shares[MOST_WORKERS];
-    GThread *threads[MOST_WORKERS];
     for (unsigned i = 0; i < MOST_WORKERS; i++) {
         gpointer visitor = (char *)visitors.first + i * visitors.stride;
         shares[i] = (struct share){snapshot, selection, visitor, &next_block, progress};
     }
-    /* The blocks of a thread that cannot be started fall to the others. */
-    for (unsigned i = 1; i < count; i++)
-        threads[i] = g_thread_try_new("scan", visit_share, &shares[i], NULL);
-    visit_share(&shares[0]);
-    for (unsigned i = 1; i < count; i++)
-        g_clear_pointer(&threads[i], g_thread_join);
+    workers_run(count, visit_share, shares, sizeof *shares);
     return !progress_is_cancelled(progress);
 }
 
