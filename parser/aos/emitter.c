@@ -3,21 +3,17 @@
 #include <math.h>
 #include <xxhash.h>
 
-/* A tag in emitter.constants, beside CONSTANT_TEXT and the layouts. */
-#define METHOD_BY_NAME (CONSTANT_TEXT - 1)
-
 struct emitter emitter_open(struct batch *batch, const struct type_mask *mask)
 {
-    struct emitter emitter = {.batch = batch, .constants.is_dense = true};
+    struct emitter emitter = {.batch = batch};
     for (unsigned type = 0; type < RECORD_TYPES; type++)
         emitter.is_wanted[type] = type_mask_has(mask, record_descriptions[type].name);
     return emitter;
 }
 
-void emitter_close(struct emitter *emitter)
+void emitter_clear(struct emitter *emitter)
 {
     id_table_clear(&emitter->constants);
-    batch_flush(emitter->batch);
 }
 
 static GString *append_text(GString *out, struct span text)
@@ -36,114 +32,145 @@ void emitter_add_property(struct emitter *emitter, struct span key, struct span 
     batch_add_property(emitter->batch, key_text->str, value_text->str);
 }
 
-/* Empty text is null. */
-static uint64_t text_constant(struct emitter *emitter, struct span text)
+static uint32_t add_text(struct batch *batch, struct span text)
+{
+    size_t start = batch->text->len;
+    append_text(batch->text, text);
+    return batch_end_text(batch, start);
+}
+
+uint32_t emitter_text(struct emitter *emitter, struct span text)
 {
     if (span_is_empty(text))
         return 0;
     uint64_t hash = XXH3_64bits(text.at, span_length(text));
     uint32_t id = id_table_get(&emitter->constants, hash, CONSTANT_TEXT);
     if (!id) {
-        size_t start = emitter->batch->text->len;
-        append_text(emitter->batch->text, text);
-        id = batch_end_text(emitter->batch, start);
+        id = add_text(emitter->batch, text);
         id_table_set(&emitter->constants, hash, CONSTANT_TEXT, id);
     }
     return id;
 }
 
-static uint64_t record_constant(struct emitter *emitter, uint32_t layout, const uint64_t *members,
-                                uint32_t count)
+static uint32_t add_record(struct batch *batch, uint32_t layout, const uint64_t *members,
+                           uint32_t count)
 {
-    uint64_t hash = XXH3_64bits(members, count * sizeof *members);
-    uint32_t id = id_table_get(&emitter->constants, hash, layout);
-    if (!id) {
-        size_t start = batch_begin_record(emitter->batch, count);
-        memcpy(&g_array_index(emitter->batch->words, uint64_t, start), members,
-               count * sizeof *members);
-        id = batch_end_record(emitter->batch, layout, start, count);
-        id_table_set(&emitter->constants, hash, layout, id);
-    }
-    return id;
+    size_t start = batch_begin_record(batch, count);
+    memcpy(&g_array_index(batch->words, uint64_t, start), members, count * sizeof *members);
+    return batch_end_record(batch, layout, start, count);
 }
 
 /* A struct of one member, or an array of one item. */
-static uint64_t wrap(struct emitter *emitter, uint32_t layout, uint64_t member)
+static uint32_t wrap(struct batch *batch, uint32_t layout, uint64_t member)
 {
-    return record_constant(emitter, layout, &member, 1);
+    return add_record(batch, layout, &member, 1);
 }
 
-static uint64_t make_method(struct emitter *emitter, const struct method_name *method)
+static uint32_t add_method(struct emitter *emitter, const struct method_name *method)
 {
     uint64_t class[2];
     uint64_t members[3];
-    class[0] = text_constant(emitter, method->class);
-    class[1] = text_constant(emitter, method->loader);
-    members[0] = class[0] ? record_constant(emitter, LAYOUT_CLASS, class, G_N_ELEMENTS(class)) : 0;
-    members[1] = text_constant(emitter, method->name);
-    members[2] = text_constant(emitter, method->descriptor);
-    return record_constant(emitter, LAYOUT_METHOD, members, G_N_ELEMENTS(members));
+    class[0] = emitter_text(emitter, method->class);
+    class[1] = emitter_text(emitter, method->loader);
+    members[0] =
+        class[0] ? add_record(emitter->batch, LAYOUT_CLASS, class, G_N_ELEMENTS(class)) : 0;
+    members[1] = emitter_text(emitter, method->name);
+    members[2] = emitter_text(emitter, method->descriptor);
+    return add_record(emitter->batch, LAYOUT_METHOD, members, G_N_ELEMENTS(members));
 }
 
-/* One lookup stands for the six that its parts would take. */
-static uint64_t method_constant(struct emitter *emitter, const struct method_name *method)
+/* `hash` is its method_hash(). */
+static uint32_t find_method(struct emitter *emitter, const struct method_name *method,
+                            uint64_t hash)
 {
-    uint64_t key =
-        XXH3_64bits_withSeed(method->loader.at, span_length(method->loader), method_hash(method));
-    uint32_t id = id_table_get(&emitter->constants, key, METHOD_BY_NAME);
+    uint64_t key = XXH3_64bits_withSeed(method->loader.at, span_length(method->loader), hash);
+    uint32_t id = id_table_get(&emitter->constants, key, LAYOUT_METHOD);
     if (!id) {
-        id = (uint32_t)make_method(emitter, method);
-        id_table_set(&emitter->constants, key, METHOD_BY_NAME, id);
+        id = add_method(emitter, method);
+        id_table_set(&emitter->constants, key, LAYOUT_METHOD, id);
     }
     return id;
 }
 
-static uint64_t feedlet_constant(struct emitter *emitter, const struct record *record)
+uint32_t emitter_method(struct emitter *emitter, const struct method_name *method)
 {
-    const char *name = record_descriptions[record->type].feedlet;
-    if (record->type == RECORD_COMPILATION &&
-        span_equals(record->cells[SLOT_COMPILER].text, "baseline"))
-        name = "Baseline compiler";
-    if (!name)
-        return 0;
-    return wrap(emitter, LAYOUT_THREAD,
-                text_constant(emitter, (struct span){name, name + strlen(name)}));
+    return find_method(emitter, method, method_hash(method));
 }
 
-static uint64_t cell_bits(struct emitter *emitter, const struct record *record, enum slot slot)
+static uint32_t find_stack(struct emitter *emitter, uint64_t method)
 {
-    const union cell *cell = record_has(record, slot) ? &record->cells[slot] : NULL;
-    switch (slot_fields[slot].kind) {
-    case FIELD_STRUCT:
-        return cell ? method_constant(emitter, &cell->method) : 0;
-    case FIELD_TEXT:
-        return cell ? text_constant(emitter, cell->text) : 0;
-    case FIELD_DOUBLE:
-        return (uint64_t)(cell ? cell : &(union cell){.real = NAN})->integer;
-    default:
-        return (uint64_t)(cell ? cell->integer : slot_fields[slot].none);
+    struct batch *batch = emitter->batch;
+    uint32_t id = id_table_get(&emitter->constants, method, LAYOUT_STACK);
+    if (!id) {
+        id = wrap(batch, LAYOUT_STACK,
+                  wrap(batch, LAYOUT_FRAMES, wrap(batch, LAYOUT_FRAME, method)));
+        id_table_set(&emitter->constants, method, LAYOUT_STACK, id);
     }
+    return id;
 }
 
-void emitter_add(struct emitter *emitter, const struct record *record, int64_t ts)
+static union row_cell make_cell(struct emitter *emitter, const struct record *record,
+                                const struct row *row, enum slot slot)
 {
-    struct event_block *block = &emitter->batch->blocks[record->type];
-    if (!emitter->is_wanted[record->type]) {
+    const struct field *field = &slot_fields[slot];
+    const union cell *cell = &record->cells[slot];
+    if (!record_has(record, slot))
+        return field->kind == FIELD_DOUBLE ? (union row_cell){.real = NAN}
+                                           : (union row_cell){.integer = field->none};
+    if (!field_is_constant(field))
+        return (union row_cell){.integer = cell->integer};
+    if (!emitter->is_wanted[record->type])
+        return (union row_cell){.constant = 0};
+    if (field->kind == FIELD_TEXT)
+        return (union row_cell){.constant = emitter_text(emitter, cell->text)};
+    uint64_t hash = slot == SLOT_METHOD ? row->method_key : method_hash(&cell->method);
+    return (union row_cell){.constant = find_method(emitter, &cell->method, hash)};
+}
+
+void emitter_make_row(struct emitter *emitter, const struct record *record, struct row *row)
+{
+    row->type = record->type;
+    if (record_is_foreign(record->type))
+        return;
+    row->is_baseline = record->type == RECORD_COMPILATION &&
+                       span_equals(record->cells[SLOT_COMPILER].text, "baseline");
+    row->method_key =
+        record_has(record, SLOT_METHOD) ? method_hash(&record->cells[SLOT_METHOD].method) : 0;
+    const enum slot *slots = record_descriptions[record->type].slots;
+    for (unsigned place = 0; slots[place]; place++)
+        row->cells[place] = make_cell(emitter, record, row, slots[place]);
+    bool has_stack = record_is_sample(record->type) && emitter->is_wanted[record->type];
+    row->stack = has_stack ? find_stack(emitter, row->cells[0].constant) : 0;
+}
+
+/* A thread belongs to the batch's JVM, so none is made before a row is known to be of that one. */
+static uint32_t find_feedlet(struct emitter *emitter, const struct row *row)
+{
+    const char *name =
+        row->is_baseline ? "Baseline compiler" : record_descriptions[row->type].feedlet;
+    uint32_t *id = &emitter->feedlets[row->type][row->is_baseline];
+    if (*id || !name)
+        return *id;
+    uint32_t text = emitter_text(emitter, (struct span){name, name + strlen(name)});
+    return *id = wrap(emitter->batch, LAYOUT_THREAD, text);
+}
+
+void emitter_add(struct emitter *emitter, const struct row *row, int64_t ts)
+{
+    struct event_block *block = &emitter->batch->blocks[row->type];
+    if (!emitter->is_wanted[row->type]) {
         batch_skip_event(emitter->batch, block);
         return;
     }
-    uint64_t *row = batch_begin_event(emitter->batch, block);
+    uint64_t *cells = batch_begin_event(emitter->batch, block);
+    const enum slot *slots = record_descriptions[row->type].slots;
     size_t stride = block->capacity;
     size_t column = COLUMN_FIELDS;
-    row[COLUMN_TS * stride] = (uint64_t)ts;
-    row[COLUMN_THREAD * stride] = feedlet_constant(emitter, record);
-    for (const enum slot *slot = record_descriptions[record->type].slots; *slot; slot++)
-        row[(*slot == SLOT_DURATION ? COLUMN_DUR : column++) * stride] =
-            cell_bits(emitter, record, *slot);
-    if (record_is_sample(record->type)) {
-        uint64_t frame = wrap(emitter, LAYOUT_FRAME, row[COLUMN_FIELDS * stride]);
-        row[COLUMN_STACK * stride] =
-            wrap(emitter, LAYOUT_STACK, wrap(emitter, LAYOUT_FRAMES, frame));
-    }
+    cells[COLUMN_TS * stride] = (uint64_t)ts;
+    cells[COLUMN_THREAD * stride] = find_feedlet(emitter, row);
+    cells[COLUMN_STACK * stride] = row->stack;
+    for (unsigned place = 0; slots[place]; place++)
+        cells[(slots[place] == SLOT_DURATION ? COLUMN_DUR : column++) * stride] =
+            row->cells[place].constant;
     batch_end_event(emitter->batch, block);
 }

@@ -1,18 +1,13 @@
 #include "parser/aos/file.h"
 
-#include "parser/aos/emitter.h"
-#include "parser/aos/grammar.h"
 #include "parser/aos/ledger.h"
 
 #include <inttypes.h>
-
-#define BANNER "Logging enabled"
 
 /* A stamp from before 2001 counts from the machine's start, not from 1970. */
 #define EARLIEST_WALL_TIME (1000000000 * SECOND_NS)
 
 enum {
-    QUOTED_LINE_BYTES = 400,
     MOST_OPTIONS = 500
 };
 
@@ -28,90 +23,72 @@ struct run {
 
 struct aos_file {
     char *name, *base_name;
-    const struct type_mask *mask;
-    struct grammar *grammar;
-    GPtrArray *layouts;
-    struct emitter emitter;
+    struct aos_lines *lines; /* that are being taken */
     struct run run;
-    uint64_t line_number, unreadable_count, first_unreadable;
+    uint64_t lines_before, line_number, unreadable_count, first_unreadable;
     GString *branch_method; /* the latest line of a RECORD_BRANCH_METHOD; empty if it is in doubt */
-    GString *sample_table;  /* the lines of the latest one, which replaces those before it */
+    uint64_t branch_constant; /* that method, or 0 if the batch does not have it yet */
+    GString *sample_table;    /* the lines of the latest one, which replaces those before it */
 };
 
-struct aos_file *aos_file_new(const char *name, const struct type_mask *mask)
+struct aos_file *aos_file_new(const char *name)
 {
-    struct aos_file *file = g_atomic_rc_box_new(struct aos_file);
+    struct aos_file *file = g_new(struct aos_file, 1);
     *file = (struct aos_file){.name = g_strdup(name),
                               .base_name = g_path_get_basename(name),
-                              .mask = mask,
-                              .grammar = grammar_new(),
-                              .layouts = record_layouts(),
                               .run.ledger = ledger_new(),
                               .branch_method = g_string_new(NULL),
                               .sample_table = g_string_new(NULL)};
     return file;
 }
 
-struct aos_file *aos_file_ref(struct aos_file *file)
-{
-    return g_atomic_rc_box_acquire(file);
-}
-
-static void file_clear(struct aos_file *file)
+void aos_file_free(struct aos_file *file)
 {
     g_free(file->name);
     g_free(file->base_name);
-    grammar_free(file->grammar);
-    g_ptr_array_unref(file->layouts);
     ledger_free(file->run.ledger);
     g_string_free(file->branch_method, true);
     g_string_free(file->sample_table, true);
+    g_free(file);
 }
 
-void aos_file_unref(struct aos_file *file)
+static void add_row(struct aos_file *file, const struct row *row)
 {
-    g_atomic_rc_box_release_full(file, (GDestroyNotify)file_clear);
+    emitter_add(&file->lines->emitter, row, file->run.ts);
 }
 
 static void add_foreign_line(struct aos_file *file, enum record_type type, struct span line)
 {
-    struct record record;
-    record.type = type;
-    record.filled = 0;
+    struct emitter *emitter = &file->lines->emitter;
+    struct row row = {.type = type};
     if (span_length(line) > QUOTED_LINE_BYTES)
-        line.end = g_utf8_find_prev_char(line.at, line.at + QUOTED_LINE_BYTES + 1);
-    record_fill(&record, SLOT_TEXT)->text = (struct span){line.at, line.end ? line.end : line.at};
-    record_fill(&record, SLOT_LINE)->integer = (int64_t)file->line_number;
-    record_fill(&record, SLOT_FILE)->text =
-        (struct span){file->base_name, file->base_name + strlen(file->base_name)};
+        line.end = g_utf8_find_prev_char(line.at, line.at + QUOTED_LINE_BYTES + 1) ?: line.at;
+    struct span name = {file->base_name, file->base_name + strlen(file->base_name)};
+    row_cell(&row, SLOT_FILE)->constant = emitter_text(emitter, name);
+    row_cell(&row, SLOT_LINE)->integer = (int64_t)file->line_number;
+    row_cell(&row, SLOT_TEXT)->constant = emitter_text(emitter, line);
     if (type == RECORD_UNREADABLE && file->unreadable_count++ == 0)
         file->first_unreadable = file->line_number;
-    emitter_add(&file->emitter, &record, file->run.ts);
+    add_row(file, &row);
 }
 
-static void read_message(struct aos_file *file, struct stamp stamp, struct span message,
-                         struct span *text)
+static void take_message(struct aos_file *file, struct aos_line *line)
 {
     struct run *run = &file->run;
-    struct record record;
-    run->ts = stamp.ts;
-    run->last_ts = MAX(run->last_ts, stamp.ts);
+    run->ts = line->ts;
+    run->last_ts = MAX(run->last_ts, line->ts);
     run->has_stamp = true;
-    run->options_left = span_equals(message, BANNER) ? MOST_OPTIONS : 0;
-    grammar_read_message(file->grammar, message, &record);
-    if (record.type == RECORD_UNREADABLE) {
-        add_foreign_line(file, RECORD_UNREADABLE, message);
+    run->options_left = line->is_banner ? MOST_OPTIONS : 0;
+    if (line->row.type == RECORD_UNREADABLE) {
+        add_foreign_line(file, RECORD_UNREADABLE, line->message);
         return;
     }
-    if (record.type == RECORD_RATE_UPDATE)
-        file->line_number += grammar_take_rates(file->grammar, text, &record);
-    record_fill(&record, SLOT_CLOCK)->integer = stamp.clock;
-    int64_t ts = ledger_complete(run->ledger, &record, stamp.ts);
+    int64_t ts = ledger_complete(run->ledger, &line->row, line->ts);
     run->first_ts = MIN(run->first_ts, ts);
-    emitter_add(&file->emitter, &record, ts);
+    emitter_add(&file->lines->emitter, &line->row, ts);
 }
 
-static bool read_option(struct aos_file *file, struct span line)
+static bool take_option(struct aos_file *file, struct span line)
 {
     struct span name;
     if (file->run.options_left == 0 || !g_ascii_isspace(span_first(line)) ||
@@ -122,7 +99,7 @@ static bool read_option(struct aos_file *file, struct span line)
     span_drop_spaces(&name);
     span_take_spaces(&line);
     file->run.options_left--;
-    emitter_add_property(&file->emitter, name, line);
+    emitter_add_property(&file->lines->emitter, name, line);
     return true;
 }
 
@@ -138,99 +115,95 @@ static void keep_line(GString *lines, struct span line)
     g_string_append_c(g_string_append_len(lines, line.at, (gssize)span_length(line)), '\n');
 }
 
+static void set_branch_method(struct aos_file *file, struct span line)
+{
+    g_string_append_len(g_string_truncate(file->branch_method, 0), line.at,
+                        (gssize)span_length(line));
+    file->branch_constant = 0;
+}
+
 /* False if the method that the counters belong to is not known. */
-static bool add_branch(struct aos_file *file, struct record *record)
+static bool add_branch(struct aos_file *file, struct row *row)
 {
-    struct span heading = span_of_string(file->branch_method);
-    heading.at = memchr(heading.at, '<', span_length(heading));
-    if (!heading.at || !method_take(&heading, &record_fill(record, SLOT_METHOD)->method))
-        return false;
-    emitter_add(&file->emitter, record, file->run.ts);
-    return true;
-}
-
-static void read_unstamped(struct aos_file *file, struct span line)
-{
-    struct record record;
-    grammar_read_line(file->grammar, line, &record);
-    if (record.type == RECORD_BRANCH_METHOD ||
-        (record.type == RECORD_UNREADABLE && !g_ascii_isspace(span_first(line))))
-        g_string_truncate(file->branch_method, 0);
-    if (record.type == RECORD_BRANCH_METHOD)
-        keep_line(file->branch_method, line);
-    if (record.type == RECORD_SAMPLE_TABLE)
-        g_string_truncate(file->sample_table, 0);
-    switch (record.type) {
-    case RECORD_SAMPLE_TABLE:
-    case RECORD_METHOD_SAMPLES:
-        keep_line(file->sample_table, line);
-        break;
-    case RECORD_BRANCH:
-    case RECORD_SWITCH:
-        if (!add_branch(file, &record))
-            add_foreign_line(file, RECORD_UNREADABLE, line);
-        break;
-    case RECORD_PROGRAM_TEXT:
-    case RECORD_UNREADABLE:
-        if (!is_bare_heading(line))
-            add_foreign_line(file, record.type, line);
-        break;
-    default:
-        emitter_add(&file->emitter, &record, file->run.ts);
-    }
-}
-
-/* False if it stopped before the start of another run. */
-static bool read_lines(struct aos_file *file, struct span *text)
-{
-    for (struct span line; line_take(text, &line);) {
-        struct span message = line;
-        struct stamp stamp;
-        bool is_stamped = file->run.clock != CLOCK_NONE && stamp_take(&message, &stamp);
-        if (is_stamped && file->run.has_stamp && span_equals(message, BANNER)) {
-            text->at = line.at;
+    if (!file->branch_constant) {
+        struct span heading = span_of_string(file->branch_method);
+        struct method_name method;
+        heading.at = memchr(heading.at, '<', span_length(heading));
+        if (!heading.at || !method_take(&heading, &method))
             return false;
-        }
-        file->line_number++;
-        if (is_stamped)
-            read_message(file, stamp, message, text);
-        else if (!span_is_empty(line) && !read_option(file, line))
-            read_unstamped(file, line);
+        file->branch_constant = emitter_method(&file->lines->emitter, &method);
     }
+    row_cell(row, SLOT_METHOD)->constant = file->branch_constant;
+    add_row(file, row);
     return true;
 }
 
-static bool is_telling_message(const struct grammar *grammar, struct span line, struct stamp *stamp)
+static void take_unstamped(struct aos_file *file, struct span line, struct row *row)
 {
-    struct record record;
-    if (!stamp_take(&line, stamp))
-        return false;
-    grammar_read_message(grammar, line, &record);
-    return span_equals(line, BANNER) ||
-           (record.type != RECORD_MESSAGE && record.type != RECORD_UNREADABLE);
+    if (row->type == RECORD_BRANCH_METHOD)
+        set_branch_method(file, line);
+    if (row->type == RECORD_UNREADABLE && !g_ascii_isspace(span_first(line)))
+        set_branch_method(file, (struct span){line.at, line.at});
+    if (row->type == RECORD_SAMPLE_TABLE)
+        g_string_truncate(file->sample_table, 0);
+
+    if (row->type == RECORD_SAMPLE_TABLE || row->type == RECORD_METHOD_SAMPLES) {
+        keep_line(file->sample_table, line);
+    } else if (row->type == RECORD_BRANCH || row->type == RECORD_SWITCH) {
+        if (!add_branch(file, row))
+            add_foreign_line(file, RECORD_UNREADABLE, line);
+    } else if (!record_is_foreign(row->type)) {
+        add_row(file, row);
+    } else if (!is_bare_heading(line)) {
+        add_foreign_line(file, row->type, line);
+    }
+}
+
+static void take_line(struct aos_file *file, struct aos_line *line)
+{
+    file->line_number = file->lines_before + line->number;
+    if (line->is_stamped && file->run.clock != CLOCK_NONE) {
+        take_message(file, line);
+        return;
+    }
+    if (line->is_stamped)
+        aos_lines_read_unstamped(file->lines, line->text, &line->row);
+    if (!take_option(file, line->text))
+        take_unstamped(file, line->text, &line->row);
+}
+
+/* Returns the banner of another run, before which it stopped, or NULL. */
+static const struct aos_line *take_lines(struct aos_file *file)
+{
+    for (size_t i = 0; i < file->lines->count; i++) {
+        struct aos_line *line = &file->lines->lines[i];
+        if (line->is_banner && file->run.has_stamp)
+            return line;
+        take_line(file, line);
+    }
+    return NULL;
 }
 
 /* Until a log's first stamp is in sight, the file has no clock. */
-static void look_for_clock(struct aos_file *file, struct span text)
+static void look_for_clock(struct run *run, const struct aos_lines *lines)
 {
-    struct run *run = &file->run;
-    struct stamp stamp;
-    for (struct span line; run->clock == CLOCK_NONE && line_take(&text, &line);) {
-        if (!is_telling_message(file->grammar, line, &stamp))
+    for (size_t i = 0; run->clock == CLOCK_NONE && i < lines->count; i++) {
+        const struct aos_line *line = &lines->lines[i];
+        if (!aos_line_sets_clock(line))
             continue;
-        run->clock = stamp.ts < EARLIEST_WALL_TIME ? CLOCK_UPTIME : CLOCK_WALL;
-        run->first_ts = run->last_ts = run->ts = stamp.ts;
+        run->clock = line->ts < EARLIEST_WALL_TIME ? CLOCK_UPTIME : CLOCK_WALL;
+        run->first_ts = run->last_ts = run->ts = line->ts;
         run->has_chunk = false;
     }
 }
 
 static void end_file(struct aos_file *file, struct batch *batch)
 {
-    struct record record;
     struct span table = span_of_string(file->sample_table);
     for (struct span line; line_take(&table, &line);) {
-        grammar_read_line(file->grammar, line, &record);
-        emitter_add(&file->emitter, &record, file->run.ts);
+        struct row row;
+        aos_lines_read_unstamped(file->lines, line, &row);
+        add_row(file, &row);
     }
     if (file->unreadable_count > 0)
         g_ptr_array_add(batch->damage,
@@ -241,8 +214,7 @@ static void end_file(struct aos_file *file, struct batch *batch)
                                         file->unreadable_count));
 }
 
-/* As a log with a banner, a run is no other log's sequel, but joins a recording that it overlaps.
- */
+/* Like a log with a banner, a run is no other's sequel, but joins a recording that it overlaps. */
 static void describe_run(struct run *run, struct batch *batch)
 {
     batch->starts_chunk = !run->has_chunk;
@@ -255,35 +227,22 @@ static void describe_run(struct run *run, struct batch *batch)
     run->has_chunk = true;
 }
 
-void aos_file_read(struct aos_file *file, struct span *text, bool is_last, struct batch *batch)
+struct span aos_file_take(struct aos_file *file, struct aos_lines *lines, bool is_last)
 {
-    batch_set_layouts(batch, file->layouts);
-    file->emitter = emitter_open(batch, file->mask);
-    look_for_clock(file, *text);
-    bool is_same_run = read_lines(file, text);
-    if (is_same_run && is_last)
+    struct batch *batch = lines->emitter.batch;
+    file->lines = lines;
+    file->branch_constant = 0;
+    look_for_clock(&file->run, lines);
+    const struct aos_line *banner = take_lines(file);
+    struct span rest = {banner ? banner->text.at : lines->rest.at, lines->rest.end};
+    file->lines_before += banner ? banner->number - 1 : lines->line_count;
+    if (is_last && span_is_empty(rest))
         end_file(file, batch);
     describe_run(&file->run, batch);
-    emitter_close(&file->emitter);
-    if (!is_same_run) {
+    batch_flush(batch);
+    if (banner) {
         ledger_free(file->run.ledger);
         file->run = (struct run){.ledger = ledger_new()};
     }
-}
-
-bool aos_text_has_record(struct span text, size_t line_count)
-{
-    g_autoptr(Grammar) grammar = grammar_new();
-    struct record record;
-    struct stamp stamp;
-    for (struct span line; line_count-- > 0 && line_take(&text, &line);) {
-        if (is_telling_message(grammar, line, &stamp))
-            return true;
-        grammar_read_line(grammar, line, &record);
-        if (record.type == RECORD_STATISTIC
-                ? span_starts(line, "\tTotal number of clock ticks")
-                : record.type != RECORD_PROGRAM_TEXT && record.type != RECORD_UNREADABLE)
-            return true;
-    }
-    return false;
+    return rest;
 }

@@ -127,12 +127,8 @@ bool stamp_take(struct span *line, struct stamp *stamp)
 
 bool line_take(struct span *text, struct span *line)
 {
-    if (span_is_empty(*text))
+    if (!span_take_line(text, line))
         return false;
-    if (!span_take_until(text, '\n', line)) {
-        *line = *text;
-        text->at = text->end;
-    }
     while (g_ascii_isspace(span_last(*line)))
         line->end--;
     return true;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "parser/aos/record.h"
+#include "parser/text/reader.h"
 
 struct grammar;
 

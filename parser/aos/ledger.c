@@ -56,26 +56,26 @@ static unsigned find_item(struct id_table *places, GArray *items, uint64_t key)
     return number - 1;
 }
 
-static struct method_account *find_method(struct ledger *ledger, const struct record *record)
+static struct method_account *find_method(struct ledger *ledger, struct row *row)
 {
-    unsigned place = find_item(&ledger->method_by_hash, ledger->methods,
-                               method_hash(&record->cells[SLOT_METHOD].method));
+    unsigned place = find_item(&ledger->method_by_hash, ledger->methods, row->method_key);
     return &g_array_index(ledger->methods, struct method_account, place);
 }
 
-static unsigned level_index(const struct record *record)
+static unsigned level_index(struct row *row)
 {
-    return (unsigned)CLAMP(record->cells[SLOT_LEVEL].integer - BASELINE_LEVEL, 0, LEVELS - 1);
+    int64_t above_baseline = row_cell(row, SLOT_LEVEL)->integer - BASELINE_LEVEL;
+    return (unsigned)CLAMP(above_baseline, 0, LEVELS - 1);
 }
 
 /* A total that has fallen was reset, and so all of it is new. */
-static void count_new_samples(struct ledger *ledger, struct record *record)
+static void count_new_samples(struct ledger *ledger, struct row *row)
 {
-    double total = record->cells[SLOT_TOTAL].real;
+    double total = row_cell(row, SLOT_TOTAL)->real;
     if (!(total >= 0 && total <= MOST_SAMPLES))
         return;
-    struct method_account *method = find_method(ledger, record);
-    int64_t version = record->cells[SLOT_VERSION].integer;
+    struct method_account *method = find_method(ledger, row);
+    int64_t version = row_cell(row, SLOT_VERSION)->integer;
     unsigned known_count = ledger->totals->len;
     unsigned place = find_item(&ledger->total_by_version, ledger->totals, (uint64_t)version);
     double *before = &g_array_index(ledger->totals, double, place);
@@ -84,80 +84,79 @@ static void count_new_samples(struct ledger *ledger, struct record *record)
         method->carried = 0;
         method->version = version;
     }
-    record_fill(record, SLOT_SAMPLES)->integer = llround(total < *before ? total : total - *before);
+    row_cell(row, SLOT_SAMPLES)->integer = llround(total < *before ? total : total - *before);
     *before = total;
     if (version == method->version)
         method->total = total;
 }
 
-static void start_plan(struct method_account *method, const struct record *record, int64_t stamp)
+static void start_plan(struct method_account *method, struct row *row, int64_t stamp)
 {
     method->started_ts = stamp;
-    method->started_level = record->cells[SLOT_LEVEL].integer;
-    method->queued_ts = method->scheduled_ts[level_index(record)];
-    method->scheduled_ts[level_index(record)] = 0;
+    method->started_level = row_cell(row, SLOT_LEVEL)->integer;
+    method->queued_ts = method->scheduled_ts[level_index(row)];
+    method->scheduled_ts[level_index(row)] = 0;
 }
 
 /* The VM hands the old code's samples to the new code, divided by the expected speedup. */
-static void finish_plan(struct ledger *ledger, const struct record *record)
+static void finish_plan(struct ledger *ledger, struct row *row)
 {
-    struct method_account *method = find_method(ledger, record);
-    double gain = ledger->speedups[level_index(record)] / ledger->speedups[method->level_index];
+    struct method_account *method = find_method(ledger, row);
+    double gain = ledger->speedups[level_index(row)] / ledger->speedups[method->level_index];
     method->carried = gain > 0 ? (method->carried + method->total) / gain : 0;
     method->total = 0;
     method->version = -1;
-    method->level_index = level_index(record);
+    method->level_index = level_index(row);
 }
 
 /* Returns when the plan was started, or 0 if the log does not say. */
-static int64_t close_plan(struct method_account *method, struct record *record, int64_t stamp)
+static int64_t close_plan(struct method_account *method, struct row *row, int64_t stamp)
 {
     int64_t started_ts = method->started_ts;
     if (!started_ts)
         return 0;
     method->started_ts = 0;
-    record_fill(record, SLOT_LEVEL)->integer = method->started_level;
+    row_cell(row, SLOT_LEVEL)->integer = method->started_level;
     if (method->queued_ts)
-        record_fill(record, SLOT_QUEUE_WAIT)->integer = MAX(started_ts - method->queued_ts, 0);
-    if (!record_has(record, SLOT_DURATION))
-        record_fill(record, SLOT_DURATION)->integer = stamp - started_ts;
+        row_cell(row, SLOT_QUEUE_WAIT)->integer = MAX(started_ts - method->queued_ts, 0);
+    if (row_cell(row, SLOT_DURATION)->integer == NO_FIGURE)
+        row_cell(row, SLOT_DURATION)->integer = stamp - started_ts;
     return started_ts;
 }
 
-static int64_t complete_compilation(struct ledger *ledger, struct record *record, int64_t stamp)
+static int64_t complete_compilation(struct ledger *ledger, struct row *row, int64_t stamp)
 {
     int64_t started_ts = 0;
-    record_fill(record, SLOT_LOGGED)->integer = stamp;
-    if (span_equals(record->cells[SLOT_COMPILER].text, "baseline"))
-        record_fill(record, SLOT_LEVEL)->integer = BASELINE_LEVEL;
+    row_cell(row, SLOT_LOGGED)->integer = stamp;
+    if (row->is_baseline)
+        row_cell(row, SLOT_LEVEL)->integer = BASELINE_LEVEL;
     else
-        started_ts = close_plan(find_method(ledger, record), record, stamp);
-    int64_t duration = record_has(record, SLOT_DURATION) ? record->cells[SLOT_DURATION].integer : 0;
-    duration = record_fill(record, SLOT_DURATION)->integer =
-        CLAMP(duration, 0, MIN(stamp, DUR_GREATEST));
-    return started_ts ? started_ts : stamp - duration;
+        started_ts = close_plan(find_method(ledger, row), row, stamp);
+    int64_t *duration = &row_cell(row, SLOT_DURATION)->integer;
+    *duration = CLAMP(*duration, 0, MIN(stamp, DUR_GREATEST));
+    return started_ts ? started_ts : stamp - *duration;
 }
 
-int64_t ledger_complete(struct ledger *ledger, struct record *record, int64_t stamp)
+int64_t ledger_complete(struct ledger *ledger, struct row *row, int64_t stamp)
 {
-    switch (record->type) {
+    switch (row->type) {
     case RECORD_SPEEDUP:
-        ledger->speedups[level_index(record)] = record->cells[SLOT_SPEEDUP].real;
+        ledger->speedups[level_index(row)] = row_cell(row, SLOT_SPEEDUP)->real;
         break;
     case RECORD_HOTNESS:
-        count_new_samples(ledger, record);
+        count_new_samples(ledger, row);
         break;
     case RECORD_SCHEDULED:
-        find_method(ledger, record)->scheduled_ts[level_index(record)] = stamp;
+        find_method(ledger, row)->scheduled_ts[level_index(row)] = stamp;
         break;
     case RECORD_STARTED:
-        start_plan(find_method(ledger, record), record, stamp);
+        start_plan(find_method(ledger, row), row, stamp);
         break;
     case RECORD_FINISHED:
-        finish_plan(ledger, record);
+        finish_plan(ledger, row);
         break;
     case RECORD_COMPILATION:
-        return complete_compilation(ledger, record, stamp);
+        return complete_compilation(ledger, row, stamp);
     default:
         break;
     }

@@ -9,4 +9,4 @@ struct ledger *ledger_new(void);
 void ledger_free(struct ledger *ledger);
 
 /* Takes each message of a run in turn, and fills in the rest. Returns when its event began. */
-int64_t ledger_complete(struct ledger *ledger, struct record *record, int64_t stamp);
+int64_t ledger_complete(struct ledger *ledger, struct row *row, int64_t stamp);

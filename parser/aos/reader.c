@@ -1,26 +1,23 @@
-/* Pieces of the file are loaded side by side, and their lines then read in order. */
 #include "parser/aos/reader.h"
 
 #include "parser/aos/file.h"
-#include "parser/piece.h"
 
 enum {
-    PROBED_LINES = 3
+    PROBED_LINES = 3,
+    /* Each batch names its methods anew, which costs more than reading a line. */
+    EXTRA_PIECES = 3
 };
 
-struct aos_reader {
-    struct reader reader;
+struct aos_text {
+    struct text_file text;
     struct aos_file *file;
-    struct piece piece; /* the latest to be cut */
+    struct grammar *grammar;
+    GPtrArray *layouts;
 };
 
 struct aos_task {
-    struct task task;
-    struct source *source;
-    struct aos_file *file;
-    struct piece piece;
-    char *bytes;
-    struct span unread;
+    struct text_task task;
+    struct aos_lines lines; /* read from the start of the task's text; zeroed once they are taken */
 };
 
 /* A line that starts with a tab belongs with the one before it. Only rates are sure to have one. */
@@ -53,64 +50,71 @@ static bool search(struct source *source)
     return piece_search(source, NULL, has_record);
 }
 
-static void decode(struct task *base, struct batch *batch)
+static void begin_file(struct text_file *base)
 {
-    struct aos_task *task = (struct aos_task *)base;
-    size_t length;
-    task->bytes = piece_load(task->source, &task->piece, &length);
-    if (task->bytes)
-        task->unread = (struct span){task->bytes, task->bytes + length};
-    else
-        source_damage(task->source, batch, task->piece.start, "the file shrank while it was read");
+    struct aos_text *text = (struct aos_text *)base;
+    text->file = aos_file_new(base->source->name);
+    text->grammar = grammar_new();
+    text->layouts = record_layouts();
 }
 
-static bool finish(struct task *base, struct batch *batch)
+static void clear_file(struct text_file *base)
 {
-    struct aos_task *task = (struct aos_task *)base;
-    aos_file_read(task->file, &task->unread, task->piece.is_last, batch);
-    return !span_is_empty(task->unread);
+    struct aos_text *text = (struct aos_text *)base;
+    aos_file_free(text->file);
+    grammar_free(text->grammar);
+    g_ptr_array_unref(text->layouts);
 }
 
-static void free_task(struct task *base)
+static void decode(struct text_task *task, struct batch *batch)
 {
-    struct aos_task *task = (struct aos_task *)base;
-    g_free(task->bytes);
-    aos_file_unref(task->file);
-    source_unref(task->source);
-    g_free(task);
+    const struct aos_text *text = (const struct aos_text *)task->file;
+    batch_set_layouts(batch, text->layouts);
+    ((struct aos_task *)task)->lines =
+        aos_lines_read(task->text, text->grammar, batch, task->file->mask);
 }
+
+static void clear_task(struct text_task *task)
+{
+    aos_lines_clear(&((struct aos_task *)task)->lines);
+}
+
+/* Lines hold the constants of one batch, so what is left for another batch is read for that one. */
+static bool finish(struct text_task *task, struct batch *batch)
+{
+    struct aos_lines *lines = &((struct aos_task *)task)->lines;
+    struct aos_file *file = ((struct aos_text *)task->file)->file;
+    if (!lines->lines)
+        decode(task, batch);
+    task->text = aos_file_take(file, lines, task->piece.is_last);
+    aos_lines_clear(lines);
+    return !span_is_empty(task->text);
+}
+
+static const struct text_ops ops = {
+    .may_cut = may_cut,
+    .extra_pieces = EXTRA_PIECES,
+    .file_size = sizeof(struct aos_text),
+    .task_size = sizeof(struct aos_task),
+    .begin_file = begin_file,
+    .clear_file = clear_file,
+    .decode = decode,
+    .finish = finish,
+    .clear_task = clear_task,
+};
 
 static enum step step(struct reader *reader, G_GNUC_UNUSED struct batch *batch, struct task **task,
                       G_GNUC_UNUSED GError **error)
 {
-    struct aos_reader *aos = (struct aos_reader *)reader;
-    if (!aos->file) {
-        aos->file = aos_file_new(reader->source->name, reader->mask);
-        aos->piece = piece_before_first(reader->source, may_cut);
-    }
-    enum step result = piece_advance(reader, &aos->piece);
-    if (result != STEP_MORE)
-        return result;
-    struct aos_task *next = g_new(struct aos_task, 1);
-    *next = (struct aos_task){.task = {.decode = decode, .finish = finish, .free = free_task},
-                              .source = source_ref(reader->source),
-                              .file = aos_file_ref(aos->file),
-                              .piece = aos->piece};
-    *task = &next->task;
-    return STEP_MORE;
-}
-
-static void close_reader(struct reader *reader)
-{
-    g_clear_pointer(&((struct aos_reader *)reader)->file, aos_file_unref);
+    return text_reader_step(reader, &ops, task);
 }
 
 const struct format aos_format = {
     .name = "aos",
-    .reader_size = sizeof(struct aos_reader),
+    .reader_size = sizeof(struct text_reader),
     .can_grow = true,
     .probe = probe,
     .search = search,
     .step = step,
-    .close = close_reader,
+    .close = text_reader_close,
 };

@@ -2,7 +2,7 @@
 
 #define METHOD_TYPE "aos.Method"
 #define METHOD .type_name = METHOD_TYPE, .kind = FIELD_STRUCT
-#define INTEGER(its_unit) .unit = (its_unit), .has_none = true, .none = INT64_MIN
+#define INTEGER(its_unit) .unit = (its_unit), .has_none = true, .none = NO_FIGURE
 
 #define CONTROLLER "Controller"
 #define COMPILER "Optimizing compiler"

@@ -127,6 +127,12 @@ static inline bool record_is_sample(enum record_type type)
     return type == RECORD_HOTNESS || type == RECORD_METHOD_SAMPLES;
 }
 
+/* These are lines that give no figures, and are kept as text. */
+static inline bool record_is_foreign(enum record_type type)
+{
+    return type == RECORD_PROGRAM_TEXT || type == RECORD_UNREADABLE;
+}
+
 struct record_description {
     const char *name, *label, *description;
     enum slot slots[MOST_TYPE_SLOTS + 1];
@@ -135,6 +141,32 @@ struct record_description {
 
 extern const struct field slot_fields[SLOTS];
 extern const struct record_description record_descriptions[RECORD_TYPES];
+
+union row_cell {
+    int64_t integer; /* NO_FIGURE if the line gives none */
+    double real;
+    uint64_t constant;
+};
+
+#define NO_FIGURE INT64_MIN
+
+/* A record whose texts and methods have become constants of a batch. */
+struct row {
+    enum record_type type;
+    bool is_baseline;                      /* its compiler is that one */
+    uint32_t stack;                        /* of a sample */
+    uint64_t method_key;                   /* the method_hash() of SLOT_METHOD */
+    union row_cell cells[MOST_TYPE_SLOTS]; /* in the order of its type's slots */
+};
+
+/* The row's type must have the slot. */
+static inline union row_cell *row_cell(struct row *row, enum slot slot)
+{
+    unsigned place = 0;
+    while (record_descriptions[row->type].slots[place] != slot)
+        place++;
+    return &row->cells[place];
+}
 
 /* In the order of enum record_type, and then of the LAYOUT_ constants. */
 GPtrArray *record_layouts(void);

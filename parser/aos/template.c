@@ -62,9 +62,35 @@ static bool take_words(struct span *line, struct span words)
     return true;
 }
 
+/*
+ * The common form, "30.28161888701518", with one exact division: strtod() takes as long over it as
+ * all the rest of a line does. A remainder sets a bit far below those that the rounding looks at.
+ */
+static bool take_plain_real(struct span *line, double *real)
+{
+    struct span rest = *line;
+    uint64_t digits = 0;
+    uint64_t divisor = 1;
+    size_t count = span_take_digits(&rest, &digits);
+    if (count == 0 || !span_take(&rest, "."))
+        return false;
+    for (size_t more; (more = span_take_digits(&rest, &digits)); count += more)
+        divisor *= (uint64_t)power_of_ten(more);
+    if (count > DIGIT_LIMIT || span_first(rest) == 'E' || span_first(rest) == '.')
+        return false;
+    int shift = 64 + __builtin_clzll(digits | 1);
+    __extension__ unsigned __int128 scaled = (unsigned __int128)digits << shift;
+    __extension__ unsigned __int128 quotient = scaled / divisor;
+    *real = ldexp((double)(quotient | (quotient * divisor != scaled)), -shift);
+    *line = rest;
+    return true;
+}
+
 /* As Java prints a double. */
 static bool take_real(struct span *line, double *real)
 {
+    if (take_plain_real(line, real))
+        return true;
     struct span rest = *line;
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
     span_take(&rest, "-");
@@ -94,7 +120,7 @@ static bool take_milliseconds(struct span *line, int64_t *nanoseconds)
     if (!take_real(line, &real))
         return false;
     real *= MILLISECOND_NS;
-    *nanoseconds = fabs(real) <= (double)DUR_GREATEST ? llround(real) : INT64_MIN;
+    *nanoseconds = fabs(real) <= (double)DUR_GREATEST ? llround(real) : NO_FIGURE;
     return true;
 }
 

@@ -14,8 +14,7 @@ enum event_kind {
 };
 
 enum {
-    MOST_FIELDS = 9,
-    QUOTED_LINE_BYTES = 400
+    MOST_FIELDS = 9
 };
 
 static const struct description {
@@ -102,7 +101,7 @@ static void citation_clear(struct citation *citation)
 
 struct trace_events *trace_events_new(unsigned word_bytes, const struct type_mask *mask)
 {
-    struct trace_events *events = g_atomic_rc_box_new0(struct trace_events);
+    struct trace_events *events = g_new0(struct trace_events, 1);
     events->word_bytes = word_bytes;
     events->layouts = g_ptr_array_new_with_free_func((GDestroyNotify)layout_unref);
     for (enum event_kind kind = 0; kind < EVENT_KINDS; kind++) {
@@ -114,22 +113,13 @@ struct trace_events *trace_events_new(unsigned word_bytes, const struct type_mas
     return events;
 }
 
-struct trace_events *trace_events_ref(struct trace_events *events)
-{
-    return g_atomic_rc_box_acquire(events);
-}
-
-static void trace_events_clear(struct trace_events *events)
+void trace_events_free(struct trace_events *events)
 {
     g_ptr_array_unref(events->layouts);
     g_array_unref(events->citations);
     id_table_clear(&events->citation_by_hash);
     id_table_clear(&events->citation_by_tib);
-}
-
-void trace_events_unref(struct trace_events *events)
-{
-    g_atomic_rc_box_release_full(events, (GDestroyNotify)trace_events_clear);
+    g_free(events);
 }
 
 static inline void write_event(const struct trace_events *events, struct batch *batch,
@@ -265,7 +255,6 @@ static void start_run(struct trace_events *events, const struct trace_line *line
     events->least_next_id = 0;
     events->is_in_run = true;
     id_table_clear(&events->citation_by_tib);
-    events->citation_by_tib = (struct id_table){0};
 }
 
 static void end_batch(const struct trace_events *events, struct batch *batch)

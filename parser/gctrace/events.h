@@ -4,12 +4,10 @@
 #include "parser/format.h"
 #include "parser/gctrace/lines.h"
 
-/* Counted by reference. */
 struct trace_events;
 
 struct trace_events *trace_events_new(unsigned word_bytes, const struct type_mask *mask);
-struct trace_events *trace_events_ref(struct trace_events *events);
-void trace_events_unref(struct trace_events *events);
+void trace_events_free(struct trace_events *events);
 
 /*
  * Fills the batch from the lines of `text`, starting at `first`, and returns how far it got. It

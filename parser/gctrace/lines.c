@@ -120,22 +120,13 @@ HOT_INLINE void read_line(struct span text, const char *origin, unsigned word_by
     }
 }
 
-/* The last may lack its end. Numbers have a fixed width, so a record that is cut is never read. */
-HOT_INLINE bool take_line(struct span *text, struct span *line)
-{
-    if (span_take_until(text, '\n', line))
-        return true;
-    *line = *text;
-    text->at = text->end;
-    return span_length(*line) > 0;
-}
-
+/* Numbers have a fixed width, so a last record that is cut short is never read as one. */
 struct trace_lines trace_lines_read(struct span text, unsigned word_bytes)
 {
     size_t capacity = span_length(text) / TYPICAL_LINE_BYTES + 1;
     struct trace_lines out = {.lines = g_new(struct trace_line, capacity)};
     const char *origin = text.at;
-    for (struct span line; take_line(&text, &line);) {
+    for (struct span line; span_take_line(&text, &line);) {
         if (out.count == capacity)
             out.lines = g_renew(struct trace_line, out.lines, capacity *= 2);
         read_line(line, origin, word_bytes, &out.lines[out.count]);
@@ -150,7 +141,7 @@ struct trace_lines trace_lines_read(struct span text, unsigned word_bytes)
 
 unsigned trace_word_bytes(struct span text)
 {
-    for (struct span line; take_line(&text, &line);) {
+    for (struct span line; span_take_line(&text, &line);) {
         for (unsigned word_bytes = 4; word_bytes <= 8; word_bytes *= 2) {
             struct trace_line read;
             read_line(line, line.at, word_bytes, &read);

@@ -1,7 +1,7 @@
 /* The grammar of a GCTrace. A line is a record only if all of it fits; the rest is program text. */
 #pragma once
 
-#include "parser/span.h"
+#include "parser/text/reader.h"
 
 enum trace_line_kind {
     TRACE_BOOT,       /* id, size */
@@ -26,7 +26,7 @@ struct trace_lines {
     size_t count, blank_count;
 };
 
-/* A last line without an ending is left out. Lines of the other word size are program text. */
+/* Text without an ending is left out. Lines of the other word size are program text. */
 struct trace_lines trace_lines_read(struct span text, unsigned word_bytes);
 
 /* 4 or 8, by the first line that declares an object; 0 if there is none. */

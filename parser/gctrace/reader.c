@@ -1,23 +1,15 @@
-/* Pieces of the file are read into lines side by side, and the lines then taken in order. */
 #include "parser/gctrace/reader.h"
 
 #include "parser/gctrace/events.h"
-#include "parser/piece.h"
 
-struct trace_reader {
-    struct reader reader;
+struct trace_file {
+    struct text_file file;
     struct trace_events *events;
     unsigned word_bytes;
-    struct piece piece; /* the latest to be cut */
 };
 
 struct trace_task {
-    struct task task;
-    struct source *source;
-    struct trace_events *events;
-    unsigned word_bytes;
-    struct piece piece;
-    char *text;
+    struct text_task task;
     struct trace_lines lines;
     size_t next_line;
 };
@@ -52,74 +44,62 @@ bool is_elephant_tracks(struct source *source)
     return text && g_regex_match_full(call_or_allocation, text, (gssize)length, 0, 0, NULL, NULL);
 }
 
-static void decode(struct task *base, struct batch *batch)
+static void begin_file(struct text_file *base)
 {
-    struct trace_task *task = (struct trace_task *)base;
-    size_t length = 0;
-    task->text = piece_load(task->source, &task->piece, &length);
-    if (!task->text) {
-        source_damage(task->source, batch, task->piece.start, "the file shrank while it was read");
-        task->text = g_strdup("");
-        length = 0;
-    }
-    task->lines =
-        trace_lines_read((struct span){task->text, task->text + length}, task->word_bytes);
+    struct trace_file *file = (struct trace_file *)base;
+    unsigned word_bytes = find_word_bytes(base->source);
+    file->word_bytes = MAX(word_bytes, 4);
+    file->events = trace_events_new(file->word_bytes, base->mask);
 }
 
-static bool finish(struct task *base, struct batch *batch)
+static void clear_file(struct text_file *file)
+{
+    trace_events_free(((struct trace_file *)file)->events);
+}
+
+static void decode(struct text_task *task, G_GNUC_UNUSED struct batch *batch)
+{
+    ((struct trace_task *)task)->lines =
+        trace_lines_read(task->text, ((const struct trace_file *)task->file)->word_bytes);
+}
+
+static bool finish(struct text_task *base, struct batch *batch)
 {
     struct trace_task *task = (struct trace_task *)base;
-    task->next_line =
-        trace_events_write(task->events, task->text, &task->lines, task->next_line, batch);
+    struct trace_events *events = ((struct trace_file *)base->file)->events;
+    task->next_line = trace_events_write(events, base->bytes, &task->lines, task->next_line, batch);
     bool has_more = task->next_line < task->lines.count;
-    if (!has_more && task->piece.is_last)
-        trace_events_end(task->events, batch);
+    if (!has_more && base->piece.is_last)
+        trace_events_end(events, batch);
     return has_more;
 }
 
-static void free_task(struct task *base)
+static void clear_task(struct text_task *task)
 {
-    struct trace_task *task = (struct trace_task *)base;
-    g_free(task->lines.lines);
-    g_free(task->text);
-    trace_events_unref(task->events);
-    source_unref(task->source);
-    g_free(task);
+    g_free(((struct trace_task *)task)->lines.lines);
 }
+
+static const struct text_ops ops = {
+    .file_size = sizeof(struct trace_file),
+    .task_size = sizeof(struct trace_task),
+    .begin_file = begin_file,
+    .clear_file = clear_file,
+    .decode = decode,
+    .finish = finish,
+    .clear_task = clear_task,
+};
 
 static enum step step(struct reader *reader, G_GNUC_UNUSED struct batch *batch, struct task **task,
                       G_GNUC_UNUSED GError **error)
 {
-    struct trace_reader *trace = (struct trace_reader *)reader;
-    if (!trace->events) {
-        unsigned word_bytes = find_word_bytes(reader->source);
-        trace->word_bytes = MAX(word_bytes, 4);
-        trace->events = trace_events_new(trace->word_bytes, reader->mask);
-        trace->piece = piece_before_first(reader->source, NULL);
-    }
-    enum step result = piece_advance(reader, &trace->piece);
-    if (result != STEP_MORE)
-        return result;
-    struct trace_task *next = g_new(struct trace_task, 1);
-    *next = (struct trace_task){.task = {.decode = decode, .finish = finish, .free = free_task},
-                                .source = source_ref(reader->source),
-                                .events = trace_events_ref(trace->events),
-                                .word_bytes = trace->word_bytes,
-                                .piece = trace->piece};
-    *task = &next->task;
-    return STEP_MORE;
-}
-
-static void close_reader(struct reader *reader)
-{
-    g_clear_pointer(&((struct trace_reader *)reader)->events, trace_events_unref);
+    return text_reader_step(reader, &ops, task);
 }
 
 const struct format gctrace_format = {
     .name = "gctrace",
-    .reader_size = sizeof(struct trace_reader),
+    .reader_size = sizeof(struct text_reader),
     .can_grow = true,
     .search = search,
     .step = step,
-    .close = close_reader,
+    .close = text_reader_close,
 };

@@ -5,8 +5,7 @@
 #include "parser/hotspot_log/stamps.h"
 
 enum {
-    TYPICAL_LINE_BYTES = 128,
-    QUOTED_LINE_BYTES = 400
+    TYPICAL_LINE_BYTES = 128
 };
 
 bool piece_may_cut_log(struct span line, G_GNUC_UNUSED struct span rest)
@@ -118,9 +117,8 @@ static void read_stored_line(struct splitter *splitter, struct span text)
     g_string_truncate(parts, 0);
 }
 
-static void split(const char *bytes, size_t length, struct piece_lines *out)
+static void split(struct span text, struct piece_lines *out)
 {
-    struct span text = {bytes, bytes + length};
     g_autoptr(GString) scratch = g_string_new(NULL);
     g_autoptr(GString) unescaped = g_string_new(NULL);
     g_autoptr(GString) output = g_string_new(NULL);
@@ -134,16 +132,13 @@ static void split(const char *bytes, size_t length, struct piece_lines *out)
     read_line(&splitter, span_of_string(error), ABSENT);
 }
 
-bool piece_read(const struct source *source, const struct piece *piece, struct piece_lines *lines)
+struct piece_lines piece_lines_read(struct span text)
 {
-    size_t size = piece->end - piece->start;
-    *lines = (struct piece_lines){.capacity = size / TYPICAL_LINE_BYTES + 1};
-    lines->lines = g_new(struct line, lines->capacity);
-    text_set_init(&lines->texts);
-    g_autofree char *bytes = piece_load(source, piece, &size);
-    if (bytes)
-        split(bytes, size, lines);
-    return bytes != NULL;
+    struct piece_lines lines = {.capacity = span_length(text) / TYPICAL_LINE_BYTES + 1};
+    lines.lines = g_new(struct line, lines.capacity);
+    text_set_init(&lines.texts);
+    split(text, &lines);
+    return lines;
 }
 
 void piece_lines_clear(struct piece_lines *lines)

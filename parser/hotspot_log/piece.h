@@ -2,7 +2,7 @@
 #pragma once
 
 #include "parser/hotspot_log/line.h"
-#include "parser/piece.h"
+#include "parser/text/reader.h"
 
 /* For piece.may_cut: not between the parts of a line that a container runtime has split. */
 bool piece_may_cut_log(struct span line, struct span rest);
@@ -14,6 +14,6 @@ struct piece_lines {
     struct text_set texts;
 };
 
-/* On any thread. False if the file has shrunk; clear `lines` either way. */
-bool piece_read(const struct source *source, const struct piece *piece, struct piece_lines *lines);
+/* On any thread. */
+struct piece_lines piece_lines_read(struct span text);
 void piece_lines_clear(struct piece_lines *lines);

@@ -1,28 +1,26 @@
-/* Pieces of the file are read into lines side by side, and the lines then taken in order. */
 #include "parser/hotspot_log/reader.h"
 
 #include "parser/hotspot_log/runs.h"
 
-struct log_reader {
-    struct reader reader;
+struct log_file {
+    struct text_file file;
     struct runs *runs;
-    struct piece piece; /* the latest to be cut */
 };
 
 struct log_task {
-    struct task task;
-    struct source *source;
-    struct runs *runs;
-    struct piece piece;
+    struct text_task task;
     struct piece_lines lines;
     size_t next_line;
 };
 
 static bool has_record(const struct source *source, const struct piece *piece)
 {
-    struct piece_lines lines;
+    size_t length;
+    g_autofree char *bytes = piece_load(source, piece, &length);
+    if (!bytes)
+        return false;
+    struct piece_lines lines = piece_lines_read((struct span){bytes, bytes + length});
     bool is_found = false;
-    piece_read(source, piece, &lines);
     for (const struct line *line = lines.lines; line < lines.lines + lines.count && !is_found;
          line++)
         is_found = (line_is_pause(line) && line->entry.dur != ABSENT) ||
@@ -38,65 +36,64 @@ static bool search(struct source *source)
     return piece_search(source, piece_may_cut_log, has_record);
 }
 
-static void decode(struct task *base, struct batch *batch)
+static void begin_file(struct text_file *file)
 {
-    struct log_task *task = (struct log_task *)base;
-    if (!piece_read(task->source, &task->piece, &task->lines))
-        source_damage(task->source, batch, task->piece.start, "the file shrank while it was read");
+    ((struct log_file *)file)->runs = runs_new(file->source->name, file->mask);
 }
 
-static bool finish(struct task *base, struct batch *batch)
+static void clear_file(struct text_file *file)
+{
+    runs_free(((struct log_file *)file)->runs);
+}
+
+/* The lines have copies of their texts, and the next piece can use the room while it is warm. */
+static void decode(struct text_task *task, G_GNUC_UNUSED struct batch *batch)
+{
+    ((struct log_task *)task)->lines = piece_lines_read(task->text);
+    g_clear_pointer(&task->bytes, g_free);
+}
+
+static bool finish(struct text_task *base, struct batch *batch)
 {
     struct log_task *task = (struct log_task *)base;
-    runs_add_lines(task->runs, &task->lines, &task->next_line);
-    if (runs_write(task->runs, batch))
+    struct runs *runs = ((struct log_file *)base->file)->runs;
+    runs_add_lines(runs, &task->lines, &task->next_line);
+    if (runs_write(runs, batch))
         return true;
-    if (task->piece.is_last)
-        runs_end(task->runs, batch);
-    else if (task->piece.is_latest)
-        runs_catch_up(task->runs, task->piece.is_quiet);
-    return runs_write(task->runs, batch);
+    if (base->piece.is_last)
+        runs_end(runs, batch);
+    else if (base->piece.is_latest)
+        runs_catch_up(runs, base->piece.is_quiet);
+    return runs_write(runs, batch);
 }
 
-static void free_task(struct task *base)
+static void clear_task(struct text_task *task)
 {
-    struct log_task *task = (struct log_task *)base;
-    piece_lines_clear(&task->lines);
-    runs_unref(task->runs);
-    source_unref(task->source);
-    g_free(task);
+    piece_lines_clear(&((struct log_task *)task)->lines);
 }
+
+static const struct text_ops ops = {
+    .may_cut = piece_may_cut_log,
+    .file_size = sizeof(struct log_file),
+    .task_size = sizeof(struct log_task),
+    .begin_file = begin_file,
+    .clear_file = clear_file,
+    .decode = decode,
+    .finish = finish,
+    .clear_task = clear_task,
+};
 
 static enum step step(struct reader *reader, G_GNUC_UNUSED struct batch *batch, struct task **task,
                       G_GNUC_UNUSED GError **error)
 {
-    struct log_reader *log = (struct log_reader *)reader;
-    if (!log->runs) {
-        log->runs = runs_new(reader->source->name, reader->mask);
-        log->piece = piece_before_first(reader->source, piece_may_cut_log);
-    }
-    enum step result = piece_advance(reader, &log->piece);
-    if (result != STEP_MORE)
-        return result;
-    struct log_task *next = g_new(struct log_task, 1);
-    *next = (struct log_task){.task = {.decode = decode, .finish = finish, .free = free_task},
-                              .source = source_ref(reader->source),
-                              .runs = runs_ref(log->runs),
-                              .piece = log->piece};
-    *task = &next->task;
-    return STEP_MORE;
-}
-
-static void close_reader(struct reader *reader)
-{
-    g_clear_pointer(&((struct log_reader *)reader)->runs, runs_unref);
+    return text_reader_step(reader, &ops, task);
 }
 
 const struct format hotspot_log_format = {
     .name = "hotspot-log",
-    .reader_size = sizeof(struct log_reader),
+    .reader_size = sizeof(struct text_reader),
     .can_grow = true,
     .search = search,
     .step = step,
-    .close = close_reader,
+    .close = text_reader_close,
 };

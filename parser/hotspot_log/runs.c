@@ -9,8 +9,7 @@
 #define RESTART_TOLERANCE (100 * MILLISECOND_NS)
 
 enum {
-    /* The runs share this many entries between them, and each keeps some for later lines to add to.
-     */
+    /* The runs share this many entries, and each keeps some for later lines to add to. */
     BATCH_ENTRIES = 8192,
     KEPT_ENTRIES = 1024,
     MOST_OPEN_RUNS = 128,
@@ -56,7 +55,7 @@ static uint64_t series_of(const char *file_name)
 
 struct runs *runs_new(const char *file_name, const struct type_mask *mask)
 {
-    struct runs *runs = g_atomic_rc_box_new0(struct runs);
+    struct runs *runs = g_new(struct runs, 1);
     *runs = (struct runs){.file_name = g_strdup(file_name),
                           .mask = mask,
                           .layouts = entry_layouts(),
@@ -67,18 +66,13 @@ struct runs *runs_new(const char *file_name, const struct type_mask *mask)
     return runs;
 }
 
-struct runs *runs_ref(struct runs *runs)
-{
-    return g_atomic_rc_box_acquire(runs);
-}
-
 static void author_free(struct author *author)
 {
     run_clear(&author->run);
     g_free(author);
 }
 
-static void runs_clear(struct runs *runs)
+void runs_free(struct runs *runs)
 {
     for (struct author *author; (author = g_queue_pop_head(&runs->ready));)
         if (author->is_ended)
@@ -89,11 +83,7 @@ static void runs_clear(struct runs *runs)
     text_set_clear(&runs->texts);
     g_ptr_array_unref(runs->layouts);
     g_free(runs->file_name);
-}
-
-void runs_unref(struct runs *runs)
-{
-    g_atomic_rc_box_release_full(runs, (GDestroyNotify)runs_clear);
+    g_free(runs);
 }
 
 static void make_ready(struct runs *runs, struct author *author, unsigned due)
@@ -190,8 +180,7 @@ static int64_t uptime_of(const struct line *line)
     return line->kind == LINE_MILLISECOND_ROW ? line->figure : line->stamp.uptime;
 }
 
-/* "batch 7" and "0.131" make "batch 70.131". The first time that keeps the order is the real one.
- */
+/* "batch 7" and "0.131" make "batch 70.131". The first time that keeps the order is real. */
 static void drop_foreign_digits(struct author *author, struct line *line)
 {
     int64_t *uptime = line->kind == LINE_MILLISECOND_ROW ? &line->figure : &line->stamp.uptime;

@@ -3,13 +3,11 @@
 
 #include "parser/hotspot_log/piece.h"
 
-/* Counted by reference. */
 struct runs;
 
 /* Borrows `mask`. */
 struct runs *runs_new(const char *file_name, const struct type_mask *mask);
-struct runs *runs_ref(struct runs *runs);
-void runs_unref(struct runs *runs);
+void runs_free(struct runs *runs);
 
 /*
  * Takes the piece's lines from `*next` on, until a batch is ready or none is left. What the batches

@@ -1,6 +1,7 @@
 """The adaptive system's files: against the corpus's expected figures, and against a model."""
 
 import csv
+import random
 from collections import Counter
 from dataclasses import astuple
 
@@ -161,6 +162,33 @@ class ModelTest(TineTest):
         self.assertEqual(self.sql("SELECT jvm_id, sum(weight) FROM samples GROUP BY 1", path),
                          [(number, sum(weight for *_, weight in run.samples))
                           for number, run in ((1, first), (2, second))])
+
+    def test_a_run_ends_with_the_text_before_the_next_banner(self):
+        path = self.write("log", "".join(
+            f"0:{run}000000 Logging enabled\n" + "x\n" * count
+            for run, count in ((5, 70_000), (6, 0), (7, 3), (8, 140_000))))
+        self.assertEqual(self.sql("""SELECT jvm_id, count(*), min(line), max(line)
+                                     FROM "aos.ProgramText" GROUP BY 1""", path),
+                         [(1, 70_000, 2, 70_001), (3, 3, 70_004, 70_006),
+                          (4, 140_000, 70_008, 210_007)])
+
+    def test_a_method_keeps_its_counters_across_batches(self):
+        path = self.write("counts", "M 2 < BootstrapCL, LA; >.b ()V\n"
+                          + "\t7\tforwbranch < 1, 2 > 33% taken\n" * 70_000)
+        self.assertEqual(self.sql('SELECT method, count(*) FROM "aos.Branch" GROUP BY 1', path),
+                         [("A.b()", 70_000)])
+
+    def test_decimals_are_the_nearest_doubles(self):
+        draw = random.Random(1)
+        texts = ["0.0", "5.", "1.5E3", "9007199254740993.0", "4503599627370496.5",
+                 "0.00000000000000001", "0.1234567890123456789012"]
+        for length in draw.choices(range(2, 22), k=5000):
+            digits, point = "".join(draw.choices("0123456789", k=length)), draw.randrange(1, length)
+            texts.append(f"{digits[:point]}.{digits[point:]}")
+        path = self.write("log", "".join(f"1:5000000 SpeedupRate for Opt0 compiler: {text}\n"
+                                         for text in texts))
+        self.assertEqual(self.sql('SELECT speedup FROM "aos.CompilerSpeedup" ORDER BY event_id',
+                                  path), [(float(text),) for text in texts])
 
     def test_hotness_over_time_names_the_hottest(self):
         run = Run(5, method_count=3)

@@ -1,0 +1,2 @@
+libtine_a_SOURCES += \
+	parser/text/reader.c parser/text/reader.h
