@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import signal
 import subprocess
 import time
@@ -100,6 +101,34 @@ class TerminalTest(TineTest):
         self.assertNotIn("6,189", self.wait_for("stopped"))
         self.tmux("send-keys", "Enter")
         self.wait_for("6,189 events")
+        self.tmux("send-keys", "q")
+        self.wait_for("restored after 0")
+
+    def start_with_threads(self, count):
+        """The limit counts all of a user's threads and spares root, so this takes an unused id."""
+        if os.getuid() != 0 and count > 1:
+            self.skipTest("only root can be a user with no other process")
+        self.folder.chmod(0o755)
+        for path in TINE, SAMPLE:
+            shutil.copy(path, self.folder)
+        user = f"setpriv --reuid={1_000_000 + os.getpid()}" if os.getuid() == 0 else ""
+        # LeakSanitizer needs a thread of its own.
+        self.start(f"LSAN_OPTIONS=detect_leaks=0 {user} prlimit --nproc={count} "
+                   f"./{TINE.name} --no-cache {SAMPLE.name}")
+
+    def test_no_thread_for_jobs_is_a_clear_error(self):
+        self.start_with_threads(1)
+        self.assertIn("raise `ulimit -u`", self.wait_for("restored after 1"))
+
+    def test_no_thread_for_indexing_is_a_clear_error(self):
+        self.start_with_threads(2)
+        self.assertIn("raise `ulimit -u`", self.wait_for("restored after 1"))
+
+    def test_three_threads_will_do(self):
+        self.start_with_threads(3)
+        self.wait_for("6,189 events")
+        self.tmux("send-keys", "2")
+        self.wait_for("JavaMonitorEnter  2.37 s")
         self.tmux("send-keys", "q")
         self.wait_for("restored after 0")
 

@@ -11,7 +11,8 @@
 #include <poll.h>
 
 enum {
-    REMEMBERED_PLACES = 100
+    REMEMBERED_PLACES = 100,
+    BUSY_REDRAW_MILLISECONDS = 200
 };
 
 struct place {
@@ -95,12 +96,13 @@ struct app *app_new(struct workspace *workspace, const struct screen_options *op
         g_ptr_array_add(app->views, view);
     }
     app->view = app->views->pdata[0];
-    workers_init(&app->workers);
-    app->indexer = indexer_start(workspace, &app->workers);
+    app->should_quit = !workers_init(&app->workers, &app->error);
+    app->indexer = app->error ? NULL : indexer_start(workspace, &app->workers);
+    workers_add_threads(&app->workers);
     app_take_snapshot(app);
     if (options->view)
         app_show(app, options->view, NULL);
-    if (!app->indexer)
+    if (!app->indexer && !app->error)
         start_on_whole_trace(app);
     return app;
 }
@@ -192,16 +194,55 @@ void app_update(struct app *app)
         live_note_requests(app);
 }
 
-void app_settle(struct app *app, int milliseconds)
+static void update_while(struct app *app, bool (*must_wait)(const struct app *app),
+                         int milliseconds)
 {
     int64_t deadline = g_get_monotonic_time() + milliseconds * G_TIME_SPAN_MILLISECOND;
-    for (app_update(app); app->workers.unfinished > 0 || app->indexer; app_update(app)) {
+    for (app_update(app); must_wait(app); app_update(app)) {
         int64_t left = (deadline - g_get_monotonic_time()) / G_TIME_SPAN_MILLISECOND;
         if (milliseconds >= 0 && left <= 0)
             return;
         struct pollfd wake = {.fd = app->workers.wake_pipe[0], .events = POLLIN};
         poll(&wake, 1, milliseconds < 0 ? -1 : (int)left);
     }
+}
+
+static bool lacks_answers(const struct app *app)
+{
+    return app->workers.unfinished > 0;
+}
+
+static bool is_busy(const struct app *app)
+{
+    return lacks_answers(app) || app->indexer;
+}
+
+static bool may_be_whole_soon(const struct app *app)
+{
+    return app->indexer && indexer_may_end_soon(app->indexer);
+}
+
+void app_settle(struct app *app, int milliseconds)
+{
+    update_while(app, is_busy, milliseconds);
+}
+
+void app_await_answers(struct app *app, int milliseconds)
+{
+    update_while(app, lacks_answers, milliseconds);
+}
+
+void app_await_opening(struct app *app, int milliseconds)
+{
+    update_while(app, may_be_whole_soon, milliseconds);
+}
+
+int app_patience(const struct app *app)
+{
+    if (!is_busy(app))
+        return live_patience(app);
+    int until_news = lacks_answers(app) ? G_MAXINT : indexer_patience(app->indexer);
+    return MIN(until_news, BUSY_REDRAW_MILLISECONDS);
 }
 
 void app_draw(struct app *app)

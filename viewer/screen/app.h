@@ -1,5 +1,4 @@
-/* The state of the viewer, and what views may do to it. All of it belongs to the screen's thread.
- */
+/* The viewer's state, and what views may do to it. All of it belongs to the screen's thread. */
 #pragma once
 
 #include "viewer/screen/jobs.h"
@@ -34,7 +33,7 @@ struct app {
     struct slot count, density; /* for the strip under the tabs */
 };
 
-/* Starts indexing. The terminal need not be open yet. */
+/* Starts indexing, or sets app->error. The terminal need not be open yet. */
 struct app *app_new(struct workspace *workspace, const struct screen_options *options);
 void app_free(struct app *app);
 
@@ -48,6 +47,13 @@ void app_update(struct app *app);
 
 /* Updates until nothing is left to wait for, or for that long if it is not negative. */
 void app_settle(struct app *app, int milliseconds);
+
+/* The same, but only for the answers; and only for a small trace or the refusal of a wrong one. */
+void app_await_answers(struct app *app, int milliseconds);
+void app_await_opening(struct app *app, int milliseconds);
+
+/* The milliseconds until the screen should be updated even if nothing wakes it; -1 for never. */
+int app_patience(const struct app *app);
 
 /* Replaces the snapshot, which cancels every question. */
 void app_take_snapshot(struct app *app);

@@ -2,13 +2,18 @@
 
 #include "index/follower.h"
 
-/* Drawing takes processor time from indexing, so it is done only this often. */
-#define SHOWING_INTERVAL (200 * G_TIME_SPAN_MILLISECOND)
+/* Drawing takes processor time from indexing, so it is done less and less often. */
+#define FIRST_SHOWING_INTERVAL (10 * G_TIME_SPAN_MILLISECOND)
+#define LAST_SHOWING_INTERVAL (200 * G_TIME_SPAN_MILLISECOND)
+
+enum {
+    BRIEF_BYTES = 8 << 20
+};
 
 static void announce(struct progress *progress)
 {
     struct indexer *indexer = (struct indexer *)progress;
-    if (!atomic_exchange(&indexer->has_news, true) || progress->changed)
+    if (!atomic_exchange(&indexer->has_news, true))
         workers_wake(indexer->workers);
 }
 
@@ -43,14 +48,24 @@ static struct indexer *indexer_new(struct workspace *workspace, const struct wor
     struct indexer *indexer = g_new0(struct indexer, 1);
     indexer->workspace = workspace;
     indexer->workers = workers;
+    indexer->started_at = g_get_monotonic_time();
+    return indexer;
+}
+
+static struct indexer *launch(struct indexer *indexer, const char *name, GThreadFunc work)
+{
+    g_autoptr(GError) cause = NULL;
+    indexer->thread = g_thread_try_new(name, work, indexer, &cause);
+    if (cause) {
+        fail_to_start_thread(&indexer->error, cause);
+        indexer->is_done = true;
+    }
     return indexer;
 }
 
 struct indexer *indexer_follow(struct workspace *workspace, const struct workers *workers)
 {
-    struct indexer *indexer = indexer_new(workspace, workers);
-    indexer->thread = g_thread_new("follow", follow, indexer);
-    return indexer;
+    return launch(indexer_new(workspace, workers), "follow", follow);
 }
 
 struct indexer *indexer_start(struct workspace *workspace, const struct workers *workers)
@@ -62,8 +77,12 @@ struct indexer *indexer_start(struct workspace *workspace, const struct workers 
         return NULL;
     struct indexer *indexer = indexer_new(workspace, workers);
     indexer->progress.changed = announce;
-    indexer->thread = g_thread_new("index", build, indexer);
-    return indexer;
+    return launch(indexer, "index", build);
+}
+
+bool indexer_may_end_soon(const struct indexer *indexer)
+{
+    return indexer->progress.done == 0 || indexer->progress.total <= BRIEF_BYTES;
 }
 
 bool indexer_take_news(struct indexer *indexer)
@@ -71,15 +90,22 @@ bool indexer_take_news(struct indexer *indexer)
     int64_t now = g_get_monotonic_time();
     if (now < indexer->next_showing || !atomic_exchange(&indexer->has_news, false))
         return false;
-    indexer->next_showing = now + SHOWING_INTERVAL;
+    indexer->next_showing =
+        now + CLAMP((now - indexer->started_at) / 4, FIRST_SHOWING_INTERVAL, LAST_SHOWING_INTERVAL);
     return true;
+}
+
+int indexer_patience(const struct indexer *indexer)
+{
+    int64_t rest = indexer->next_showing - g_get_monotonic_time();
+    return indexer->has_news ? (int)MAX(rest / G_TIME_SPAN_MILLISECOND + 1, 0) : G_MAXINT;
 }
 
 bool indexer_finish(struct indexer *indexer, GError **error)
 {
     bool is_stopped = !indexer->is_done;
     indexer->progress.is_cancelled = true;
-    g_thread_join(indexer->thread);
+    g_clear_pointer(&indexer->thread, g_thread_join);
     if (is_stopped)
         g_clear_error(&indexer->error);
     bool is_sound = !indexer->error;

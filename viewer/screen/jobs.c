@@ -93,13 +93,32 @@ static void run_job(gpointer job_pointer, gpointer workers_pointer)
     workers_wake(workers);
 }
 
-void workers_init(struct workers *workers)
+bool workers_init(struct workers *workers, GError **error)
 {
-    g_unix_open_pipe(workers->wake_pipe, FD_CLOEXEC, NULL);
+    g_autoptr(GError) cause = NULL;
+    *workers = (struct workers){.finished = g_async_queue_new_full((GDestroyNotify)job_free),
+                                .wake_pipe = {-1, -1}};
+    workers->pool = g_thread_pool_new(run_job, workers, 1, true, &cause);
+    if (cause)
+        return fail_to_start_thread(error, cause);
+    if (!g_unix_open_pipe(workers->wake_pipe, FD_CLOEXEC, &cause))
+        return fail(error, TINE_ERROR_FAILED, "the viewer cannot open a pipe: %s", cause->message);
     for (size_t end = 0; end < G_N_ELEMENTS(workers->wake_pipe); end++)
         g_unix_set_fd_nonblocking(workers->wake_pipe[end], true, NULL);
-    workers->finished = g_async_queue_new_full((GDestroyNotify)job_free);
-    workers->pool = g_thread_pool_new(run_job, workers, JOB_THREADS, true, NULL);
+    return true;
+}
+
+void workers_add_threads(struct workers *workers)
+{
+    g_thread_pool_set_max_threads(workers->pool, JOB_THREADS, NULL);
+}
+
+bool fail_to_start_thread(GError **error, const GError *cause)
+{
+    return fail(error, TINE_ERROR_FAILED,
+                "the viewer cannot start a thread (%s); raise `ulimit -u` or the "
+                "container's limit on processes, or use a command such as `tine findings`",
+                cause->message);
 }
 
 void workers_clear(struct workers *workers)

@@ -67,8 +67,15 @@ struct workers {
     int wake_pipe[2]; /* readable when there is something to collect */
 };
 
-void workers_init(struct workers *workers);
+/* Starts the one thread that jobs cannot do without. Clear `workers` even after a failure. */
+bool workers_init(struct workers *workers, GError **error);
 void workers_clear(struct workers *workers);
+
+/* Starts the others, as far as a limit on processes allows. */
+void workers_add_threads(struct workers *workers);
+
+/* For a thread that the viewer cannot do without. Returns false. */
+bool fail_to_start_thread(GError **error, const GError *cause);
 
 /* From any thread, or from a signal handler. */
 void workers_wake(const struct workers *workers);

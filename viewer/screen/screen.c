@@ -4,7 +4,6 @@
 #include "viewer/screen/app.h"
 #include "viewer/screen/chrome.h"
 #include "viewer/screen/config.h"
-#include "viewer/screen/live.h"
 #include "viewer/screen/terminal/terminal.h"
 #include "viewer/screen/terminal/terminfo.h"
 #include "viewer/screen/widgets/pager.h"
@@ -18,8 +17,7 @@ enum {
     /* A small trace is whole, and a wrong one refused, before anything is drawn. */
     OPENING_PATIENCE_MILLISECONDS = 25,
     /* A frame waits this long for its answers, so that it is drawn once and not twice. */
-    FRAME_PATIENCE_MILLISECONDS = 12,
-    BUSY_REDRAW_MILLISECONDS = 200
+    FRAME_PATIENCE_MILLISECONDS = 12
 };
 
 static const int fatal_signals[] = {SIGHUP,  SIGINT, SIGQUIT, SIGTERM, SIGABRT,
@@ -54,8 +52,7 @@ static bool wait_for_news(struct app *app, int keyboard)
 {
     struct pollfd sources[] = {{.fd = keyboard, .events = POLLIN},
                                {.fd = app->workers.wake_pipe[0], .events = POLLIN}};
-    bool is_busy = app->indexer || app->workers.unfinished > 0;
-    poll(sources, G_N_ELEMENTS(sources), is_busy ? BUSY_REDRAW_MILLISECONDS : live_patience(app));
+    poll(sources, G_N_ELEMENTS(sources), app_patience(app));
     return !(sources[0].revents & (POLLHUP | POLLERR | POLLNVAL));
 }
 
@@ -67,7 +64,7 @@ static void interact(struct app *app, int keyboard)
             terminal_fit_window();
         }
         chrome_lay_out(app, terminal_size());
-        app_settle(app, FRAME_PATIENCE_MILLISECONDS);
+        app_await_answers(app, FRAME_PATIENCE_MILLISECONDS);
         if (app->should_quit)
             return;
         app_draw(app);
@@ -77,7 +74,7 @@ static void interact(struct app *app, int keyboard)
         bool is_first = true;
         for (gunichar key; !app->should_quit && (key = terminal_read_key()); is_first = false) {
             if (!is_first && app->overlays->len == 0)
-                app_settle(app, FRAME_PATIENCE_MILLISECONDS);
+                app_await_answers(app, FRAME_PATIENCE_MILLISECONDS);
             app_key(app, key);
         }
     }
@@ -126,7 +123,7 @@ bool screen_run(struct workspace *workspace, const struct screen_options *option
     struct app *app = app_new(workspace, &chosen);
     if (config->mistakes->len > 0)
         pager_open(app, "Skipped in your settings; Esc goes on", config->mistakes->str);
-    app_settle(app, OPENING_PATIENCE_MILLISECONDS);
+    app_await_opening(app, OPENING_PATIENCE_MILLISECONDS);
     bool is_sound = app->error || run_on_terminal(app, type, &config->theme, error);
     if (is_sound && app->error) {
         g_propagate_error(error, g_steal_pointer(&app->error));
