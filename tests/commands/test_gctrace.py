@@ -174,3 +174,8 @@ class ByHand(TineTest):
     def test_elephant_tracks_is_refused_by_name(self) -> None:
         trace = self.write("trace", "M 1f 0 a2\nN 3c 18 7 2 0 a2\nD 3c a2\nE 1f 0 a2\n")
         self.assertIn("Elephant Tracks", self.tine("summary", trace, status=1).stderr)
+
+    def test_the_index_command_gives_the_span_in_bytes(self) -> None:
+        trace = self.write("trace", allocation("a", 0) + allocation("a", 4))
+        self.assertRegex(self.tine("index", trace).stdout, r" 2 +32 B\n")
+        self.assertIsNone(self.objects("index", trace, SAMPLE)[0]["span"])

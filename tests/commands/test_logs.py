@@ -288,6 +288,7 @@ class Saving(LogTest):
                        for line in (f"orders-1  | {one}", f"billing-1 | {other}"))
         self.assertEqual(self.per_jvm(log), [totals(orders), totals(billing)])
         self.assertEqual(self.sql("SELECT name FROM jvms", log), [("orders-1",), ("billing-1",)])
+        self.assertRegex(self.tine("summary", log).stdout, r", in orders-1(, started .*)?\n")
 
 
 class BadInput(LogTest):

@@ -27,6 +27,7 @@ static void bound_keys_act_and_are_shown(void)
     char *chosen[ACTION_COUNT] = {[ACTION_ZOOM_OUT] = (char[]){"F6"},
                                   [ACTION_ZOOM_IN] = (char[]){"q"},
                                   [ACTION_CLEAR] = (char[]){"F7"},
+                                  [ACTION_BOOKMARKS] = (char[]){"F8"},
                                   [ACTION_DOWN] = (char[]){"x"}};
     actions_bind(chosen);
     g_autoptr(TestViewer) viewer = test_viewer_open(SAMPLE, 160, 50);
@@ -45,6 +46,8 @@ static void bound_keys_act_and_are_shown(void)
     assert_not_shown(" of 20.1 s");
     test_keys(viewer, "Esc");
     assert_shown("F7 drops the selection; :quit quits.");
+    test_type(viewer, "Mhere\r");
+    assert_shown("Marked \"here\". F8 lists the marks.");
     actions_bind(NULL);
 }
 

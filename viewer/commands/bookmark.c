@@ -1,6 +1,7 @@
 #include "index/sql/syntax.h"
 #include "viewer/commands/command.h"
 #include "viewer/commands/replay.h"
+#include "viewer/output/listing.h"
 #include "viewer/output/message.h"
 #include "viewer/output/safe_text.h"
 
@@ -70,20 +71,13 @@ static bool add(struct invocation *invocation, GError **error)
 
 static void list_for_people(GString *out, const GPtrArray *bookmarks)
 {
-    int width = 0;
-    for (unsigned i = 0; i < bookmarks->len; i++) {
-        g_autofree char *name =
-            safe_text(((struct bookmark *)bookmarks->pdata[i])->values[BOOKMARK_NAME]);
-        width = MAX(width, text_width(name));
-    }
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
     for (unsigned i = 0; i < bookmarks->len; i++) {
         const struct bookmark *bookmark = bookmarks->pdata[i];
-        g_autofree char *name = safe_text(bookmark->values[BOOKMARK_NAME]);
-        g_autofree char *summary = bookmark_summary(bookmark);
-        g_string_append_printf(out, "%s%*s  ", name, width - text_width(name), "");
-        append_safe_text(out, summary, strlen(summary));
-        g_string_append_c(out, '\n');
+        g_ptr_array_add(texts, g_strdup(bookmark->values[BOOKMARK_NAME]));
+        g_ptr_array_add(texts, bookmark_summary(bookmark));
     }
+    append_listing(out, texts);
 }
 
 static void list_as_rows(struct invocation *invocation, const GPtrArray *bookmarks)
@@ -160,28 +154,17 @@ static bool run_named(struct invocation *invocation, GError **error)
            replay_bookmark(invocation, bookmark, error);
 }
 
-static const struct verb {
-    const char *name;
-    bool (*run)(struct invocation *invocation, GError **error);
-} verbs[] = {{"add", add}, {"list", list}, {"remove", remove_named}, {"run", run_named}};
-
 static bool run(struct invocation *invocation, GError **error)
 {
-    const char *word = invocation_take_operand(invocation, "add, list, remove or run", error);
-    if (!word)
+    static bool (*const verbs[])(struct invocation *, GError **) = {add, list, remove_named,
+                                                                    run_named};
+    int verb = invocation_take_verb(invocation, error);
+    if (verb < 0)
         return false;
-    struct nearest nearest = {.word = word};
-    for (const struct verb *verb = verbs; verb < verbs + G_N_ELEMENTS(verbs); verb++) {
-        nearest_offer(&nearest, verb->name);
-        if (strcmp(verb->name, word) != 0)
-            continue;
-        if (verb->run != add && (invocation_option(invocation, OPTION_SQL) ||
-                                 invocation_option(invocation, OPTION_NOTE)))
-            return fail(error, TINE_ERROR_USAGE, "--sql and --note are for tine bookmark add only");
-        return verb->run(invocation, error);
-    }
-    return fail_at_word(error, "tine bookmark", word, "expected add, list, remove or run",
-                        nearest.name);
+    if (verbs[verb] != add &&
+        (invocation_option(invocation, OPTION_SQL) || invocation_option(invocation, OPTION_NOTE)))
+        return fail(error, TINE_ERROR_USAGE, "--sql and --note are for tine bookmark add only");
+    return verbs[verb](invocation, error);
 }
 
 const struct command bookmark_command = {

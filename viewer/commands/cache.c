@@ -10,8 +10,7 @@ static bool list(struct invocation *invocation)
                                                 {.name = "state"},
                                                 {.name = "file"}};
     g_autoptr(Result) result = invocation_new_result(invocation);
-    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
-        result_add_column(result, &columns[i]);
+    result_add_columns(result, columns, G_N_ELEMENTS(columns));
     g_autoptr(GArray) entries = cache_list();
     for (unsigned i = 0; i < entries->len; i++) {
         const struct cache_entry *entry = &g_array_index(entries, struct cache_entry, i);
@@ -43,18 +42,13 @@ static bool clear(GError **error)
 
 static bool run(struct invocation *invocation, GError **error)
 {
-    const char *word = invocation_take_operand(invocation, "list or clear", error);
-    if (!word)
+    int verb = invocation_take_verb(invocation, error);
+    if (verb < 0)
         return false;
-    bool is_list = strcmp(word, "list") == 0;
-    if (!is_list && strcmp(word, "clear") != 0) {
-        struct nearest nearest = {.word = word};
-        nearest_offer(&nearest, "list");
-        nearest_offer(&nearest, "clear");
-        return fail_at_word(error, "tine cache", word, "expected list or clear", nearest.name);
-    }
+    bool is_list = verb == 0;
     if (invocation->arguments.operands->len > 0)
-        return fail(error, TINE_ERROR_USAGE, "tine cache %s takes no operand", word);
+        return fail(error, TINE_ERROR_USAGE, "tine cache %s takes no operand",
+                    is_list ? "list" : "clear");
     return is_list ? list(invocation) : clear(error);
 }
 

@@ -4,8 +4,8 @@
 #include "index/compare/gate.h"
 #include "index/compare/wording.h"
 #include "viewer/output/change_rows.h"
+#include "viewer/output/change_text.h"
 #include "viewer/output/message.h"
-#include "viewer/output/safe_text.h"
 
 #define SAMPLE_MEASURES ((1U << SAMPLE_KIND_COUNT) - 1)
 
@@ -35,104 +35,16 @@ static const struct change *change_at(const struct diff *diff, unsigned place)
     return &g_array_index(diff->comparison->changes, struct change, place);
 }
 
-static struct result *new_result(struct diff *diff, const char *const *names)
-{
-    struct result *result = invocation_new_result(diff->invocation);
-    for (; *names; names++)
-        result_add_column(result, &(struct sql_column){.name = *names});
-    return result;
-}
-
 static void write_for_programs(struct diff *diff)
 {
     g_autoptr(Result) result = invocation_new_result(diff->invocation);
     changes_write_rows(result, diff->comparison);
 }
 
-static void add_readable_row(struct result *result, const struct change *change)
-{
-    g_autofree char *title = change_title(change);
-    g_autoptr(GString) what = g_string_new(title);
-    if (change->leaf)
-        g_string_append_printf(what, "\n  in %s", change->leaf);
-    if (change->caller)
-        g_string_append_printf(what, "\n  called by %s", change->caller);
-    g_autofree char *before = change_value(change, BEFORE);
-    g_autofree char *after = change_value(change, AFTER);
-    struct spelling growth = spell_growth(change->figures);
-    const char *verdict = change->verdict == VERDICT_UNTESTED ? "" : verdict_names[change->verdict];
-    struct sql_cell cells[] = {text_cell(measure_name(change->measure)),
-                               text_cell(what->str),
-                               text_cell(before),
-                               text_cell(after),
-                               text_cell(growth.text),
-                               text_cell(verdict)};
-    result_add_row(result, cells + (change->subject == SUBJECT_FLAG));
-}
-
-/* A table of the changes whose verdicts are from `first` to `last`, if there are any. */
-static void write_section(struct diff *diff, enum verdict first, enum verdict last,
-                          const char *const *columns)
-{
-    g_autoptr(Result) result = NULL;
-    for (unsigned i = 0; i < diff->comparison->changes->len; i++) {
-        const struct change *change = change_at(diff, i);
-        if (change->verdict < first || change->verdict > last)
-            continue;
-        if (!result) {
-            g_string_append_c(diff->invocation->output.text, '\n');
-            result = new_result(diff, columns);
-        }
-        add_readable_row(result, change);
-    }
-    if (result)
-        result_finish(result);
-}
-
-static void append_line(GString *out, const char *label, const char *text)
-{
-    g_string_append(out, label);
-    append_safe_text(out, text, strlen(text));
-    g_string_append_c(out, '\n');
-}
-
-static void append_remarks(struct diff *diff)
-{
-    GString *out = diff->invocation->output.text;
-    unsigned unexplained = 1U << VERDICT_UNIFORM | 1U << VERDICT_MOVED;
-    const char *gap = "\n";
-    for (unsigned i = 0; i < diff->comparison->changes->len; i++) {
-        enum verdict verdict = change_at(diff, i)->verdict;
-        if (unexplained & 1U << verdict) {
-            g_string_append_printf(out, "%s%s: %s\n", gap, verdict_names[verdict],
-                                   verdict_meaning(verdict));
-            unexplained &= ~(1U << verdict);
-            gap = "";
-        }
-    }
-    for (unsigned i = 0; i < diff->comparison->notes->len; i++, gap = "")
-        append_line(g_string_append(out, gap), "Note on ", diff->comparison->notes->pdata[i]);
-}
-
 static void write_for_people(struct diff *diff)
 {
-    GString *out = diff->invocation->output.text;
-    for (enum side side = 0; side < SIDES; side++) {
-        int64_t length = diff->comparison->lengths[side];
-        g_autofree char *text = g_strdup_printf("%s, %s", diff->query.labels[side],
-                                                length ? spell_span(length).text : "no time");
-        append_line(out, side == BEFORE ? "Before  " : "After   ", text);
-    }
-    g_autofree char *headline = comparison_headline(diff->comparison);
-    append_line(out, "\n", headline);
-    write_section(diff, VERDICT_MORE, VERDICT_LESS,
-                  (const char *[]){"kind", "what", "before", "after", "change", NULL});
-    write_section(diff, VERDICT_CHANGED, VERDICT_CHANGED,
-                  (const char *[]){"flag", "before", "after", NULL});
-    write_section(
-        diff, VERDICT_UNIFORM, VERDICT_UNTESTED,
-        (const char *[]){"kind", "not significant", "before", "after", "change", "verdict", NULL});
-    append_remarks(diff);
+    struct result_style style = invocation_result_style(diff->invocation);
+    changes_write_text(&diff->invocation->output, &style, diff->comparison, diff->query.labels);
 }
 
 /* The kind that was asked for; else the first with stacks. SAMPLE_KIND_COUNT if none. */

@@ -160,11 +160,8 @@ static char *make_subtitle(const struct invocation *invocation)
     if (from < to)
         g_string_printf(text, "%s from %s", spell_length(style, to - from).text,
                         spell_date_time(style, from, 3).text);
-    if (from < to && style->clock == CLOCK_WALL) {
-        int minutes = time_style_offset(style, from) / 60;
-        g_string_append_printf(text, " UTC%c%02d:%02d", minutes < 0 ? '-' : '+', ABS(minutes) / 60,
-                               ABS(minutes) % 60);
-    }
+    if (from < to && style->clock == CLOCK_WALL)
+        g_string_append_printf(text, " UTC%s", spell_zone(style, from).text);
     static const enum option shown[] = {OPTION_EVENTS, OPTION_FILTER};
     for (size_t i = 0; i < G_N_ELEMENTS(shown); i++)
         if (invocation_option(invocation, shown[i]))

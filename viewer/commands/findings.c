@@ -11,15 +11,13 @@ enum {
     LEAST_WIDTH = 40
 };
 
-/* Wraps at spaces only, so that a long name can still be copied whole.  */
+/* Wraps at spaces only, so that a long name can still be copied whole. */
 static void append_wrapped(struct output *output, const char *label, const char *text)
 {
     int width = output->width ? CLAMP(output->width, LEAST_WIDTH, PIPE_WIDTH) : PIPE_WIDTH;
     g_autofree char *safe = safe_text(text);
     for (const char *rest = safe; *rest; label = "") {
-        size_t length = text_fitting(rest, width - LABEL_WIDTH);
-        const char *space = rest[length] ? memrchr(rest, ' ', length + 1) : NULL;
-        length = space ? (size_t)(space - rest) : length + strcspn(rest + length, " ");
+        size_t length = text_line_length(rest, width - LABEL_WIDTH);
         g_string_append_printf(output->text, "%-*s%.*s\n", LABEL_WIDTH, label, (int)length, rest);
         rest += length + (rest[length] == ' ');
     }

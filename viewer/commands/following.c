@@ -1,5 +1,6 @@
 #include "viewer/commands/following.h"
 
+#include "viewer/commands/selecting.h"
 #include "viewer/output/message.h"
 
 #include <poll.h>
@@ -7,13 +8,12 @@
 #include <unistd.h>
 
 /* An event is written when it ends, so one that starts before --to can come this much later. */
-#define LATEST_ARRIVAL (INT64_C(3) * 1000 * 1000 * 1000)
+#define LATEST_ARRIVAL (3 * SECOND)
 
 static volatile sig_atomic_t was_interrupted;
 
-static void on_interrupt(int number)
+static void on_interrupt(G_GNUC_UNUSED int number)
 {
-    (void)number;
     was_interrupted = true;
 }
 

@@ -2,7 +2,8 @@
 
 #include "viewer/output/message.h"
 
-static void add_trace(struct result *result, const struct trace_view *view)
+/* The column of spans has one unit, so a trace that is measured in another has none. */
+static void add_trace(struct result *result, const struct trace_view *view, bool is_in_bytes)
 {
     const GArray *counts = view->trace->catalog->event_counts;
     uint64_t events = 0;
@@ -10,15 +11,29 @@ static void add_trace(struct result *result, const struct trace_view *view)
         if (!((const struct layout *)view->layouts->pdata[i])->is_derived)
             events += g_array_index(counts, uint64_t, i);
     events -= view->repeated_events;
-    result_add_row(result, (struct sql_cell[]){text_cell(trace_name(view->trace)),
-                                               integer_cell((int64_t)events),
-                                               integer_cell(view->end_ts - view->start_ts)});
+    bool has_span = view->clock != CLOCK_NONE && (view->clock == CLOCK_BYTES) == is_in_bytes;
+    result_add_row(result,
+                   (struct sql_cell[]){
+                       text_cell(trace_name(view->trace)), integer_cell((int64_t)events),
+                       has_span ? integer_cell(view->end_ts - view->start_ts) : text_cell(NULL)});
+}
+
+static void write_traces(struct invocation *invocation)
+{
+    bool is_in_bytes = invocation->time_style.clock == CLOCK_BYTES;
+    const struct sql_column columns[] = {
+        {.name = "trace"},
+        {.name = "events"},
+        {.name = "span", .unit = is_in_bytes ? UNIT_BYTES : UNIT_NANOSECONDS}};
+    g_autoptr(Result) result = invocation_new_result(invocation);
+    result_add_columns(result, columns, G_N_ELEMENTS(columns));
+    for (unsigned i = 0; i < invocation->snapshot->trace_count; i++)
+        add_trace(result, &invocation->snapshot->traces[i], is_in_bytes);
+    result_finish(result);
 }
 
 static bool run(struct invocation *invocation, GError **error)
 {
-    static const struct sql_column columns[] = {
-        {.name = "trace"}, {.name = "events"}, {.name = "span", .unit = UNIT_NANOSECONDS}};
     if (!invocation_open(invocation, NULL, error))
         return false;
     for (unsigned i = 0; i < invocation->workspace->trace_count; i++) {
@@ -28,12 +43,7 @@ static bool run(struct invocation *invocation, GError **error)
                  "cannot be written or is full",
                  trace_name(trace));
     }
-    g_autoptr(Result) result = invocation_new_result(invocation);
-    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
-        result_add_column(result, &columns[i]);
-    for (unsigned i = 0; i < invocation->snapshot->trace_count; i++)
-        add_trace(result, &invocation->snapshot->traces[i]);
-    result_finish(result);
+    write_traces(invocation);
     return true;
 }
 

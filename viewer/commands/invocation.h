@@ -53,19 +53,15 @@ static inline const char *invocation_option(const struct invocation *invocation,
 const char *invocation_take_operand(struct invocation *invocation, const char *name,
                                     GError **error);
 
+/* The same for one of the command's verbs. Returns its place among them, or -1. */
+int invocation_take_verb(struct invocation *invocation, GError **error);
+
 /* Opens the remaining operands as traces, without reading them. See invocation_open(). */
 bool invocation_open_workspace(struct invocation *invocation, const struct type_mask *needed_types,
                                GError **error);
 
 /* Takes a snapshot of the open workspace, in place of any earlier one. */
 void invocation_take_snapshot(struct invocation *invocation);
-
-/* Makes the selection that the options ask for. While a trace is followed, any name may be in it.
- */
-bool invocation_select(struct invocation *invocation, GError **error);
-
-/* Once the traces are whole: whether they have the names that the options give. */
-bool invocation_check_names(struct invocation *invocation, GError **error);
 
 /*
  * Opens and indexes the remaining operands, and makes the selection that the options ask for. With

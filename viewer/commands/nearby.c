@@ -123,8 +123,7 @@ void nearby_list(struct invocation *invocation)
     static const struct sql_column columns[] = {
         {.name = "command"}, {.name = "opens"}, {.name = "size", .unit = UNIT_BYTES}};
     g_autoptr(Result) result = invocation_new_result(invocation);
-    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
-        result_add_column(result, &columns[i]);
+    result_add_columns(result, columns, G_N_ELEMENTS(columns));
     list_jvms(result);
     bool is_whole = list_files(result);
     bool is_empty = result_row_count(result) == 0;

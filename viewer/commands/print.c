@@ -2,6 +2,7 @@
 
 #include "index/sql/event_rows.h"
 #include "viewer/commands/following.h"
+#include "viewer/commands/selecting.h"
 #include "viewer/output/event_json.h"
 #include "viewer/output/event_text.h"
 

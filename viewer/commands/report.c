@@ -1,29 +1,25 @@
 #include "viewer/commands/command.h"
 
 #include "index/reports/reports.h"
+#include "viewer/output/listing.h"
 #include "viewer/output/message.h"
 #include "viewer/output/safe_text.h"
 
 static void list_for_people(GString *out, const GPtrArray *reports)
 {
-    int width = 0;
-    for (unsigned i = 0; i < reports->len; i++)
-        width = MAX(width, (int)strlen(((const struct report *)reports->pdata[i])->name));
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
     for (unsigned i = 0; i < reports->len; i++) {
         const struct report *report = reports->pdata[i];
-        g_autofree char *line = g_strdup_printf("%-*s  %s", width, report->name, report->title);
-        append_safe_text(out, line, strlen(line));
-        append_string(out, "\n");
+        g_ptr_array_add(texts, g_strdup(report->name));
+        g_ptr_array_add(texts, g_strdup(report->title));
     }
+    append_listing(out, texts);
 }
 
 static void list_as_rows(struct invocation *invocation, const GPtrArray *reports)
 {
-    static const struct sql_column columns[] = {
-        {.name = "name"}, {.name = "title"}, {.name = "path"}};
     g_autoptr(Result) result = invocation_new_result(invocation);
-    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
-        result_add_column(result, &columns[i]);
+    result_add_names(result, (const char *[]){"name", "title", "path", NULL});
     for (unsigned i = 0; i < reports->len; i++) {
         const struct report *report = reports->pdata[i];
         result_add_row(result,

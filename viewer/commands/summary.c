@@ -66,8 +66,9 @@ static GArray *count_types(struct invocation *invocation)
 static void write_counts(struct invocation *invocation, const GArray *counts)
 {
     g_autoptr(Result) result = invocation_new_result(invocation);
-    result_add_column(result, &(struct sql_column){.name = "type", .type = SQL_TEXT});
-    result_add_column(result, &(struct sql_column){.name = "count"});
+    static const struct sql_column columns[] = {{.name = "type", .type = SQL_TEXT},
+                                                {.name = "count"}};
+    result_add_columns(result, columns, G_N_ELEMENTS(columns));
     for (unsigned i = 0; i < counts->len; i++) {
         const struct type_count *entry = &g_array_index(counts, struct type_count, i);
         result_add_row(result, (struct sql_cell[]){text_cell(entry->type->name),
@@ -91,15 +92,14 @@ static void append_fact(GString *out, const char *label, const char *format, ...
 static void append_span(GString *out, const struct time_style *style, const struct trace_view *view)
 {
     int decimals = style->clock == CLOCK_WALL ? 0 : 3;
-    int minutes = time_style_offset(style, view->start_ts) / 60;
-    g_autofree char *zone = style->clock != CLOCK_WALL
-                                ? g_strdup(style->clock == CLOCK_BYTES ? "allocated" : "of uptime")
-                                : g_strdup_printf("%c%02d:%02d", minutes < 0 ? '-' : '+',
-                                                  ABS(minutes) / 60, ABS(minutes) % 60);
+    struct spelling zone =
+        style->clock == CLOCK_WALL
+            ? spell_zone(style, view->start_ts)
+            : spell("%s", style->clock == CLOCK_BYTES ? "allocated" : "of uptime");
     append_fact(out, "Span", "%s, from %s to %s %s",
                 spell_length(style, view->end_ts - view->start_ts).text,
                 spell_date_time(style, view->start_ts, decimals).text,
-                spell_date_time(style, view->end_ts, decimals).text, zone);
+                spell_date_time(style, view->end_ts, decimals).text, zone.text);
 }
 
 static void append_trace(struct invocation *invocation, const struct trace_view *view)
@@ -129,8 +129,6 @@ static void append_jvm(struct invocation *invocation, const struct jvm *jvm,
     g_autoptr(GString) facts = g_string_new(jvm->version ? jvm->version : "version unknown");
     if (jvm->name)
         g_string_append_printf(facts, ", in %s", jvm->name);
-    if (jvm->name)
-        g_string_append_printf(facts, ", %s", jvm->name);
     if (jvm->pid)
         g_string_append_printf(facts, ", pid %" G_GINT64_FORMAT, jvm->pid);
     if (jvm->start_ts)

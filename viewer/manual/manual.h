@@ -1,5 +1,4 @@
-/* The man page and the shells' completions, written from the tables of commands, options and keys.
- */
+/* The man page and the shells' completions, from the tables of commands, options and keys. */
 #pragma once
 
 #include "viewer/commands/command.h"

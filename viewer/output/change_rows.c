@@ -17,11 +17,10 @@ static struct sql_cell value_cell(const struct change *change, enum side side)
 
 void changes_write_rows(struct result *result, const struct comparison *comparison)
 {
-    static const char *const names[] = {"kind",        "subject", "name",  "verdict",
-                                        "significant", "before",  "after", "unit",
-                                        "change",      "impact",  "leaf",  "caller"};
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-        result_add_column(result, &(struct sql_column){.name = names[i]});
+    static const char *const names[] = {"kind",   "subject", "name", "verdict", "significant",
+                                        "before", "after",   "unit", "change",  "impact",
+                                        "leaf",   "caller",  NULL};
+    result_add_names(result, names);
     for (unsigned i = 0; i < comparison->changes->len; i++) {
         const struct change *change = &g_array_index(comparison->changes, struct change, i);
         struct spelling unit = spell_unit(change);

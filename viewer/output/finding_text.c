@@ -116,9 +116,8 @@ void findings_write_rows(struct result *result, const GPtrArray *findings)
 {
     static const char *const columns[] = {"severity", "kind",     "thread",  "method",   "object",
                                           "ts",       "dur",      "summary", "evidence", "next",
-                                          "line",     "strength", "cost",    "jvm_id"};
-    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
-        result_add_column(result, &(struct sql_column){.name = columns[i]});
+                                          "line",     "strength", "cost",    "jvm_id",   NULL};
+    result_add_names(result, columns);
     for (unsigned i = 0; i < findings->len; i++) {
         const struct finding *finding = findings->pdata[i];
         bool is_timed = finding->ts != FINDING_TIMELESS;

@@ -21,8 +21,7 @@ void details_add(GArray *details, const char *label, char *text);
 GArray *finding_details(const struct finding *finding, const struct snapshot *snapshot,
                         struct time_style style);
 
-/* Who did it in a few words, without the package; NULL if it names nobody. Free it with g_free().
- */
+/* Who did it in a few words, without the package; NULL if nobody. Free it with g_free(). */
 char *finding_culprit(const struct finding *finding);
 
 /* A problem stands out even without colour. */

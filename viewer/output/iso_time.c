@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <time.h>
 
-#define SECOND INT64_C(1000000000)
-
 /* A time in seconds need not fit in nanoseconds, so the two parts are kept apart. */
 struct split_time {
     int64_t seconds, nanoseconds; /* both have the time's sign */

@@ -87,6 +87,18 @@ void result_add_column(struct result *result, const struct sql_column *column)
     result->column_count++;
 }
 
+void result_add_columns(struct result *result, const struct sql_column *columns, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        result_add_column(result, &columns[i]);
+}
+
+void result_add_names(struct result *result, const char *const *names)
+{
+    for (; *names; names++)
+        result_add_column(result, &(struct sql_column){.name = *names});
+}
+
 static void append_json_cell(GString *out, struct sql_cell cell)
 {
     if (cell.type == SQL_INTEGER)
@@ -144,6 +156,26 @@ void result_finish(struct result *result)
         append_string(result->output->text, "\n");
     else if (result->format == RESULT_JSON)
         append_string(result->output->text, result->row_count == 0 ? "[]\n" : "\n]\n");
+}
+
+bool result_write_statement(struct result *result, struct sql_statement *statement, GError **error)
+{
+    enum sql_step step = sql_step(statement, error);
+    if (step == SQL_FAILED)
+        return false;
+    unsigned count = sql_column_count(statement);
+    for (unsigned column = 0; column < count; column++)
+        result_add_column(result, sql_column(statement, column));
+    g_autofree struct sql_cell *cells = g_new(struct sql_cell, count);
+    for (; step == SQL_ROW; step = sql_step(statement, error)) {
+        for (unsigned column = 0; column < count; column++)
+            cells[column] = sql_cell(statement, column);
+        if (!result_add_row(result, cells))
+            break;
+    }
+    if (step != SQL_FAILED)
+        result_finish(result);
+    return step != SQL_FAILED;
 }
 
 uint64_t result_row_count(const struct result *result)

@@ -25,6 +25,10 @@ struct result *result_new(struct output *output, const struct result_style *styl
 void result_free(struct result *result);
 
 void result_add_column(struct result *result, const struct sql_column *column);
+void result_add_columns(struct result *result, const struct sql_column *columns, size_t count);
+
+/* Columns that have no unit. `names` ends with NULL. */
+void result_add_names(struct result *result, const char *const *names);
 
 /* One cell a column. Returns false once there is no point in adding more. */
 bool result_add_row(struct result *result, const struct sql_cell *cells);

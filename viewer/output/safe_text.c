@@ -1,5 +1,7 @@
 #include "viewer/output/safe_text.h"
 
+#include <string.h>
+
 int character_width(gunichar character)
 {
     if (character < 0x300)
@@ -30,4 +32,11 @@ const char *text_tail(const char *text, int width)
     for (int excess = text_width(text) - width; *text && excess > 0; text = g_utf8_next_char(text))
         excess -= character_width(g_utf8_get_char(text));
     return text;
+}
+
+size_t text_line_length(const char *text, int width)
+{
+    size_t length = text_fitting(text, width);
+    const char *space = text[length] ? memrchr(text, ' ', length + 1) : NULL;
+    return space && space > text ? (size_t)(space - text) : length + strcspn(text + length, " ");
 }

@@ -12,3 +12,6 @@ size_t text_fitting(const char *text, int width);
 
 /* The longest end of `text` that fits in `width` columns. */
 const char *text_tail(const char *text, int width);
+
+/* The bytes of its first line, which ends at a space or the end. A long word passes `width`. */
+size_t text_line_length(const char *text, int width);

@@ -251,9 +251,7 @@ static const char *find_cells(const struct text_table *table, const char *cell)
 static void append_wrapped_name(GString *cells, const struct text_column *column)
 {
     for (const char *rest = column->name; *rest; rest += *rest == ' ') {
-        size_t length = text_fitting(rest, column->width);
-        const char *space = rest[length] ? memrchr(rest, ' ', length + 1) : NULL;
-        length = space ? (size_t)(space - rest) : strcspn(rest + length, " ") + length;
+        size_t length = text_line_length(rest, column->width);
         append_bytes(cells, rest, length);
         append_bytes(cells, "", 1);
         rest += length;

@@ -7,6 +7,15 @@
 #include <math.h>
 #include <time.h>
 
+GTimeZone *time_zone_named(const char *name)
+{
+    if (g_ascii_strcasecmp(name, "local") == 0)
+        return g_time_zone_new_local();
+    if (g_ascii_strcasecmp(name, "UTC") == 0)
+        return g_time_zone_new_utc();
+    return *name ? g_time_zone_new_identifier(name) : NULL;
+}
+
 struct time_style time_style_of(const struct snapshot *snapshot, GTimeZone *zone)
 {
     struct time_style style = {.zone = zone, .zone_offset = snapshot->zone_offset};
@@ -22,6 +31,12 @@ int32_t time_style_offset(const struct time_style *style, int64_t ts)
         return style->zone_offset;
     int interval = g_time_zone_find_interval(style->zone, G_TIME_TYPE_UNIVERSAL, ts / SECOND);
     return g_time_zone_get_offset(style->zone, interval);
+}
+
+struct spelling spell_zone(const struct time_style *style, int64_t ts)
+{
+    int minutes = time_style_offset(style, ts) / 60;
+    return spell("%c%02d:%02d", minutes < 0 ? '-' : '+', ABS(minutes) / 60, ABS(minutes) % 60);
 }
 
 /* Cut, not rounded, so that the seconds agree at every precision. */

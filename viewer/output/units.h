@@ -4,6 +4,11 @@
 #include "index/model/constants.h"
 #include "index/spelling.h"
 
+/* Takes "UTC", "local", "+05:30" or "Europe/Paris". NULL if there is no such zone. */
+GTimeZone *time_zone_named(const char *name);
+
+#define TIME_ZONE_ADVICE "no such time zone; write UTC, local, +05:30 or a name like Europe/Paris"
+
 /* How moments are shown. */
 struct time_style {
     enum clock clock;
@@ -15,6 +20,9 @@ struct time_style time_style_of(const struct snapshot *snapshot, GTimeZone *zone
 
 /* Seconds east of UTC at that moment. */
 int32_t time_style_offset(const struct time_style *style, int64_t ts);
+
+/* The same as "+05:30". */
+struct spelling spell_zone(const struct time_style *style, int64_t ts);
 
 /* The distance between two moments: a span, or a size on the clock of bytes allocated. */
 struct spelling spell_length(const struct time_style *style, int64_t length);

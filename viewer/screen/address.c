@@ -9,8 +9,7 @@
 #define THREADS_LABEL_KEY "threads-label"
 
 enum {
-    LONGEST_THREAD_LIST = 4000,
-    NANOSECONDS_PER_SECOND = 1000000000
+    LONGEST_THREAD_LIST = 4000
 };
 
 char *spell_offset(const struct time_style *style, int64_t offset)
@@ -18,8 +17,7 @@ char *spell_offset(const struct time_style *style, int64_t offset)
     if (style->clock == CLOCK_BYTES)
         return g_strdup_printf("+%" PRId64 "B", offset);
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "%" PRId64 ".%09" PRId64, offset / NANOSECONDS_PER_SECOND,
-                    offset % NANOSECONDS_PER_SECOND);
+    g_string_printf(text, "%" PRId64 ".%09" PRId64, offset / SECOND, offset % SECOND);
     while (g_str_has_suffix(text->str, "0"))
         g_string_truncate(text, text->len - 1);
     if (g_str_has_suffix(text->str, "."))

@@ -180,9 +180,8 @@ static int wrap_line(struct canvas canvas, int row, enum role role, const char *
     g_autofree char *safe = make_safe(line);
     const char *rest = safe;
     do {
-        size_t length = text_fitting(rest, MAX(canvas.width, 2));
-        const char *space = rest[length] ? memrchr(rest, ' ', length + 1) : NULL;
-        length = space && space > rest ? (size_t)(space - rest) : length;
+        int width = MAX(canvas.width, 2);
+        size_t length = MIN(text_line_length(rest, width), text_fitting(rest, width));
         put(canvas, row++, 0, role, rest, length);
         rest += length + (rest[length] == ' ');
     } while (*rest);

@@ -3,6 +3,7 @@
 #include "index/query/density.h"
 #include "index/query/scan.h"
 #include "viewer/output/safe_text.h"
+#include "viewer/screen/address.h"
 #include "viewer/screen/indexer.h"
 #include "viewer/screen/live.h"
 #include "viewer/screen/mouse.h"
@@ -186,9 +187,9 @@ static char *restrictions_text(const struct focus *focus)
         g_string_append_printf(text, "  only %s", focus->feedlets_label);
     if (focus->filter)
         g_string_append_printf(text, "  / %s", filter_text(focus->filter));
-    for (unsigned i = 0; focus->types && i < focus->types->patterns->len; i++)
-        g_string_append_printf(text, "%s%s", i > 0 ? "," : "  --events ",
-                               (const char *)focus->types->patterns->pdata[i]);
+    g_autofree char *types = spell_chosen_types(focus);
+    if (types)
+        g_string_append_printf(text, "  --events %s", types);
     return g_string_free(text, false);
 }
 
@@ -196,7 +197,7 @@ static char *restrictions_text(const struct focus *focus)
 static struct spelling spell_end(const struct app *app, int64_t ts)
 {
     int64_t length = span_length(whole_span(app->snapshot));
-    bool is_brief = length < 2 * G_TIME_SPAN_SECOND * 1000 && app->time_style.clock != CLOCK_BYTES;
+    bool is_brief = length < 2 * SECOND && app->time_style.clock != CLOCK_BYTES;
     if (length < G_TIME_SPAN_DAY * 1000 || app->time_style.clock != CLOCK_WALL)
         return spell_time(&app->time_style, ts, is_brief ? 3 : 0);
     return spell_date(&app->time_style, ts);

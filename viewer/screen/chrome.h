@@ -1,5 +1,4 @@
-/* What surrounds every view: the tabs, the strip that says what is selected, and the bottom line.
- */
+/* What surrounds every view: the tabs, the strip that shows the selection, and the bottom line. */
 #pragma once
 
 #include "viewer/screen/app.h"

@@ -1,5 +1,6 @@
 #include "viewer/screen/config.h"
 
+#include "viewer/output/units.h"
 #include "viewer/user/config_file.h"
 
 #include <string.h>
@@ -10,15 +11,6 @@ struct reading {
     const struct config_line *line;
     const char *theme; /* borrowed from the file */
 };
-
-GTimeZone *time_zone_named(const char *name)
-{
-    if (g_ascii_strcasecmp(name, "local") == 0)
-        return g_time_zone_new_local();
-    if (g_ascii_strcasecmp(name, "UTC") == 0)
-        return g_time_zone_new_utc();
-    return *name ? g_time_zone_new_identifier(name) : NULL;
-}
 
 static void read_switch(const struct reading *reading, bool *is_on)
 {

@@ -16,10 +16,5 @@ struct config {
 struct config *config_load(const char *theme, GError **error);
 void config_free(struct config *config);
 
-/* Takes "UTC", "local", "+05:30" or "Europe/Paris". NULL if there is no such zone. */
-GTimeZone *time_zone_named(const char *name);
-
-#define TIME_ZONE_ADVICE "no such time zone; write UTC, local, +05:30 or a name like Europe/Paris"
-
 typedef struct config Config;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Config, config_free)

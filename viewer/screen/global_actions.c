@@ -85,107 +85,98 @@ static void show_damage(struct app *app)
         app_say(app, ROLE_TEXT, "No damage was found.");
 }
 
+static void choose_all_threads(struct app *app)
+{
+    if (app->focus.feedlets)
+        app_remember(app);
+    focus_set_feedlets(&app->focus, NULL, NULL);
+}
+
+static void show_whole_trace(struct app *app)
+{
+    if (app->focus.is_zoomed)
+        app_remember(app);
+    focus_set_range(&app->focus, app->snapshot, whole_span(app->snapshot));
+}
+
+static void resume(struct app *app)
+{
+    if (!live_slide(app))
+        app_say(app, ROLE_TEXT, "%s",
+                app->live
+                    ? with_keys("The source has ended; {whole-trace} shows all that was read.")
+                    : "This trace is not followed; --follow does that.");
+}
+
+static void drop_selection(struct app *app)
+{
+    app_remember(app);
+    focus_clear(&app->focus);
+}
+
+/* An item without a stack is copied as it is. */
+static void copy_item(struct app *app)
+{
+    if (!app->view->ops->act(app->view, app, ACTION_COPY))
+        app_copy(app, "");
+}
+
+static void redraw(G_GNUC_UNUSED struct app *app)
+{
+    terminal_repaint();
+}
+
+static void suspend(G_GNUC_UNUSED struct app *app)
+{
+    terminal_suspend();
+}
+
+static void quit(struct app *app)
+{
+    app->should_quit = true;
+}
+
+static void (*const handlers[ACTION_COUNT])(struct app *app) = {
+    [ACTION_BACK] = go_back,
+    [ACTION_LIST_EVENTS] = list_events_at_cursor,
+    [ACTION_CHOOSE_THREAD] = choose_all_threads,
+    [ACTION_WHOLE_TRACE] = show_whole_trace,
+    [ACTION_RESUME] = resume,
+    [ACTION_CLEAR] = drop_selection,
+    [ACTION_FILTER] = filter_prompt_open,
+    [ACTION_COMPARE] = comparison_open,
+    [ACTION_STACKS] = stacks_open,
+    [ACTION_THREAD_DUMPS] = thread_dumps_open,
+    [ACTION_SAVE_BOOKMARK] = save_bookmark,
+    [ACTION_SET_MARK] = save_mark,
+    [ACTION_BOOKMARKS] = saved_list_open,
+    [ACTION_COPY] = copy_item,
+    [ACTION_COPY_EVENT] = copy_item,
+    [ACTION_COPY_VIEW] = share_screen,
+    [ACTION_SAVE_TABLE] = share_table,
+    [ACTION_COMMAND_LINE] = share_command_line,
+    [ACTION_COMMAND] = help_find_action,
+    [ACTION_HELP] = help_open,
+    [ACTION_DAMAGE] = show_damage,
+    [ACTION_THEME] = theme_picker_open,
+    [ACTION_MOUSE] = mouse_toggle,
+    [ACTION_REDRAW] = redraw,
+    [ACTION_SUSPEND] = suspend,
+    [ACTION_INTERRUPT] = quit,
+    [ACTION_QUIT] = quit,
+};
+
 bool act_globally(struct app *app, enum action action)
 {
-    switch (action) {
-    case ACTION_BACK:
-        go_back(app);
+    if (handlers[action]) {
+        handlers[action](app);
         return true;
-    case ACTION_PREVIOUS_ITEM:
-    case ACTION_NEXT_ITEM:
+    }
+    if (action == ACTION_PREVIOUS_ITEM || action == ACTION_NEXT_ITEM)
         return app->view->ops->act(app->view, app,
                                    action == ACTION_NEXT_ITEM ? ACTION_DOWN : ACTION_UP);
-    case ACTION_LIST_EVENTS:
-        list_events_at_cursor(app);
-        return true;
-    case ACTION_CHOOSE_THREAD:
-        if (app->focus.feedlets)
-            app_remember(app);
-        focus_set_feedlets(&app->focus, NULL, NULL);
-        return true;
-    case ACTION_WHOLE_TRACE:
-        if (app->focus.is_zoomed)
-            app_remember(app);
-        focus_set_range(&app->focus, app->snapshot, whole_span(app->snapshot));
-        return true;
-    case ACTION_RESUME:
-        if (!live_slide(app))
-            app_say(app, ROLE_TEXT, "%s",
-                    app->live
-                        ? with_keys("The source has ended; {whole-trace} shows all that was read.")
-                        : "This trace is not followed; --follow does that.");
-        return true;
-    case ACTION_CLEAR:
-        app_remember(app);
-        focus_clear(&app->focus);
-        return true;
-    case ACTION_EDIT_QUERY:
-    case ACTION_REPORTS:
-    case ACTION_SCHEMA:
-    case ACTION_HISTORY:
+    if (action == ACTION_EDIT_QUERY || action == ACTION_REPORTS || action == ACTION_SCHEMA ||
+        action == ACTION_HISTORY)
         return go_to(app, view_named("Query")) && app->view->ops->act(app->view, app, action);
-    case ACTION_FILTER:
-        filter_prompt_open(app);
-        return true;
-    case ACTION_COMPARE:
-        comparison_open(app);
-        return true;
-    case ACTION_STACKS:
-        stacks_open(app);
-        return true;
-    case ACTION_THREAD_DUMPS:
-        thread_dumps_open(app);
-        return true;
-    case ACTION_SAVE_BOOKMARK:
-        save_bookmark(app);
-        return true;
-    case ACTION_SET_MARK:
-        save_mark(app);
-        return true;
-    case ACTION_BOOKMARKS:
-        saved_list_open(app);
-        return true;
-    case ACTION_COPY:
-    case ACTION_COPY_EVENT:
-        /* An item without a stack is copied as it is. */
-        if (!app->view->ops->act(app->view, app, ACTION_COPY))
-            app_copy(app, "");
-        return true;
-    case ACTION_COPY_VIEW:
-        share_screen(app);
-        return true;
-    case ACTION_SAVE_TABLE:
-        share_table(app);
-        return true;
-    case ACTION_COMMAND_LINE:
-        share_command_line(app);
-        return true;
-    case ACTION_COMMAND:
-        help_find_action(app);
-        return true;
-    case ACTION_HELP:
-        help_open(app);
-        return true;
-    case ACTION_DAMAGE:
-        show_damage(app);
-        return true;
-    case ACTION_THEME:
-        theme_picker_open(app);
-        return true;
-    case ACTION_MOUSE:
-        mouse_toggle(app);
-        return true;
-    case ACTION_REDRAW:
-        terminal_repaint();
-        return true;
-    case ACTION_SUSPEND:
-        terminal_suspend();
-        return true;
-    case ACTION_INTERRUPT:
-    case ACTION_QUIT:
-        app->should_quit = true;
-        return true;
-    default:
-        return switch_view(app, action) || zoom_or_pan(&app->focus, app->snapshot, action);
-    }
+    return switch_view(app, action) || zoom_or_pan(&app->focus, app->snapshot, action);
 }

@@ -8,7 +8,8 @@
 #define QUICK_REFRESH (500 * G_TIME_SPAN_MILLISECOND)
 
 enum {
-    LAG_REDRAW_MILLISECONDS = 1000,
+    /* Longer than a JVM takes between flushes, each of which redraws anyway. */
+    LAG_REDRAW_MILLISECONDS = 1250,
     REMEMBERED_NOTICES = 100
 };
 
@@ -101,8 +102,7 @@ static void take_news(struct app *app)
     if (live->is_sliding)
         move_to_edge(app);
     if (app->snapshot->damage->len > live->told_damage)
-        app_say(app, ROLE_ERROR, "%s",
-                with_keys("Part of the trace could not be read; {damage} says what was lost."));
+        say_damaged(app);
     live->told_damage = app->snapshot->damage->len;
     live->taken_at = g_get_monotonic_time();
     live->is_answering = true;

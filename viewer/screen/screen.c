@@ -26,9 +26,8 @@ static const int fatal_signals[] = {SIGHUP,  SIGINT, SIGQUIT, SIGTERM, SIGABRT,
 static const struct workers *resize_listener;
 static volatile sig_atomic_t was_resized;
 
-static void on_resize(int number)
+static void on_resize(G_GNUC_UNUSED int number)
 {
-    (void)number;
     int saved = errno;
     was_resized = true;
     workers_wake(resize_listener);

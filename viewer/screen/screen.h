@@ -10,8 +10,7 @@ struct screen_options {
     bool is_ascii, has_mouse, shows_secrets;
     GTimeZone *zone;               /* NULL for the config's, or else the recording's */
     const struct type_mask *types; /* NULL for all */
-    /* As typed, or NULL. They are applied once the traces are indexed, since they depend on them.
-     */
+    /* As typed, or NULL. They depend on the traces, and so are applied once those are indexed. */
     const char *from, *to, *filter;
 };
 

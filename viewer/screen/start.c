@@ -58,6 +58,12 @@ static bool apply_filter(struct app *app, GError **error)
     return true;
 }
 
+void say_damaged(struct app *app)
+{
+    app_say(app, ROLE_ERROR, "%s",
+            with_keys("Part of the trace could not be read; {damage} says what was lost."));
+}
+
 void start_on_whole_trace(struct app *app)
 {
     const struct screen_options *options = app->options;
@@ -75,6 +81,5 @@ void start_on_whole_trace(struct app *app)
     if (repeats)
         app_say(app, ROLE_WARNING, "%s.", repeats);
     if (app->snapshot->damage->len > 0)
-        app_say(app, ROLE_ERROR, "%s",
-                with_keys("Part of the trace could not be read; {damage} says what was lost."));
+        say_damaged(app);
 }

@@ -9,3 +9,5 @@ bool read_range(const struct app *app, const char *from, const char *to, struct 
 
 /* Applies the command line's range and filter, loads the marks, and tells of damage. */
 void start_on_whole_trace(struct app *app);
+
+void say_damaged(struct app *app);

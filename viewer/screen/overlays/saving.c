@@ -41,7 +41,7 @@ static void store(struct dialogue *dialogue, struct app *app, bool may_replace)
     if (saving == SAVING_NAME_TAKEN)
         ask_yes_or_no(dialogue, app, question, take_replacing);
     else if (saving == SAVING_DONE)
-        app_say(app, ROLE_TEXT, "Saved \"%s\". ' opens it.", name);
+        app_say(app, ROLE_TEXT, "Saved \"%s\". %s", name, with_keys("{bookmarks} opens it."));
     else
         app_say(app, ROLE_ERROR, "Not saved: %s", error->message);
 }
@@ -64,9 +64,9 @@ static void take_range(struct dialogue *dialogue, struct app *app, bool is_yes)
     store(dialogue, app, false);
 }
 
-static bool take_note(struct dialogue *dialogue, struct app *app, const char *text, GError **error)
+static bool take_note(struct dialogue *dialogue, struct app *app, const char *text,
+                      G_GNUC_UNUSED GError **error)
 {
-    (void)error;
     bookmark_set(bookmark_of(dialogue), BOOKMARK_NOTE, text);
     if (app->focus.is_zoomed)
         ask_yes_or_no(dialogue, app, "Keep the time range in the bookmark?", take_range);
@@ -139,15 +139,15 @@ void load_marks(struct app *app)
         app_say(app, ROLE_ERROR, "%s", error->message);
 }
 
-static bool take_mark(struct dialogue *dialogue, struct app *app, const char *text, GError **error)
+static bool take_mark(G_GNUC_UNUSED struct dialogue *dialogue, struct app *app, const char *text,
+                      GError **error)
 {
-    (void)dialogue;
     struct mark mark = {.ts = app->focus.cursor, .name = (char *)text};
     if (!*text)
         return fail(error, TINE_ERROR_USAGE, "A mark needs a name. Esc cancels.");
     if (!mark_add(app->snapshot, &mark, error))
         return false;
-    app_say(app, ROLE_TEXT, "Marked \"%s\". ' lists the marks.", text);
+    app_say(app, ROLE_TEXT, "Marked \"%s\". %s", text, with_keys("{bookmarks} lists the marks."));
     load_marks(app);
     return true;
 }

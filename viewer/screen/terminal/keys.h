@@ -32,8 +32,7 @@ enum key {
     PRESS_F5 = PRESS_F1 + 4
 };
 
-/* Takes "w", "Enter", "PgUp", "Space", "F6", "Ctrl-C" or "^C". PRESS_NONE if it is no key's name.
- */
+/* Takes "w", "Enter", "PgUp", "Space", "F6", "Ctrl-C" or "^C". PRESS_NONE for anything else. */
 gunichar key_named(const char *name);
 
 /* Whether typing it enters a character. */

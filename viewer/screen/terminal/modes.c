@@ -88,9 +88,8 @@ static void stop(bool is_whole_job)
     (void)raise(SIGWINCH);
 }
 
-static void on_stop(int number)
+static void on_stop(G_GNUC_UNUSED int number)
 {
-    (void)number;
     int saved = errno;
     stop(false);
     errno = saved;

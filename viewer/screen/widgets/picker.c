@@ -72,9 +72,8 @@ static void draw_items(struct picker *picker, struct canvas canvas)
         canvas_restyle(canvas, cursor_row, 0, canvas.width, ROLE_CURSOR);
 }
 
-static void draw(struct overlay *overlay, const struct app *app, struct canvas screen)
+static void draw(struct overlay *overlay, const struct app *app, G_GNUC_UNUSED struct canvas screen)
 {
-    (void)screen;
     struct picker *picker = (struct picker *)overlay;
     int height = CLAMP((int)picker->names->len, 1, BOX_HEIGHT) + OTHER_ROWS;
     struct canvas box = canvas_box(app->body, height, BOX_WIDTH, picker->title);

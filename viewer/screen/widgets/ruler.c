@@ -2,7 +2,6 @@
 
 #include "viewer/screen/mouse.h"
 
-#define SECOND INT64_C(1000000000)
 #define DAY (86400 * SECOND)
 
 enum {
