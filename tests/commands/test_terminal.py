@@ -132,6 +132,16 @@ class TerminalTest(TineTest):
         self.tmux("send-keys", "q")
         self.wait_for("restored after 0")
 
+    def test_a_wrong_name_in_the_filter_is_shown_in_its_place(self):
+        self.start(f"{PROGRAM} --filter 'dur > 1s and thred = x' {shlex.quote(str(SAMPLE))}")
+        self.assertIn("\n  dur > 1s and thred = x\n               ^^^^^\n",
+                      self.wait_for("restored after 2"))
+
+    def test_a_malformed_filter_does_not_wait_for_the_trace(self):
+        os.mkfifo(self.folder / "silent")
+        self.start(f"{PROGRAM} --filter '(dur > 1s' - <>silent")
+        self.assertIn("tine: --filter: ", self.wait_for("restored after 2"))
+
     def test_a_foreign_file_gets_one_line(self):
         self.write("notes.txt", "not a trace\n")
         self.start(f"{PROGRAM} notes.txt")

@@ -39,16 +39,13 @@ static bool user_agrees_to_replace(const char *name, GError **error)
 
 static bool asks_a_question(const struct bookmark *bookmark, GError **error)
 {
-    const char *filter = bookmark->values[BOOKMARK_FILTER];
     const char *query = bookmark->values[BOOKMARK_SQL];
-    if (!filter && !query && !bookmark->values[BOOKMARK_EVENTS])
+    if (!query && !bookmark->values[BOOKMARK_FILTER] && !bookmark->values[BOOKMARK_EVENTS])
         return fail(error, TINE_ERROR_USAGE,
                     "tine bookmark add needs --sql QUERY or --filter EXPR");
     g_auto(Mistake) mistake = {0};
-    if (query && !sql_is_well_formed(query, &mistake))
-        return fail_with_mistake(error, options[OPTION_SQL].name, query, &mistake);
-    return !filter || filter_is_well_formed(filter, &mistake) ||
-           fail_with_mistake(error, options[OPTION_FILTER].name, filter, &mistake);
+    return !query || sql_is_well_formed(query, &mistake) ||
+           fail_with_mistake(error, options[OPTION_SQL].name, query, &mistake);
 }
 
 static bool add(struct invocation *invocation, GError **error)

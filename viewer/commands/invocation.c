@@ -62,6 +62,15 @@ static bool read_moment(const struct invocation *invocation, enum option option,
            fail_at_value(invocation, option, cause->message, NULL, error);
 }
 
+/* Its names have to wait for the traces, but a slip in its grammar need not. */
+static bool check_filter(const struct invocation *invocation, GError **error)
+{
+    const char *text = invocation_option(invocation, OPTION_FILTER);
+    g_auto(Mistake) mistake = {0};
+    return !text || filter_is_well_formed(text, &mistake) ||
+           fail_with_mistake(error, options[OPTION_FILTER].name, text, &mistake);
+}
+
 static bool read_zone(struct invocation *invocation, GError **error)
 {
     const char *name = invocation_option(invocation, OPTION_TIMEZONE);
@@ -105,8 +114,8 @@ bool invocation_read_options(struct invocation *invocation, const struct command
     return read_format(invocation, error) && read_types(invocation, error) &&
            read_moment(invocation, OPTION_FROM, &invocation->from, error) &&
            read_moment(invocation, OPTION_TO, &invocation->to, error) &&
-           read_zone(invocation, error) && read_retention(invocation, error) &&
-           can_follow(invocation, error);
+           check_filter(invocation, error) && read_zone(invocation, error) &&
+           read_retention(invocation, error) && can_follow(invocation, error);
 }
 
 static bool has_operand(const struct invocation *invocation, const char *name, GError **error)

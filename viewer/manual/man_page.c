@@ -6,7 +6,7 @@ static const char *const files[][2] = {
     {"$XDG_CACHE_HOME/tine", "Indexes. They are rebuilt when missing."},
     {"$XDG_CONFIG_HOME/tine", "Your settings, keys, themes and reports."},
     {"$XDG_DATA_HOME/tine", "Bookmarks and marks."},
-    {"$XDG_STATE_HOME/tine", "The history of queries."},
+    {"$XDG_STATE_HOME/tine", "The history of queries and filters."},
 };
 
 static const char *const variables[][2] = {

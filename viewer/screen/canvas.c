@@ -183,7 +183,7 @@ static int wrap_line(struct canvas canvas, int row, enum role role, const char *
         int width = MAX(canvas.width, 2);
         size_t length = MIN(text_line_length(rest, width), text_fitting(rest, width));
         put(canvas, row++, 0, role, rest, length);
-        rest += length + (rest[length] == ' ');
+        rest += length + strspn(rest + length, " ");
     } while (*rest);
     return row;
 }

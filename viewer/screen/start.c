@@ -3,6 +3,7 @@
 #include "index/model/repeats.h"
 #include "index/pauses/notices.h"
 #include "index/query/moment.h"
+#include "viewer/output/message.h"
 #include "viewer/screen/address.h"
 #include "viewer/screen/live.h"
 #include "viewer/screen/overlays/saving.h"
@@ -52,8 +53,7 @@ static bool apply_filter(struct app *app, GError **error)
         filter = filter_compile_in_zone(app->options->filter, NULL, app->options->zone, &mistake);
     }
     if (!filter)
-        return fail(error, TINE_ERROR_USAGE, "--filter, at character %zu: %s", mistake.offset + 1,
-                    mistake.message);
+        return fail_with_mistake(error, "--filter", app->options->filter, &mistake);
     focus_set_filter(&app->focus, filter);
     return true;
 }
