@@ -104,6 +104,17 @@ class BytesTest(TineTest):
         self.write("config/tine/config", "ascii = yes")
         self.assertTrue(self.whole_run().isascii())
 
+    def test_a_frame_is_sent_in_one_piece(self):
+        self.start()
+        counters = Path(f"/proc/{self.process.pid}/task/{self.process.pid}/io")
+        if not counters.exists():
+            self.skipTest("the kernel does not count writes")
+        writes = []
+        for key in "2", "\x0c":
+            self.cost(key)
+            writes.append(int(re.search(r"syscw: (\d+)", counters.read_text())[1]))
+        self.assertLess(writes[1] - writes[0], 5)
+
     def test_little_is_sent_for_a_key_and_nothing_at_rest(self):
         self.start()
         self.wait_until_idle()

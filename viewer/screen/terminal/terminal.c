@@ -71,6 +71,13 @@ const struct theme *terminal_theme(void)
     return &terminal.theme;
 }
 
+/* Until it has once been ended and resumed, curses makes a write of every move of the cursor. */
+static void send_frames_whole(void)
+{
+    endwin();
+    wrefresh(stdscr);
+}
+
 bool terminal_open(const char *type, FILE *output, FILE *input, const struct theme *theme,
                    bool is_ascii, GError **error)
 {
@@ -84,6 +91,7 @@ bool terminal_open(const char *type, FILE *output, FILE *input, const struct the
                     "cannot draw on a terminal of type \"%s\"; try TERM=xterm-256color",
                     g_getenv("TERM") ? g_getenv("TERM") : "");
     terminal.is_ascii = is_ascii || !g_get_charset(NULL);
+    send_frames_whole();
     raw();
     noecho();
     nonl();
