@@ -21,7 +21,8 @@ struct id_table {
     bool is_dense; /* for keys that are seldom asked for again; set by its owner */
 };
 
-void id_table_grow(struct id_table *table);
+/* Makes room for `more` keys in one step. */
+void id_table_reserve(struct id_table *table, size_t more);
 void id_table_clear(struct id_table *table);
 
 /* Forgets the keys and keeps the room. */
@@ -63,7 +64,7 @@ static inline uint32_t id_table_get(const struct id_table *table, uint64_t key, 
 static inline void id_table_set(struct id_table *table, uint64_t key, uint32_t tag, uint32_t id)
 {
     if (table->count >= table->room)
-        id_table_grow(table);
+        id_table_reserve(table, 1);
     struct id_slot *slot = id_table_probe(table, key, tag);
     table->count += !slot->id;
     *slot = (struct id_slot){.key = key, .tag = tag, .id = id};

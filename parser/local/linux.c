@@ -4,10 +4,17 @@
 #include <malloc.h>
 #include <stdint.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define OWN_FILES "/proc/self/fd"
+
+enum {
+    HUGE_PAGE_BYTES = 2 << 20,
+    /* With more, large arrays would grow within the heap and leave holes in it. */
+    HUGE_HEAP_BYTES = 64 << 20
+};
 
 static char *path_in_proc(pid_t pid, const char *name)
 {
@@ -125,13 +132,33 @@ bool nameless_file_name(int descriptor, const char *path)
     return linkat(AT_FDCWD, link, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
 }
 
+void prefer_huge_pages(void *memory, size_t size)
+{
+    size_t lead = -(uintptr_t)memory % HUGE_PAGE_BYTES;
+    if (size >= lead + HUGE_PAGE_BYTES)
+        madvise((char *)memory + lead, size - lead, MADV_HUGEPAGE);
+}
+
+#ifdef __GLIBC__
+/* Advice holds for addresses, so the heap is grown first. No memory is taken until it is used. */
+static void grow_heap_in_huge_pages(void)
+{
+    mallopt(M_MMAP_MAX, 0);
+    g_autofree void *heap = g_try_malloc(HUGE_HEAP_BYTES);
+    mallopt(M_MMAP_MAX, INT32_MAX);
+    if (heap)
+        prefer_huge_pages(heap, HUGE_HEAP_BYTES);
+}
+#endif
+
 /* Blocks come and go by the thousand. Handing each back to the system costs a fault per page. */
 void keep_freed_memory(void)
 {
 #ifdef __GLIBC__
     mallopt(M_MMAP_THRESHOLD, 8 << 20);
-    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, HUGE_HEAP_BYTES + (32 << 20));
     /* Blobs that one thread loads another frees, so each further arena would grow to hold them. */
     mallopt(M_ARENA_MAX, 1);
+    grow_heap_in_huge_pages();
 #endif
 }

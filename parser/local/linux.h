@@ -29,5 +29,8 @@ int nameless_file_open(const char *folder, mode_t mode);
 /* Fails, setting errno, if the path exists. */
 bool nameless_file_name(int descriptor, const char *path);
 
+/* Spares a large block that has not been touched yet most of its page faults. */
+void prefer_huge_pages(void *memory, size_t size);
+
 /* Tunes malloc() for blocks. Call it before threads are started. */
 void keep_freed_memory(void);
