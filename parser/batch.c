@@ -3,7 +3,6 @@
 #include <string.h>
 
 enum {
-    FIRST_ROWS = 8,
     GROWTH = 8,
     RARE_GROWTH = 3,
     /* Keeps the columns of one row out of the same cache set. */
@@ -128,17 +127,17 @@ void batch_reserve(struct batch *batch, struct event_block *block, uint32_t rows
     g_free(old.cells);
 }
 
-void batch_make_room(struct batch *batch, struct event_block *block)
+void batch_make_room(struct batch *batch, struct event_block *block, uint32_t wanted)
 {
     const struct layout *layout = batch->layouts->pdata[block->layout];
     uint32_t most = MIN(BLOCK_ROWS, BLOCK_CELLS / layout->column_count + 1);
     bool is_common = block->total * COMMON_SHARE > batch->event_count;
     bool may_grow = is_common || block->rows < TINY_ROWS || batch->cell_count < BATCH_CELLS;
-    uint32_t rows = block->rows * (is_common ? GROWTH : RARE_GROWTH);
+    uint32_t rows = MAX(block->rows * (is_common ? GROWTH : RARE_GROWTH), block->rows + wanted);
     if (block->rows >= most || !may_grow)
         flush_block(batch, block);
     else
-        batch_reserve(batch, block, CLAMP(rows, FIRST_ROWS, most));
+        batch_reserve(batch, block, MIN(rows, most));
 }
 
 void batch_flush(struct batch *batch)

@@ -116,8 +116,8 @@ void batch_add_property(struct batch *batch, const char *key, const char *value)
 /* Spares an empty block the growing, where the number of rows is known. */
 void batch_reserve(struct batch *batch, struct event_block *block, uint32_t rows);
 
-/* Makes room for another row, by growing the block or by handing it to the sink. */
-void batch_make_room(struct batch *batch, struct event_block *block);
+/* Makes room for some of `wanted` more rows, by growing the block or by handing it to the sink. */
+void batch_make_room(struct batch *batch, struct event_block *block, uint32_t wanted);
 
 /* Hands the sink all that is left in the blocks. */
 void batch_flush(struct batch *batch);
@@ -127,14 +127,22 @@ static inline uint64_t *event_block_column(const struct event_block *block, unsi
     return block->cells + (size_t)column * block->capacity;
 }
 
+/* Returns how many of `wanted` more rows the block has room for, which is at least one. */
+static inline uint32_t batch_begin_events(struct batch *batch, struct event_block *block,
+                                          uint32_t wanted)
+{
+    if (G_UNLIKELY(block->rows == MIN(block->capacity, BLOCK_ROWS)))
+        batch_make_room(batch, block, wanted);
+    return MIN(wanted, MIN(block->capacity, BLOCK_ROWS) - block->rows);
+}
+
 /*
  * The next row of a block: column `c` is at row[c * block->capacity]. A column that is never
  * written is zero. The row counts only after batch_end_event().
  */
 static inline uint64_t *batch_begin_event(struct batch *batch, struct event_block *block)
 {
-    if (G_UNLIKELY(block->rows == MIN(block->capacity, BLOCK_ROWS)))
-        batch_make_room(batch, block);
+    batch_begin_events(batch, block, 1);
     return block->cells + block->rows;
 }
 

@@ -117,6 +117,18 @@ HOT_INLINE void cursor_skip_varints(struct cursor *cursor, uint64_t count)
         cursor_fail(cursor);
 }
 
+/* How many of the next bytes, up to `most`, are below 0x80. */
+HOT_INLINE size_t cursor_count_ascii(const struct cursor *cursor, size_t most)
+{
+    most = MIN(most, cursor_left(cursor));
+    for (size_t count = 0; count < most; count += sizeof(uint64_t)) {
+        uint64_t others = load_little_endian(cursor->at + count) & VARINT_MORE_BITS;
+        if (others)
+            return MIN(most, count + (size_t)__builtin_ctzll(others) / 8);
+    }
+    return most;
+}
+
 enum {
     VARINT_MAX_BYTES = 9
 };

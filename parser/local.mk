@@ -26,6 +26,7 @@ libtine_a_SOURCES += \
 	parser/java_text.c parser/java_text.h \
 	parser/jfr/annotations.c parser/jfr/annotations.h \
 	parser/jfr/chunk.c parser/jfr/chunk.h \
+	parser/jfr/columns.c parser/jfr/columns.h \
 	parser/jfr/dictionary.c parser/jfr/dictionary.h \
 	parser/jfr/elements.c parser/jfr/elements.h \
 	parser/jfr/events.c parser/jfr/events.h \
@@ -34,6 +35,7 @@ libtine_a_SOURCES += \
 	parser/jfr/provenance.c parser/jfr/provenance.h \
 	parser/jfr/reader.c parser/jfr/reader.h \
 	parser/jfr/remains.c parser/jfr/remains.h \
+	parser/jfr/ticks.c parser/jfr/ticks.h \
 	parser/jfr/values.c parser/jfr/values.h \
 	parser/jfr/wire.c parser/jfr/wire.h \
 	parser/layout.c parser/layout.h \

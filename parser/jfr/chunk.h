@@ -25,7 +25,6 @@ struct jfr_pools {
     GArray *entries;              /* struct cursor, over one value */
     GPtrArray *checkpoints;       /* the bytes */
     uint64_t chain_start;         /* the header's checkpoint_offset when they were loaded */
-    unsigned earlier_entries;     /* those of earlier flushes, which keep their keys */
 };
 
 /* The latest chunks that one JVM wrote with the same metadata, the newest first. */

@@ -1,13 +1,14 @@
 #include "parser/jfr/events.h"
 
+#include "parser/jfr/columns.h"
 #include "parser/jfr/pools.h"
 #include "parser/jfr/provenance.h"
-#include "parser/jfr/values.h"
+#include "parser/jfr/ticks.h"
 
 #include <inttypes.h>
 
 enum {
-    PREFETCHED_ROWS = 16
+    FIRST_BIN_CAPACITY = 8
 };
 
 struct events_task {
@@ -17,180 +18,113 @@ struct events_task {
     const struct type_mask *mask;
 };
 
-/* Events are decoded with their times in ticks. This sink converts them a column at a time. */
-struct clock_sink {
-    struct sink sink;
-    struct sink *next;
-    const struct jfr_chunk *chunk;
-    int64_t last_end;
+enum treatment {
+    TREAT_AS_UNDECLARED,
+    TREAT_BY_COUNTING,
+    TREAT_BY_DECODING
 };
 
-/* Counts faults of one kind, to report them in one message. */
-struct tally {
-    uint64_t count, first_offset;
+/* The events of one type that lie in the window and wait to be decoded together. */
+struct bin {
+    enum treatment treatment;
+    uint32_t count, capacity;
+    struct jfr_event *events;
 };
 
 struct scan {
     struct jfr_decoder decoder;
-    bool *is_wanted; /* per type */
-    struct tally undecodable, undeclared;
+    struct window window;
+    struct bin *bins; /* by jfr_type_number() */
+    GArray *waiting;  /* uint32_t: the numbers of the bins that are not empty */
+    struct jfr_faults undecodable, undeclared;
 };
 
-static void count_fault(struct tally *tally, uint64_t offset)
+static void empty_bin(struct scan *scan, uint32_t number)
 {
-    if (tally->count++ == 0)
-        tally->first_offset = offset;
+    struct bin *bin = &scan->bins[number];
+    const struct jfr_slice slice = {&scan->decoder.chunk->metadata->types[number - 1],
+                                    &scan->window, bin->events, bin->count};
+    jfr_decode_slice(&scan->decoder, slice, &scan->undecodable);
+    bin->count = 0;
 }
 
-static bool leads_in_ticks(const struct jfr_type *type, unsigned column)
+static void empty_bins(struct scan *scan)
 {
-    for (unsigned i = 0; i < type->field_count; i++)
-        if (type->fields[i].column == column)
-            return type->fields[i].ticks != JFR_NO_TICKS;
-    return false;
+    for (unsigned i = 0; i < scan->waiting->len; i++)
+        empty_bin(scan, g_array_index(scan->waiting, uint32_t, i));
+    g_array_set_size(scan->waiting, 0);
 }
 
-/* `ts` and `dur` are still in ticks. Only clocks that do not tick in nanoseconds leave any. */
-static void note_end_remainders(const struct jfr_chunk *chunk, const struct event_block *block)
+/* For a bin that is full or empty. */
+static void prepare_bin(struct scan *scan, uint32_t number)
 {
-    const uint64_t *ts = event_block_column(block, COLUMN_TS);
-    const uint64_t *dur = event_block_column(block, COLUMN_DUR);
-    uint64_t *remainders = event_block_column(block, COLUMN_END_REMAINDER);
-    for (uint32_t row = 0; row < block->rows; row++) {
-        uint64_t start = ts[row] - (uint64_t)chunk->header.start_ticks;
-        uint64_t fine_end = (start + dur[row]) * END_REMAINDERS_PER_NANOSECOND;
-        uint64_t rounded_end = (uint64_t)jfr_ticks_to_span(chunk, (int64_t)start) +
-                               (uint64_t)jfr_ticks_to_span(chunk, (int64_t)dur[row]);
-        remainders[row] = (uint64_t)(int8_t)((uint64_t)jfr_ticks_to_span(chunk, (int64_t)fine_end) -
-                                             rounded_end * END_REMAINDERS_PER_NANOSECOND);
+    struct bin *bin = &scan->bins[number];
+    if (bin->count == 0)
+        g_array_append_val(scan->waiting, number);
+    if (bin->count == JFR_SLICE_EVENTS) {
+        empty_bin(scan, number);
+    } else if (bin->count == bin->capacity) {
+        bin->capacity = CLAMP(bin->capacity * 4, FIRST_BIN_CAPACITY, JFR_SLICE_EVENTS);
+        bin->events = g_renew(struct jfr_event, bin->events, bin->capacity);
     }
 }
 
-/* The JDK orders events as if every duration were in ticks. Datadog has some in milliseconds. */
-static void order_by_other_duration(const struct jfr_chunk *chunk, const struct layout *layout,
-                                    const struct event_block *block)
+HOT_INLINE void put_in_bin(struct scan *scan, uint32_t number, size_t at,
+                           const struct jfr_record *record)
 {
-    const struct field *field = layout_field(layout, "duration");
-    if (!field || field != layout->fields + 1 || field->column == COLUMN_DUR ||
-        field->kind > FIELD_UNSIGNED)
-        return;
-    const uint64_t *durations = event_block_column(block, field->column);
-    uint64_t *remainders = event_block_column(block, COLUMN_END_REMAINDER);
-    for (uint32_t row = 0; row < block->rows; row++) {
-        int64_t ticks = CLAMP((int64_t)durations[row], 0, INT64_C(1) << 52);
-        int64_t span = jfr_ticks_to_span(chunk, ticks * END_REMAINDERS_PER_NANOSECOND);
-        remainders[row] += (uint64_t)MIN(span, DUR_GREATEST);
+    struct bin *bin = &scan->bins[number];
+    if (G_UNLIKELY(bin->count == bin->capacity || bin->count == 0))
+        prepare_bin(scan, number);
+    bin->events[bin->count++] =
+        (struct jfr_event){.start = (uint32_t)at,
+                           .body = (uint32_t)(at + record->body),
+                           .end = (uint32_t)(at + record->size),
+                           .ordinal = (uint32_t)scan->decoder.batch->event_count++};
+}
+
+/*
+ * Sorts the window's records into bins, from `*at` on. Returns how many bytes the window must have
+ * there to go on; 0 at `end`, or if a record's size is wrong. Both count from the window's start.
+ */
+HOT_INLINE size_t sort_window(struct scan *scan, size_t *at, size_t end, bool fixed_width)
+{
+    const struct jfr_metadata metadata = *scan->decoder.chunk->metadata;
+    const struct window window = scan->window;
+    struct batch *batch = scan->decoder.batch;
+    for (struct jfr_record record; *at < end; *at += record.size) {
+        if (G_UNLIKELY(*at + JFR_RECORD_HEAD_BYTES > window.length && end > window.length))
+            return MIN(end - *at, JFR_RECORD_HEAD_BYTES);
+        if (G_UNLIKELY(!jfr_record_parse(window.bytes + *at, end - *at, fixed_width, &record)))
+            return 0;
+        if (G_UNLIKELY(record.type <= JFR_CHECKPOINT_RECORD))
+            continue;
+        uint32_t number = jfr_type_number(&metadata, record.type);
+        enum treatment treatment = scan->bins[number].treatment;
+        if (treatment == TREAT_BY_COUNTING)
+            batch_skip_event(batch, &batch->blocks[number - 1]);
+        else if (G_UNLIKELY(treatment == TREAT_AS_UNDECLARED))
+            jfr_count_fault(&scan->undeclared, window.offset + *at);
+        else if (G_LIKELY(*at + record.size <= window.length))
+            put_in_bin(scan, number, *at, &record);
+        else
+            return MIN(end - *at, MAX(record.size, JFR_RECORD_HEAD_BYTES));
     }
-}
-
-VECTORIZED static void shift_moments(uint64_t *values, uint32_t count, uint64_t shift)
-{
-    for (uint32_t row = 0; row < count; row++)
-        values[row] += (int64_t)values[row] == INT64_MIN ? 0 : shift;
-}
-
-static void convert_column(const struct jfr_chunk *chunk, const struct jfr_field *field,
-                           const struct event_block *block)
-{
-    uint64_t *values = event_block_column(block, field->column);
-    /* A start or a duration is never the months from the chunk that it takes to be rounded. */
-    if (!jfr_ticks_are_nanoseconds(chunk) || field->column >= COLUMN_FIELDS)
-        for (uint32_t row = 0; row < block->rows; row++)
-            values[row] = jfr_convert(chunk, field, values[row]);
-    else if (field->ticks == JFR_TICKS_MOMENT)
-        shift_moments(values, block->rows,
-                      (uint64_t)chunk->header.start_ts - (uint64_t)chunk->header.start_ticks);
-}
-
-/* Returns the latest end. */
-VECTORIZED static int64_t clamp_times(int64_t *restrict ts, int64_t *restrict dur, uint32_t count)
-{
-    int64_t last_end = INT64_MIN;
-    for (uint32_t row = 0; row < count; row++) {
-        int64_t start = MAX(ts[row], TS_LEAST);
-        int64_t length = MAX(dur[row], -DUR_GREATEST);
-        ts[row] = start = MIN(start, TS_GREATEST);
-        dur[row] = length = MIN(length, DUR_GREATEST);
-        last_end = MAX(last_end, start + length);
-    }
-    return last_end;
-}
-
-static void convert_block(struct sink *sink, const struct batch *batch,
-                          const struct event_block *block)
-{
-    struct clock_sink *clock = (struct clock_sink *)sink;
-    const struct jfr_chunk *chunk = clock->chunk;
-    const struct jfr_type *type = &chunk->metadata->types[block->layout];
-    const struct layout *layout = jfr_layout(chunk->metadata, type);
-    if (!jfr_ticks_are_nanoseconds(chunk) && leads_in_ticks(type, COLUMN_TS) &&
-        (leads_in_ticks(type, COLUMN_DUR) || !layout_field_at(layout, COLUMN_DUR)))
-        note_end_remainders(chunk, block);
-    order_by_other_duration(chunk, layout, block);
-    for (unsigned i = 0; i < type->field_count; i++)
-        if (type->fields[i].ticks != JFR_NO_TICKS && !type->fields[i].is_array)
-            convert_column(chunk, &type->fields[i], block);
-    int64_t *ts = (int64_t *)event_block_column(block, COLUMN_TS);
-    if (!layout_field_at(layout, COLUMN_TS))
-        for (uint32_t row = 0; row < block->rows; row++)
-            ts[row] = chunk->header.start_ts;
-    int64_t last_end =
-        clamp_times(ts, (int64_t *)event_block_column(block, COLUMN_DUR), block->rows);
-    clock->last_end = MAX(clock->last_end, last_end);
-    clock->next->events(clock->next, batch, block);
-}
-
-HOT_INLINE bool decode_event(struct jfr_decoder *decoder, const struct jfr_type *type,
-                             struct jfr_cursor cursor)
-{
-    struct event_block *block = &decoder->batch->blocks[type->index];
-    uint64_t *row = batch_begin_event(decoder->batch, block);
-    size_t stride = block->capacity;
-    const struct jfr_field *end = type->fields + type->field_count;
-    jfr_decoder_look_back(decoder, type->duty == JFR_LOOKS_BACK);
-    for (const struct jfr_field *field = type->fields; field < end; field++) {
-        uint64_t *cell = &row[field->column * stride];
-        /* There are more columns in flight than the processor follows by itself. */
-        __builtin_prefetch(cell + PREFETCHED_ROWS, 1);
-        *cell = jfr_read_field(decoder, &cursor, field);
-    }
-    if (G_UNLIKELY(jfr_failed(&cursor)))
-        return false;
-    if (G_UNLIKELY(type->duty == JFR_NAMES_JVM))
-        jfr_note_provenance(decoder->chunk->metadata, type, decoder->batch);
-    else if (G_UNLIKELY(type->duty == JFR_NAMES_SETTING))
-        jfr_note_setting(decoder, type);
-    batch_end_event(decoder->batch, block);
-    return true;
+    return 0;
 }
 
 /* Returns where it stopped, which is before the task's end only if a record's size is wrong. */
-HOT_INLINE uint64_t scan_records(struct scan *scan, const struct events_task *task,
-                                 bool fixed_width)
+static uint64_t scan_records(struct scan *scan, const struct events_task *task)
 {
-    const struct jfr_metadata *metadata = task->chunk->metadata;
-    struct batch *batch = scan->decoder.batch;
-    const uint64_t end = task->end;
-    g_auto(Window) window = {.source = task->chunk->source, .read_ahead = JFR_READ_AHEAD};
     uint64_t offset = task->start;
-    struct jfr_record record;
-    for (; offset < end && jfr_record_at(&window, offset, end, fixed_width, &record);
-         offset += record.size) {
-        if (record.type <= JFR_CHECKPOINT_RECORD)
-            continue;
-        const struct jfr_type *type = jfr_type_by_id(metadata, record.type);
-        if (G_UNLIKELY(!type || !type->is_event)) {
-            count_fault(&scan->undeclared, offset);
-        } else if (!scan->is_wanted[type->index]) {
-            batch_skip_event(batch, &batch->blocks[type->index]);
-        } else {
-            const uint8_t *bytes = window_at(&window, offset, record.size, end);
-            if (G_UNLIKELY(!bytes))
-                break;
-            struct cursor body = cursor_over(bytes + record.body, record.size - record.body);
-            if (!decode_event(&scan->decoder, type, (struct jfr_cursor){body, fixed_width}))
-                count_fault(&scan->undecodable, offset);
-        }
+    size_t needed = MIN(task->end - offset, JFR_RECORD_HEAD_BYTES);
+    while (needed > 0 && window_refill(&scan->window, offset, needed, task->end)) {
+        size_t at = 0;
+        /* Two calls make two copies of the loop, neither of which tests the flag. */
+        needed = task->chunk->header.fixed_width
+                     ? sort_window(scan, &at, task->end - offset, true)
+                     : sort_window(scan, &at, task->end - offset, false);
+        offset += at;
+        empty_bins(scan);
     }
     return offset;
 }
@@ -221,41 +155,49 @@ static void report_faults(const struct scan *scan, const struct events_task *tas
 }
 
 /* A chunk whose header gives no duration gets it from its events, so all must be decoded. */
-static bool *choose_types(const struct events_task *task)
+static struct bin *make_bins(const struct events_task *task)
 {
     const struct jfr_metadata *metadata = task->chunk->metadata;
     const struct type_mask *mask = task->chunk->header.duration > 0 ? task->mask : NULL;
-    bool *is_wanted = g_new0(bool, metadata->type_count);
+    struct bin *bins = g_new0(struct bin, metadata->type_count + 1);
     for (unsigned i = 0; i < metadata->type_count; i++) {
         const struct jfr_type *type = &metadata->types[i];
         bool is_needed = type->duty == JFR_NAMES_JVM || type->duty == JFR_NAMES_SETTING;
-        is_wanted[i] =
-            type->is_event && (is_needed || type_mask_has(mask, jfr_layout(metadata, type)->name));
+        if (type->is_event)
+            bins[i + 1].treatment =
+                is_needed || type_mask_has(mask, jfr_layout(metadata, type)->name)
+                    ? TREAT_BY_DECODING
+                    : TREAT_BY_COUNTING;
     }
-    return is_wanted;
+    return bins;
+}
+
+static void scan_clear(struct scan *scan)
+{
+    for (unsigned i = 0; i <= scan->decoder.chunk->metadata->type_count; i++)
+        g_free(scan->bins[i].events);
+    g_free(scan->bins);
+    g_array_unref(scan->waiting);
+    window_clear(&scan->window);
+    jfr_decoder_clear(&scan->decoder);
 }
 
 static void decode_part(const struct events_task *task, struct batch *batch)
 {
-    struct clock_sink clock = {.sink.events = convert_block,
-                               .next = batch->sink,
-                               .chunk = task->chunk,
-                               .last_end = batch->chunk.end_ts};
+    struct jfr_clock_sink clock = jfr_clock_sink_for(task->chunk, batch);
     jfr_load_pools(task->chunk, batch);
-    struct scan scan = {.is_wanted = choose_types(task)};
+    struct scan scan = {.window = {.source = task->chunk->source, .read_ahead = JFR_READ_AHEAD},
+                        .bins = make_bins(task),
+                        .waiting = g_array_new(false, false, sizeof(uint32_t))};
     jfr_decoder_init(&scan.decoder, task->chunk, batch);
     batch->sink = &clock.sink;
-    /* Two calls make two copies of the loop, neither of which tests the flag. */
-    uint64_t stop = task->chunk->header.fixed_width ? scan_records(&scan, task, true)
-                                                    : scan_records(&scan, task, false);
-    report_faults(&scan, task, stop);
+    report_faults(&scan, task, scan_records(&scan, task));
+    scan_clear(&scan);
     batch_flush(batch);
     batch->sink = clock.next;
     if (task->chunk->header.duration <= 0)
         batch->chunk.end_ts = clock.last_end;
     jfr_name_producer(task->chunk->metadata, batch);
-    jfr_decoder_clear(&scan.decoder);
-    g_free(scan.is_wanted);
 }
 
 /* Narrows the part to its first event that names the JVM. False if it has none. */

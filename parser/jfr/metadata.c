@@ -101,8 +101,10 @@ static bool declare_type(const struct declaration *at)
                       is_true(jfr_attribute(at->tree, at->element, "simpleType"));
     g_ptr_array_add(at->metadata->layouts,
                     layout_new(name, type->is_event ? SHAPE_EVENT : shape_of(name)));
-    id_table_set(&at->metadata->type_by_id,
-                 (uint64_t)jfr_attribute_number(at->tree, at->element, "id"), 0, type->index + 1);
+    uint64_t id = (uint64_t)jfr_attribute_number(at->tree, at->element, "id");
+    id_table_set(&at->metadata->type_by_id, id, 0, type->index + 1);
+    if (id < JFR_SMALL_IDS)
+        at->metadata->type_by_small_id[id] = type->index + 1;
     for (size_t i = 0; i < G_N_ELEMENTS(profilers); i++)
         if (strcmp(name, profilers[i].type_name) == 0)
             at->metadata->profiler = profilers[i].profiler;
@@ -341,6 +343,8 @@ static struct jfr_metadata *read_tree(struct jfr_tree *tree)
     const struct jfr_element *types = jfr_next_child(root, "metadata", NULL);
     struct jfr_metadata *metadata = g_atomic_rc_box_new0(struct jfr_metadata);
     metadata->layouts = g_ptr_array_new_with_free_func((GDestroyNotify)layout_unref);
+    metadata->type_by_id.is_dense = true;
+    metadata->type_by_small_id = g_new0(uint32_t, JFR_SMALL_IDS);
     metadata->zone_offset = read_zone_offset(tree, root);
     if (!types || !read_types(metadata, tree, types))
         g_clear_pointer(&metadata, jfr_metadata_unref);
@@ -366,6 +370,7 @@ static void metadata_clear(struct jfr_metadata *metadata)
         g_free(metadata->types[i].fields);
     g_free(metadata->types);
     id_table_clear(&metadata->type_by_id);
+    g_free(metadata->type_by_small_id);
     g_ptr_array_unref(metadata->layouts);
 }
 

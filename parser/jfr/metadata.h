@@ -61,11 +61,16 @@ struct jfr_type {
     struct jfr_field *fields;
 };
 
+enum {
+    JFR_SMALL_IDS = 1 << 14 /* a JVM numbers its types from 0 up */
+};
+
 /* Counted by reference, and shared by chunks whose metadata has the same bytes. */
 struct jfr_metadata {
     struct jfr_type *types;
     unsigned type_count;
     struct id_table type_by_id; /* to index + 1 */
+    uint32_t *type_by_small_id; /* the same, without a search */
     GPtrArray *layouts;
     int32_t zone_offset;
     const char *profiler; /* the program that declares these types, if it is not the JVM */
@@ -79,11 +84,18 @@ struct jfr_metadata *jfr_metadata_read(struct jfr_cursor *cursor, const char **l
 struct jfr_metadata *jfr_metadata_ref(struct jfr_metadata *metadata);
 void jfr_metadata_unref(struct jfr_metadata *metadata);
 
+/* The type's index + 1, or 0 if the id is not declared. */
+static inline uint32_t jfr_type_number(const struct jfr_metadata *metadata, uint64_t id)
+{
+    return G_LIKELY(id < JFR_SMALL_IDS) ? metadata->type_by_small_id[id]
+                                        : id_table_get(&metadata->type_by_id, id, 0);
+}
+
 /* NULL if the id is not declared. */
 static inline const struct jfr_type *jfr_type_by_id(const struct jfr_metadata *metadata,
                                                     uint64_t id)
 {
-    uint32_t number = id_table_get(&metadata->type_by_id, id, 0);
+    uint32_t number = jfr_type_number(metadata, id);
     return number ? &metadata->types[number - 1] : NULL;
 }
 

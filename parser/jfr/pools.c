@@ -2,7 +2,12 @@
 
 enum {
     INLINE_DEPTH_LIMIT = 32,
-    CHECKPOINT_READ_AHEAD = 1024
+    CHECKPOINT_READ_AHEAD = 1024,
+    /* The chain runs backwards. Where its steps are this short, so many bytes are read at once. */
+    SHORT_STEP_BYTES = 4096,
+    READ_BEHIND_BYTES = 16384,
+    ENTRIES_AT_ONCE = 64,
+    PREFETCHED_KEYS = 16
 };
 
 static void skip_field(struct jfr_cursor *cursor, const struct jfr_field *field, unsigned depth)
@@ -64,45 +69,68 @@ void jfr_skip_inline(struct jfr_cursor *cursor, const struct jfr_type *type, uns
     }
 }
 
-static bool has_earlier_entry(const struct jfr_pools *pools, uint64_t key, uint32_t type)
+/* Notes the entries, and adds to `keys` the slots that they are to get in the table. */
+static void index_pool(struct jfr_chunk *chunk, struct jfr_cursor *cursor, GArray *keys)
 {
-    uint32_t number = pools->earlier_entries ? id_table_get(&pools->entry_by_key, key, type) : 0;
-    return number > 0 && number <= pools->earlier_entries;
-}
-
-/* The chain runs backwards, and a key that is met again replaces the entry, as in the JDK. */
-static void index_pool(struct jfr_chunk *chunk, struct jfr_cursor *cursor)
-{
-    struct jfr_pools *pools = &chunk->pools;
     const struct jfr_type *type =
         jfr_type_by_id(chunk->metadata, jfr_number(cursor, JFR_LONG_BYTES));
     uint32_t count = jfr_count(cursor);
     if (!type && count > 0)
         cursor_fail(&cursor->bytes);
-    for (; type && count > 0; count--) {
-        uint64_t key = jfr_number(cursor, JFR_LONG_BYTES);
-        struct cursor value = {.at = cursor->bytes.at};
-        jfr_skip_inline(cursor, type, 0);
-        if (jfr_failed(cursor))
-            return;
-        if (has_earlier_entry(pools, key, type->index))
-            continue;
-        value.end = cursor->bytes.at;
-        g_array_append_val(pools->entries, value);
-        id_table_set(&pools->entry_by_key, key, type->index, pools->entries->len);
+    while (type && count > 0 && !jfr_failed(cursor)) {
+        struct cursor values[ENTRIES_AT_ONCE];
+        struct id_slot slots[ENTRIES_AT_ONCE];
+        unsigned found = 0;
+        for (; found < MIN(count, ENTRIES_AT_ONCE) && !jfr_failed(cursor); found++) {
+            slots[found] = (struct id_slot){jfr_number(cursor, JFR_LONG_BYTES), type->index,
+                                            chunk->pools.entries->len + found + 1};
+            values[found].at = cursor->bytes.at;
+            jfr_skip_inline(cursor, type, 0);
+            values[found].end = cursor->bytes.at;
+        }
+        count -= found;
+        found -= jfr_failed(cursor);
+        g_array_append_vals(chunk->pools.entries, values, found);
+        g_array_append_vals(keys, slots, found);
+    }
+}
+
+/*
+ * The chain runs backwards, and a key that is met again replaces the entry, as in the JDK. The
+ * `earlier_entries`, which are those of earlier flushes, keep their keys.
+ */
+static void file_keys(struct id_table *table, const GArray *keys, unsigned earlier_entries)
+{
+    id_table_reserve(table, keys->len);
+    for (unsigned i = 0; i < keys->len; i++) {
+        const struct id_slot *slot = &g_array_index(keys, struct id_slot, i);
+        const struct id_slot *later = slot + MIN(PREFETCHED_KEYS, keys->len - 1 - i);
+        id_table_prefetch(table, later->key, later->tag);
+        uint32_t known = id_table_get(table, slot->key, slot->tag);
+        if (known == 0 || known > earlier_entries)
+            id_table_set(table, slot->key, slot->tag, slot->id);
     }
 }
 
 /* Returns the distance to the next checkpoint of the chain, which is 0 after the last. */
-static uint64_t index_checkpoint(struct jfr_chunk *chunk, struct jfr_cursor *cursor)
+static uint64_t index_checkpoint(struct jfr_chunk *chunk, struct jfr_cursor *cursor, GArray *keys)
 {
     jfr_number(cursor, JFR_LONG_BYTES); /* start */
     jfr_number(cursor, JFR_LONG_BYTES); /* duration */
     uint64_t delta = jfr_number(cursor, JFR_LONG_BYTES);
     cursor_take(&cursor->bytes, 1); /* flags */
     for (uint32_t left = jfr_count(cursor); left > 0 && !jfr_failed(cursor); left--)
-        index_pool(chunk, cursor);
+        index_pool(chunk, cursor, keys);
     return delta;
+}
+
+static void read_behind(struct window *window, const struct jfr_chunk *chunk, uint64_t from,
+                        uint64_t to)
+{
+    if (to < from && from - to <= SHORT_STEP_BYTES && to < window->offset) {
+        uint64_t start = from - MIN(from - chunk->offset, READ_BEHIND_BYTES);
+        window_refill(window, start, from - start, jfr_chunk_end(chunk));
+    }
 }
 
 /* As source_load(), but most checkpoints are so small that the window has them already. */
@@ -114,7 +142,7 @@ static uint8_t *load_checkpoint(const struct window *window, uint64_t offset, si
     return g_memdup2(window->bytes + start, size + CURSOR_SLACK);
 }
 
-static void follow_chain(struct jfr_chunk *chunk, struct batch *batch)
+static void follow_chain(struct jfr_chunk *chunk, struct batch *batch, GArray *keys)
 {
     g_auto(Window) window = {.source = chunk->source, .read_ahead = CHECKPOINT_READ_AHEAD};
     bool fixed_width = chunk->header.fixed_width;
@@ -126,6 +154,7 @@ static void follow_chain(struct jfr_chunk *chunk, struct batch *batch)
         uint64_t next = offset + delta;
         if (chunk->pools.chain_start && next == chunk->offset + chunk->pools.chain_start)
             return;
+        read_behind(&window, chunk, offset, next);
         struct jfr_record record;
         uint8_t *bytes = NULL;
         if (next >= chunk->offset + JFR_HEADER_BYTES && next < end &&
@@ -144,7 +173,7 @@ static void follow_chain(struct jfr_chunk *chunk, struct batch *batch)
         g_ptr_array_add(chunk->pools.checkpoints, bytes);
         struct jfr_cursor cursor = {cursor_over(bytes + record.body, record.size - record.body),
                                     fixed_width};
-        delta = index_checkpoint(chunk, &cursor);
+        delta = index_checkpoint(chunk, &cursor, keys);
         if (cursor.bytes.at != cursor.bytes.end)
             source_damage(chunk->source, batch, offset,
                           "a checkpoint is damaged; some names and stacks are lost");
@@ -159,8 +188,10 @@ void jfr_load_pools(struct jfr_chunk *chunk, struct batch *batch)
         chunk->pools.checkpoints = g_ptr_array_new_with_free_func(g_free);
     }
     if (chunk->pools.chain_start != chunk->header.checkpoint_offset) {
-        chunk->pools.earlier_entries = chunk->pools.entries->len;
-        follow_chain(chunk, batch);
+        unsigned earlier_entries = chunk->pools.entries->len;
+        g_autoptr(GArray) keys = g_array_new(false, false, sizeof(struct id_slot));
+        follow_chain(chunk, batch, keys);
+        file_keys(&chunk->pools.entry_by_key, keys, earlier_entries);
         chunk->pools.chain_start = chunk->header.checkpoint_offset;
     }
     g_mutex_unlock(&chunk->pools_lock);

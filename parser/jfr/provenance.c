@@ -4,11 +4,12 @@ struct pending_event {
     struct batch *batch;
     const struct layout *layout;
     const struct event_block *block;
+    uint32_t row;
 };
 
 static uint64_t *cell_of(const struct pending_event *event, const struct field *field)
 {
-    return &event_block_column(event->block, field->column)[event->block->rows];
+    return &event_block_column(event->block, field->column)[event->row];
 }
 
 static int64_t number_of(const struct pending_event *event, const char *name)
@@ -55,22 +56,23 @@ static void note_jvm(const struct pending_event *event, bool is_producer)
 }
 
 static struct pending_event pending(const struct jfr_metadata *metadata,
-                                    const struct jfr_type *type, struct batch *batch)
+                                    const struct jfr_type *type, struct batch *batch, uint32_t row)
 {
-    return (struct pending_event){batch, jfr_layout(metadata, type), &batch->blocks[type->index]};
+    return (struct pending_event){batch, jfr_layout(metadata, type), &batch->blocks[type->index],
+                                  row};
 }
 
 void jfr_note_provenance(const struct jfr_metadata *metadata, const struct jfr_type *type,
-                         struct batch *batch)
+                         struct batch *batch, uint32_t row)
 {
-    struct pending_event event = pending(metadata, type, batch);
+    struct pending_event event = pending(metadata, type, batch, row);
     note_jvm(&event, !metadata->profiler);
 }
 
-void jfr_note_setting(struct jfr_decoder *decoder, const struct jfr_type *type)
+void jfr_note_setting(struct jfr_decoder *decoder, const struct jfr_type *type, uint32_t row)
 {
     const struct jfr_metadata *metadata = decoder->chunk->metadata;
-    struct pending_event event = pending(metadata, type, decoder->batch);
+    struct pending_event event = pending(metadata, type, decoder->batch, row);
     const struct jfr_type *subject = jfr_type_by_id(metadata, (uint64_t)number_of(&event, "id"));
     *cell_of(&event, &event.layout->fields[event.layout->field_count - 1]) =
         subject ? jfr_type_name(decoder, subject) : 0;

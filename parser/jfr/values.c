@@ -1,6 +1,7 @@
 #include "parser/jfr/values.h"
 
 #include "parser/jfr/pools.h"
+#include "parser/jfr/ticks.h"
 
 #include <xxhash.h>
 
@@ -9,7 +10,7 @@ enum {
     NESTING_LIMIT = 2048,
     /* A chunk with more distinct values than this has few that repeat. */
     REMEMBERED_VALUES = 1 << 18,
-    /* A column with this many new strings in a row has only a sample of them remembered. */
+    /* A column with this many new strings in a row has only a sample of them looked for. */
     UNIQUE_TEXTS = 4096,
     SAMPLED_TEXTS = 64,
     /* What one task's structs and arrays may take, in words of 8 bytes. */
@@ -210,7 +211,7 @@ static uint64_t read_inline(struct jfr_decoder *decoder, struct jfr_cursor *curs
 HOT_INLINE uint64_t read_repeating(struct jfr_decoder *decoder, struct jfr_cursor *cursor,
                                    const struct jfr_field *field)
 {
-    struct jfr_cursor value = *cursor;
+    const uint8_t *start = cursor->bytes.at;
     if (field->type->is_all_varints && !cursor->fixed_width)
         cursor_skip_varints(&cursor->bytes, field->type->field_count);
     else if (field->type->encoding == JFR_STRING)
@@ -219,19 +220,27 @@ HOT_INLINE uint64_t read_repeating(struct jfr_decoder *decoder, struct jfr_curso
         jfr_skip_inline(cursor, field->type, 0);
     if (jfr_failed(cursor))
         return 0;
-    uint64_t hash = XXH3_64bits(value.bytes.at, (size_t)(cursor->bytes.at - value.bytes.at));
+    uint64_t hash = XXH3_64bits(start, (size_t)(cursor->bytes.at - start));
     uint32_t known = id_table_get(&decoder->constant_by_hash, hash, field->type->index);
-    unsigned *new_texts = &decoder->new_texts[field->column % JFR_WATCHED_COLUMNS];
-    bool is_text = field->type->encoding == JFR_STRING;
-    if (is_text)
-        *new_texts = known ? 0 : *new_texts + 1;
     if (known)
         return known - 1;
+    struct jfr_cursor value = {{start, cursor->bytes.at}, cursor->fixed_width};
     uint64_t constant = read_inline(decoder, &value, field);
     if (decoder->constant_by_hash.count < REMEMBERED_VALUES &&
-        (!is_text || *new_texts < UNIQUE_TEXTS || *new_texts % SAMPLED_TEXTS == 0) &&
         yields_constant(decoder, field->type))
         id_table_set(&decoder->constant_by_hash, hash, field->type->index, (uint32_t)constant + 1);
+    return constant;
+}
+
+HOT_INLINE uint64_t read_text(struct jfr_decoder *decoder, struct jfr_cursor *cursor,
+                              const struct jfr_field *field)
+{
+    unsigned *new_texts = &decoder->new_texts[field->column % JFR_WATCHED_COLUMNS];
+    unsigned first_new = decoder->batch->constants->len;
+    uint64_t constant = *new_texts < UNIQUE_TEXTS || *new_texts % SAMPLED_TEXTS == 0
+                            ? read_repeating(decoder, cursor, field)
+                            : read_string(decoder, cursor, field);
+    *new_texts = constant >= first_new ? *new_texts + 1 : 0;
     return constant;
 }
 
@@ -240,7 +249,9 @@ HOT_INLINE uint64_t read_item(struct jfr_decoder *decoder, struct jfr_cursor *cu
 {
     if (field->is_pooled)
         return jfr_resolve(decoder, field, jfr_number(cursor, JFR_LONG_BYTES));
-    if (field->type->encoding >= JFR_STRING)
+    if (field->type->encoding == JFR_STRING)
+        return read_text(decoder, cursor, field);
+    if (field->type->encoding == JFR_STRUCT)
         return read_repeating(decoder, cursor, field);
     return read_inline(decoder, cursor, field);
 }

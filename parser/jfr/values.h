@@ -57,18 +57,6 @@ static inline uint64_t jfr_narrow(uint64_t value, unsigned bytes, bool is_unsign
     return is_unsigned ? value << spare >> spare : (uint64_t)((int64_t)(value << spare) >> spare);
 }
 
-/* Ticks to nanoseconds, if that is what the field holds. Sentinels stay. */
-static inline uint64_t jfr_convert(const struct jfr_chunk *chunk, const struct jfr_field *field,
-                                   uint64_t value)
-{
-    int64_t ticks = (int64_t)value;
-    if (field->ticks == JFR_NO_TICKS || ticks == INT64_MIN)
-        return value;
-    if (field->ticks == JFR_TICKS_MOMENT)
-        return (uint64_t)jfr_ticks_to_moment(chunk, ticks);
-    return ticks == SPAN_FOREVER ? value : (uint64_t)jfr_ticks_to_span(chunk, ticks);
-}
-
 /* As jfr_read_composite(), with the commonest fields of events decoded in line. */
 HOT_INLINE uint64_t jfr_read_field(struct jfr_decoder *decoder, struct jfr_cursor *cursor,
                                    const struct jfr_field *field)

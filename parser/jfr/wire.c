@@ -12,23 +12,12 @@ static void append_bytes(struct jfr_cursor *cursor, uint64_t tag, GString *out)
         g_string_append_unichar(out, bytes[i]);
 }
 
-static size_t count_ascii(const struct cursor *cursor, size_t most)
-{
-    most = MIN(most, cursor_left(cursor));
-    for (size_t count = 0; count < most; count += sizeof(uint64_t)) {
-        uint64_t others = load_little_endian(cursor->at + count) & VARINT_MORE_BITS;
-        if (others)
-            return MIN(most, count + (size_t)__builtin_ctzll(others) / 8);
-    }
-    return most;
-}
-
 /* As varints, ASCII characters are their own bytes, so runs of them are copied whole. */
 static void append_units(struct jfr_cursor *cursor, GString *out)
 {
     size_t start = out->len;
     for (size_t left = jfr_count(cursor); left > 0 && !jfr_failed(cursor);) {
-        size_t run = cursor->fixed_width ? 0 : count_ascii(&cursor->bytes, left);
+        size_t run = cursor->fixed_width ? 0 : cursor_count_ascii(&cursor->bytes, left);
         if (run > 0)
             g_string_append_len(out, (const char *)cursor_take(&cursor->bytes, run), (gssize)run);
         else

@@ -50,6 +50,17 @@ enum jfr_string_tag {
 /* Appends the characters that follow `tag`; a null or pooled string has none. */
 void jfr_append_string(struct jfr_cursor *cursor, uint64_t tag, GString *out);
 
+HOT_INLINE void jfr_skip_units(struct jfr_cursor *cursor, uint64_t count)
+{
+    if (cursor->fixed_width) {
+        cursor_take(&cursor->bytes, count * JFR_SHORT_BYTES);
+    } else {
+        size_t run = cursor_count_ascii(&cursor->bytes, count);
+        cursor->bytes.at += run;
+        cursor_skip_varints(&cursor->bytes, count - run);
+    }
+}
+
 HOT_INLINE void jfr_skip_string(struct jfr_cursor *cursor)
 {
     switch (cursor_big_endian(&cursor->bytes, 1)) {
@@ -64,10 +75,7 @@ HOT_INLINE void jfr_skip_string(struct jfr_cursor *cursor)
         cursor_take(&cursor->bytes, jfr_count(cursor));
         break;
     case JFR_STRING_UTF16:
-        if (cursor->fixed_width)
-            cursor_take(&cursor->bytes, (uint64_t)jfr_count(cursor) * JFR_SHORT_BYTES);
-        else
-            cursor_skip_varints(&cursor->bytes, jfr_count(cursor));
+        jfr_skip_units(cursor, jfr_count(cursor));
         break;
     default:
         cursor_fail(&cursor->bytes);
@@ -89,18 +97,31 @@ struct jfr_record {
     size_t body; /* where the body starts, from the start of the record */
 };
 
-/* Reads the head of the record at `offset`. False unless the whole record lies before `end`. */
-HOT_INLINE bool jfr_record_at(struct window *window, uint64_t offset, uint64_t end,
-                              bool fixed_width, struct jfr_record *record)
+/* Reads the head of a record. False unless the whole record fits in the `room` bytes from there. */
+HOT_INLINE bool jfr_record_parse(const uint8_t *head, uint64_t room, bool fixed_width,
+                                 struct jfr_record *record)
 {
-    size_t length = MIN(end - offset, JFR_RECORD_HEAD_BYTES);
-    const uint8_t *head = window_at(window, offset, length, end);
-    if (G_UNLIKELY(!head))
-        return false;
-    struct jfr_cursor cursor = {.bytes = cursor_over(head, length), .fixed_width = fixed_width};
+    uint64_t word = load_little_endian(head);
+    /* Most have a size of one byte and a type of one or two, in no order that could be foreseen. */
+    if (G_LIKELY(!fixed_width && !(word & 0x80) && (word & 0x808000) != 0x808000)) {
+        uint64_t is_long = word >> 15 & 1;
+        record->size = word & 0x7f;
+        record->type = (word >> 8 & 0x7f) | (word >> 9 & 0x3f80 & -is_long);
+        record->body = 2 + is_long;
+        return record->size >= record->body && record->size <= room;
+    }
+    struct jfr_cursor cursor = {cursor_over(head, MIN(room, JFR_RECORD_HEAD_BYTES)), fixed_width};
     record->size = jfr_number(&cursor, JFR_INT_BYTES);
     record->type = jfr_number(&cursor, JFR_LONG_BYTES);
     record->body = (size_t)(cursor.bytes.at - head);
     return !jfr_failed(&cursor) && record->size >= record->body &&
-           record->size <= MIN(end - offset, JFR_RECORD_SIZE_LIMIT);
+           record->size <= MIN(room, JFR_RECORD_SIZE_LIMIT);
+}
+
+/* The same for the record at `offset`, which must lie before `end`. */
+HOT_INLINE bool jfr_record_at(struct window *window, uint64_t offset, uint64_t end,
+                              bool fixed_width, struct jfr_record *record)
+{
+    const uint8_t *head = window_at(window, offset, MIN(end - offset, JFR_RECORD_HEAD_BYTES), end);
+    return G_LIKELY(head) && jfr_record_parse(head, end - offset, fixed_width, record);
 }

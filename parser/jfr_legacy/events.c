@@ -25,7 +25,8 @@ static void note_jvm(const struct legacy_types *types, const struct legacy_type 
                      struct batch *batch)
 {
     jfr_note_provenance(&(struct jfr_metadata){.layouts = types->layouts},
-                        &(struct jfr_type){.index = type->layout, .duty = JFR_NAMES_JVM}, batch);
+                        &(struct jfr_type){.index = type->layout, .duty = JFR_NAMES_JVM}, batch,
+                        batch->blocks[type->layout].rows);
 }
 
 static bool decode_event(struct scan *scan, const struct legacy_type *type, struct cursor body)

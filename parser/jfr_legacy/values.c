@@ -1,6 +1,7 @@
 #include "parser/jfr_legacy/values.h"
 
 #include "parser/java_text.h"
+#include "parser/jfr/ticks.h"
 #include "parser/jfr/values.h"
 
 enum {

@@ -92,7 +92,9 @@ static void transcribe_block(struct constants *constants, const struct block_ref
         views[i] = column_open(ref, ref->block, i);
     for (uint32_t row = 0; row < ref->block->rows; row++) {
         int64_t id = block_event_id(ref, column_get(&views[COLUMN_ORDINAL], row));
-        g_assert_true(id >= 1 && id <= lines->len && !lines->pdata[id - 1]);
+        g_assert_cmpint(id, >=, 1);
+        g_ptr_array_set_size(lines, (int)MAX(lines->len, id));
+        g_assert_null(lines->pdata[id - 1]);
         lines->pdata[id - 1] = transcribe_event(constants, ref->layout, views, row);
         if (row > 0)
             check_order(views, row);
@@ -108,6 +110,11 @@ GPtrArray *transcribe(const struct snapshot *snapshot)
     g_autoptr(Constants) constants = constants_new(snapshot);
     for (unsigned i = 0; i < snapshot->block_count; i++)
         transcribe_block(constants, &snapshot->blocks[i], lines);
+    /* An event that does not fit its type keeps its id, and is not counted. */
+    for (unsigned i = lines->len; snapshot->damage->len > 0 && i-- > 0;)
+        if (!lines->pdata[i] && lines->len > snapshot->event_count)
+            g_ptr_array_remove_index(lines, i);
+    g_assert_cmpuint(lines->len, ==, snapshot->event_count);
     return lines;
 }
 
