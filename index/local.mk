@@ -26,6 +26,7 @@ libtine_a_SOURCES += \
 	index/store/parcel.c index/store/parcel.h \
 	index/store/piles.c index/store/piles.h \
 	index/store/scratch_files.c index/store/scratch_files.h \
+	index/store/roll.c index/store/roll.h \
 	index/store/roster.c index/store/roster.h \
 	index/store/shelf.c index/store/shelf.h \
 	index/store/store.c index/store/store.h \

@@ -4,7 +4,10 @@
 #include "index/store/summary.h"
 
 enum {
-    CACHE_LINE_BYTES = 64
+    CACHE_LINE_BYTES = 64,
+    /* Most blocks are tiny, and malloc() for each of their arrays would cost more than packing. */
+    SPARE_CELL_BYTES = 8,
+    MOST_SPARE_BYTES = 4096
 };
 
 struct packer {
@@ -16,27 +19,59 @@ struct packer {
 
 struct draft *draft_new(uint32_t rows, uint32_t column_count)
 {
-    struct draft *draft = g_malloc0(sizeof *draft + column_count * sizeof(struct draft_column));
+    size_t head = sizeof(struct draft) + column_count * sizeof(struct draft_column);
+    size_t spare = MIN(((size_t)rows + 2) * column_count * SPARE_CELL_BYTES, MOST_SPARE_BYTES);
+    struct draft *draft = memset(g_malloc(head + spare), 0, head);
     draft->block = block_new(rows, column_count);
+    draft->column_count = column_count;
+    draft->spare = (uint8_t *)draft + head;
+    draft->end = draft->spare + spare;
     return draft;
+}
+
+/* Memory that lasts as long as the draft. Of its `room`, only `size` bytes stay its own. */
+static void *allocate(struct draft *draft, size_t size, size_t room)
+{
+    if (room > (size_t)(draft->end - draft->spare))
+        return g_malloc(room);
+    uint8_t *memory = draft->spare;
+    draft->spare += (size + 7) / 8 * 8;
+    return memory;
+}
+
+static void release(const struct draft *draft, void *memory)
+{
+    if ((uintptr_t)memory < (uintptr_t)draft || (uintptr_t)memory >= (uintptr_t)draft->end)
+        g_free(memory);
 }
 
 void draft_free(struct draft *draft)
 {
     if (draft->summary)
         draft_free(draft->summary);
-    for (uint32_t i = 0; draft->block && i < draft->block->column_count; i++) {
-        g_free(draft->columns[i].bits);
-        g_free(draft->columns[i].dictionary);
+    for (uint32_t i = 0; i < draft->column_count; i++) {
+        release(draft, draft->columns[i].bits);
+        release(draft, draft->columns[i].dictionary);
     }
     g_free(draft->block);
     g_free(draft);
 }
 
+/* `count` is the number of rows, or 1 if all have the same value. */
+static void pack_values(struct draft *draft, unsigned column, const uint64_t *values, size_t count)
+{
+    struct packed *packed = &draft->block->columns[column].values;
+    packed_bound(packed, values, count);
+    if (packed_width(packed) == 0)
+        return;
+    draft->columns[column].bits =
+        allocate(draft, packed_size(packed, count), packed_room(packed, count));
+    packed_fill(packed, values, count, draft->columns[column].bits);
+}
+
 void draft_pack_column(struct draft *draft, unsigned column, const uint64_t *values)
 {
-    draft->columns[column].bits =
-        packed_write(&draft->block->columns[column].values, values, draft->block->rows);
+    pack_values(draft, column, values, draft->block->rows);
 }
 
 struct packer *packer_new(void)
@@ -81,7 +116,9 @@ static void make_dictionary(struct packer *packer, struct draft *draft, unsigned
     for (uint32_t code = 0; code < size; code++)
         code_of[packer->dictionary[code]] = 0;
     draft->block->columns[column].dictionary_size = size;
-    draft->columns[column].dictionary = g_memdup2(packer->dictionary, size * sizeof(uint64_t));
+    size_t bytes = size * sizeof *packer->dictionary;
+    draft->columns[column].dictionary =
+        memcpy(allocate(draft, bytes, bytes), packer->dictionary, bytes);
 }
 
 static void pack_column(struct packer *packer, struct draft *draft, unsigned column,
@@ -98,8 +135,7 @@ static void pack_column(struct packer *packer, struct draft *draft, unsigned col
     else
         for (uint32_t row = 0; row < count; row++)
             values[row] = unsorted[packer->order.rows[row]];
-    draft->columns[column].bits =
-        packed_write(&draft->block->columns[column].values, values, count);
+    pack_values(draft, column, values, count);
 }
 
 VECTORIZED static int64_t find_last_end(const struct event_block *events)

@@ -12,6 +12,8 @@ struct draft_column {
 struct draft {
     struct block *block;
     struct draft *summary;
+    uint8_t *spare, *end; /* what is left of the room for small arrays that follows it */
+    uint32_t column_count;
     struct draft_column columns[];
 };
 

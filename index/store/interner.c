@@ -87,22 +87,17 @@ static uint8_t *encode_values(uint8_t *out, const struct batch *batch,
     return out;
 }
 
-/* The buffer, with room for the constant in its stored form. */
-static uint8_t *make_room(struct interner *interner, const struct constant *constant)
-{
-    size_t item_bytes = constant->layout == CONSTANT_TEXT ? 1 : VARINT_MAX_BYTES;
-    size_t size = constant->length * item_bytes + 2 * (size_t)VARINT_MAX_BYTES;
-    if (size > interner->record->len)
-        g_byte_array_set_size(interner->record, (unsigned)size);
-    return interner->record->data;
-}
-
-/* Leaves the stored form in interner->record, and returns its length. */
-static size_t encode(struct interner *interner, const struct arrival *arrival,
-                     const struct constant *constant, const uint32_t *ids, uint32_t feedlet_number)
+/* The stored form with its length in front, in interner->record until the next call. */
+static struct cursor encode(struct interner *interner, const struct arrival *arrival,
+                            const struct constant *constant, const uint32_t *ids,
+                            uint32_t feedlet_number)
 {
     const struct batch *batch = arrival->batch;
-    uint8_t *start = make_room(interner, constant);
+    size_t item_bytes = constant->layout == CONSTANT_TEXT ? 1 : VARINT_MAX_BYTES;
+    size_t room = constant->length * item_bytes + 3 * (size_t)VARINT_MAX_BYTES;
+    if (room > interner->record->len)
+        g_byte_array_set_size(interner->record, (unsigned)room);
+    uint8_t *start = interner->record->data + VARINT_MAX_BYTES;
     uint8_t *end;
     if (constant->layout == CONSTANT_TEXT) {
         end =
@@ -111,34 +106,37 @@ static size_t encode(struct interner *interner, const struct arrival *arrival,
         end = varint_write(start, arrival->layout_ids[constant->layout] + 1);
         end = encode_values(end, batch, constant, ids);
     }
-    return (size_t)((feedlet_number ? varint_write(end, feedlet_number) : end) - start);
+    end = feedlet_number ? varint_write(end, feedlet_number) : end;
+    size_t length = (size_t)(end - start);
+    start -= (g_bit_storage(length) + 6) / 7;
+    varint_write(start, length);
+    return (struct cursor){start, end};
 }
 
-/* Gives interner->record the next id. */
-static bool append_record(struct interner *interner, size_t length, GError **error)
+/* Gives the record the next id. */
+static bool append_record(struct interner *interner, struct cursor record, GError **error)
 {
-    uint8_t prefix[VARINT_MAX_BYTES];
-    unsigned prefix_length = (unsigned)(varint_write(prefix, length) - prefix);
-    if (interner->page->len + prefix_length + length > PAGE_BYTES) {
+    if (interner->page->len + cursor_left(&record) > PAGE_BYTES) {
         if (!flush_page(interner, error))
             return false;
         end_page(interner);
     }
-    g_byte_array_append(interner->page, prefix, prefix_length);
-    g_byte_array_append(interner->page, interner->record->data, (unsigned)length);
+    g_byte_array_append(interner->page, record.at, (unsigned)cursor_left(&record));
     interner->count++;
     return true;
 }
 
-/* The feedlet's index + 1 for a thread, and else 0. */
-static uint32_t find_feedlet(struct interner *interner, const struct arrival *arrival,
-                             const struct constant *constant)
+static const struct constant *constant_at(const struct arrival *arrival, uint32_t id)
+{
+    return &g_array_index(arrival->batch->constants, struct constant, id);
+}
+
+static bool is_thread(const struct arrival *arrival, uint32_t id)
 {
     const GPtrArray *layouts = arrival->batch->layouts;
-    if (constant->layout == CONSTANT_TEXT ||
-        ((const struct layout *)layouts->pdata[constant->layout])->shape != SHAPE_THREAD)
-        return 0;
-    return 1 + identify_feedlet(&interner->roll, arrival->jvm, arrival->batch, constant);
+    return arrival->digests[id] & DIGEST_HOLDS_THREAD &&
+           ((const struct layout *)layouts->pdata[constant_at(arrival, id)->layout])->shape ==
+               SHAPE_THREAD;
 }
 
 static uint32_t tag_of(const struct arrival *arrival, uint32_t id)
@@ -146,24 +144,46 @@ static uint32_t tag_of(const struct arrival *arrival, uint32_t id)
     return arrival->digests[id] & DIGEST_HOLDS_THREAD ? arrival->jvm : 0;
 }
 
-/* Sets ids[id]. */
+/* These set ids[id]. `feedlet_number` is the feedlet's index + 1 for a thread, and else 0. */
 static bool intern(struct interner *interner, const struct arrival *arrival, uint32_t id,
-                   uint32_t *ids, GError **error)
+                   uint32_t feedlet_number, uint32_t *ids, GError **error)
 {
     struct id_table *known = &interner->id_by_digest;
-    const struct constant *constant =
-        &g_array_index(arrival->batch->constants, struct constant, id);
-    uint32_t feedlet_number = find_feedlet(interner, arrival, constant);
     ids[id] = id_table_get(known, arrival->digests[id], tag_of(arrival, id));
     if (ids[id])
         return true;
-    if (!append_record(interner, encode(interner, arrival, constant, ids, feedlet_number), error))
-        return false;
     if (known->count == REMEMBERED_CONSTANTS)
         id_table_empty(known);
-    ids[id] = interner->count;
+    ids[id] = interner->count + 1;
     id_table_set(known, arrival->digests[id], tag_of(arrival, id), ids[id]);
-    return true;
+    return append_record(
+        interner, encode(interner, arrival, constant_at(arrival, id), ids, feedlet_number), error);
+}
+
+/* The roll has just found its feedlet, so a thread that never changes needs no second search. */
+static bool intern_thread(struct interner *interner, const struct arrival *arrival, uint32_t id,
+                          uint32_t *ids, GError **error)
+{
+    const struct constant *thread = constant_at(arrival, id);
+    uint32_t index = roll_identify(&interner->roll, arrival->jvm, arrival->batch, thread);
+    struct roll_entry *entry = roll_entry_at(&interner->roll, index);
+    if (!entry->constant) {
+        if (!append_record(interner, encode(interner, arrival, thread, ids, index + 1), error))
+            return false;
+        entry->constant = interner->count;
+        entry->digest = arrival->digests[id];
+    }
+    ids[id] = entry->constant;
+    return entry->digest == arrival->digests[id] ||
+           intern(interner, arrival, id, index + 1, ids, error);
+}
+
+static void prefetch(struct interner *interner, const struct arrival *arrival, uint32_t id)
+{
+    if (is_thread(arrival, id))
+        roll_prefetch(&interner->roll, arrival->jvm, arrival->batch, constant_at(arrival, id));
+    else
+        id_table_prefetch(&interner->id_by_digest, arrival->digests[id], tag_of(arrival, id));
 }
 
 uint32_t *interner_add(struct interner *interner, const struct arrival *arrival, GError **error)
@@ -171,9 +191,9 @@ uint32_t *interner_add(struct interner *interner, const struct arrival *arrival,
     uint32_t count = arrival->batch->constants->len;
     g_autofree uint32_t *ids = g_new0(uint32_t, count);
     for (uint32_t id = 1; id < count; id++) {
-        uint32_t later = MIN(id + PREFETCHED_CONSTANTS, count - 1);
-        id_table_prefetch(&interner->id_by_digest, arrival->digests[later], tag_of(arrival, later));
-        if (!intern(interner, arrival, id, ids, error))
+        prefetch(interner, arrival, MIN(id + PREFETCHED_CONSTANTS, count - 1));
+        if (!(is_thread(arrival, id) ? intern_thread(interner, arrival, id, ids, error)
+                                     : intern(interner, arrival, id, 0, ids, error)))
             return NULL;
     }
     return flush_page(interner, error) ? g_steal_pointer(&ids) : NULL;

@@ -64,19 +64,24 @@ static void write_eights(uint8_t *out, const uint64_t *values, size_t eights, ui
     }
 }
 
-uint8_t *packed_write(struct packed *packed, const uint64_t *values, size_t count)
+void packed_fill(const struct packed *packed, const uint64_t *values, size_t count, uint8_t *bits)
 {
-    packed_bound(packed, values, count);
     unsigned width = packed_width(packed);
-    if (width == 0)
-        return NULL;
     size_t eights = count / 8;
-    uint8_t *bits = g_malloc((eights + 1) * width + CURSOR_SLACK);
     write_eights(bits, values, eights, (uint64_t)packed->least, width);
     uint64_t rest[8];
     for (size_t i = 0; i < 8; i++)
         rest[i] = eights * 8 + i < count ? values[eights * 8 + i] : (uint64_t)packed->least;
     write_eights(bits + eights * width, rest, 1, (uint64_t)packed->least, width);
+}
+
+uint8_t *packed_write(struct packed *packed, const uint64_t *values, size_t count)
+{
+    packed_bound(packed, values, count);
+    if (packed_width(packed) == 0)
+        return NULL;
+    uint8_t *bits = g_malloc(packed_room(packed, count));
+    packed_fill(packed, values, count, bits);
     return bits;
 }
 

@@ -21,9 +21,16 @@ static inline size_t packed_size(const struct packed *packed, size_t count)
     return (count * packed_width(packed) + 7) / 8;
 }
 
-void packed_bound(struct packed *packed, const uint64_t *values, size_t count);
+/* What packed_fill() may write over, and an unpacker read. */
+static inline size_t packed_room(const struct packed *packed, size_t count)
+{
+    return (count / 8 + 1) * packed_width(packed) + CURSOR_SLACK;
+}
 
-/* Sets the bounds, and returns the bits; NULL if none are needed. */
+void packed_bound(struct packed *packed, const uint64_t *values, size_t count);
+void packed_fill(const struct packed *packed, const uint64_t *values, size_t count, uint8_t *bits);
+
+/* Does both, and returns the bits; NULL if none are needed. */
 uint8_t *packed_write(struct packed *packed, const uint64_t *values, size_t count);
 
 /* Loaded bits, which are followed by slack as under a cursor. */

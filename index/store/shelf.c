@@ -60,9 +60,8 @@ struct block *shelf_put(struct shelf *shelf, struct draft *draft, const uint32_t
     struct block *block = g_steal_pointer(&draft->block);
     for (uint32_t i = 0; i < block->column_count; i++) {
         struct column *column = &block->columns[i];
-        g_autofree uint8_t *bits = draft->columns[i].bits;
-        g_autofree uint64_t *dictionary = draft->columns[i].dictionary;
-        put_packed(shelf, &column->values, bits, block->rows);
+        uint64_t *dictionary = draft->columns[i].dictionary;
+        put_packed(shelf, &column->values, draft->columns[i].bits, block->rows);
         if (!dictionary)
             continue;
         for (uint32_t code = 0; code < column->dictionary_size; code++)

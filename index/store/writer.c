@@ -1,5 +1,6 @@
 #include "index/store/writer.h"
 
+#include "index/store/identity.h"
 #include "index/store/keeper.h"
 
 #include <xxhash.h>
