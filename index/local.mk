@@ -15,7 +15,9 @@ libtine_a_SOURCES += \
 	index/store/builder.c index/store/builder.h \
 	index/store/cache.c index/store/cache.h \
 	index/store/catalog.c index/store/catalog.h \
+	index/store/catalog_file.c index/store/catalog_file.h \
 	index/store/digest.c index/store/digest.h \
+	index/store/directory.c index/store/directory.h \
 	index/store/draft.c index/store/draft.h \
 	index/store/identity.c index/store/identity.h \
 	index/store/interner.c index/store/interner.h \
@@ -25,12 +27,12 @@ libtine_a_SOURCES += \
 	index/store/packed.c index/store/packed.h \
 	index/store/parcel.c index/store/parcel.h \
 	index/store/piles.c index/store/piles.h \
-	index/store/scratch_files.c index/store/scratch_files.h \
 	index/store/roll.c index/store/roll.h \
-	index/store/roster.c index/store/roster.h \
+	index/store/scratch_files.c index/store/scratch_files.h \
 	index/store/shelf.c index/store/shelf.h \
 	index/store/store.c index/store/store.h \
 	index/store/summary.c index/store/summary.h \
+	index/store/tables.c index/store/tables.h \
 	index/store/writer.c index/store/writer.h \
 	index/workspace.c index/workspace.h
 

@@ -3,6 +3,7 @@
 #include "index/follower.h"
 #include "index/store/blobs.h"
 #include "index/store/builder.h"
+#include "index/store/catalog_file.h"
 #include "parser/input.h"
 #include "parser/local/linux.h"
 
@@ -16,20 +17,31 @@ const char *trace_name(const struct trace *trace)
     return strcmp(trace->operand, "-") == 0 ? "standard input" : trace->operand;
 }
 
-static bool open_trace(struct trace *trace, const struct workspace_options *options, GError **error)
+/* `sibling` is as for catalog_new(). The trace gets a catalog, if only an empty one. */
+static bool load_index(struct trace *trace, const struct catalog *sibling, bool may_cache)
+{
+    trace->catalog = catalog_new(sibling);
+    trace->store = may_cache ? cache_open(&trace->key) : NULL;
+    if (trace->store && !catalog_load(trace->catalog, trace->store, trace->needed_types)) {
+        g_clear_pointer(&trace->store, store_close);
+        catalog_free(trace->catalog);
+        trace->catalog = catalog_new(sibling);
+    }
+    trace->is_indexed = trace->is_cached = trace->store != NULL;
+    return trace->is_cached;
+}
+
+static bool open_trace(struct trace *trace, const struct catalog *sibling,
+                       const struct workspace_options *options, GError **error)
 {
     if (options->following != FOLLOW_ALL && !cache_key_read(&trace->key, trace->operand, error))
         return false;
     trace->is_followed = options->following != FOLLOW_NOTHING && !trace->key.name;
+    trace->needed_types = options->needed_types;
     bool may_cache = !options->no_cache && trace->key.name;
-    trace->store = may_cache ? cache_open(&trace->key) : NULL;
-    if (trace->store) {
-        catalog_load(trace->catalog, trace->store);
-        trace->is_indexed = true;
-        trace->is_cached = true;
+    if (load_index(trace, sibling, may_cache))
         return true;
-    }
-    if (!may_cache || trace->key.trace_bytes > PARTIAL_INDEX_BYTES)
+    if (!options->builds_whole && (!may_cache || trace->key.trace_bytes > PARTIAL_INDEX_BYTES))
         trace->mask = options->needed_types;
     if (may_cache && !trace->mask && cache_draft_begin(&trace->draft))
         trace->store = store_create(trace->draft.path, trace->key.trace_bytes, NULL);
@@ -58,8 +70,7 @@ struct workspace *workspace_open(const char *const *operands,
     for (; *operands; operands++) {
         struct trace *trace = &workspace->traces[workspace->trace_count++];
         trace->operand = copy_operand(*operands);
-        trace->catalog = catalog_new(workspace->traces[0].catalog);
-        if (!open_trace(trace, options, error))
+        if (!open_trace(trace, workspace->traces[0].catalog, options, error))
             return NULL;
     }
     workspace->follower = follower_new(workspace, options);
@@ -71,7 +82,7 @@ void workspace_close(struct workspace *workspace)
     g_clear_pointer(&workspace->follower, follower_free);
     for (unsigned i = 0; i < workspace->trace_count; i++) {
         struct trace *trace = &workspace->traces[i];
-        catalog_free(trace->catalog);
+        g_clear_pointer(&trace->catalog, catalog_free);
         blobs_forget(trace->store);
         g_clear_pointer(&trace->store, store_close);
         cache_draft_clear(&trace->draft);
@@ -85,7 +96,7 @@ void workspace_close(struct workspace *workspace)
 /* A full disk can make the store leave its draft at any write, the last included. */
 static void keep_index(struct trace *trace)
 {
-    if (!store_has_moved(trace->store) && catalog_save(trace->catalog, trace->store, NULL) &&
+    if (!store_has_moved(trace->store) && catalog_save(trace->catalog, trace->store) &&
         store_finish(trace->store, trace->key.path, trace->key.fingerprint, NULL) &&
         !store_has_moved(trace->store))
         cache_draft_publish(&trace->draft, &trace->key);
@@ -119,9 +130,13 @@ static bool build_trace(struct trace *trace, struct progress *progress, GError *
     g_autoptr(Input) input =
         input_open(trace->operand, trace->mask, progress ? &progress->is_cancelled : NULL, error);
     g_autoptr(Writer) writer = writer_new(trace->catalog, trace->store, trace_name(trace));
+    if (trace->draft.path)
+        writer_keep(writer, trace->needed_types);
     g_autoptr(Builder) builder = builder_new();
-    trace->is_indexed = input && builder_run(builder, input_supply(input), writer, UINT64_MAX,
-                                             progress, error) == STEP_DONE;
+    trace->is_indexed = input &&
+                        builder_run(builder, input_supply(input), writer, UINT64_MAX, progress,
+                                    error) == STEP_DONE &&
+                        writer_finish(writer, error);
     if (trace->is_indexed)
         end_trace(trace);
     return trace->is_indexed;

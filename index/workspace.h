@@ -13,9 +13,10 @@ struct trace {
     struct store *store;
     struct catalog *catalog;
     bool is_followed;
-    atomic_bool is_indexed;       /* wholly; if it is followed, it has ended */
-    bool is_cached;               /* its index will be found again */
-    const struct type_mask *mask; /* NULL unless the index is partial */
+    atomic_bool is_indexed;               /* wholly; if it is followed, it has ended */
+    bool is_cached;                       /* its index will be found again */
+    const struct type_mask *needed_types; /* as in the options */
+    const struct type_mask *mask;         /* the same if the index is partial; else NULL */
 };
 
 struct workspace {
@@ -33,11 +34,13 @@ enum following {
 struct workspace_options {
     bool no_cache;
     /*
-     * The only types whose events will be read, or NULL. A large trace that has no index yet then
-     * gets a partial one, which is not kept: other types are counted but have no blocks, and ids of
-     * stacks and feedlets differ from those in a whole index. Borrowed until the workspace closes.
+     * The only types whose events will be read, or NULL. Others are counted, and may have no
+     * blocks. A large trace that has no index yet gets a partial one, which is not kept, and whose
+     * ids of stacks and feedlets differ from those in a whole one. Borrowed until the workspace
+     * closes.
      */
     const struct type_mask *needed_types;
+    bool builds_whole; /* no index is partial, whatever is needed */
     enum following following;
     uint64_t retained_bytes; /* of each followed trace's index; 0 for the default */
     int64_t pid;             /* of the JVM whose end is that of the followed traces; or 0 */

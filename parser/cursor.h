@@ -147,3 +147,14 @@ static inline void varint_append(GByteArray *out, uint64_t value)
     uint8_t bytes[VARINT_MAX_BYTES];
     g_byte_array_append(out, bytes, (unsigned)(varint_write(bytes, value) - bytes));
 }
+
+/* Makes a number near zero short as a varint, whatever its sign. */
+static inline uint64_t zigzag(uint64_t number)
+{
+    return number << 1 ^ (uint64_t)((int64_t)number >> 63);
+}
+
+static inline uint64_t unzigzag(uint64_t code)
+{
+    return code >> 1 ^ -(code & 1);
+}

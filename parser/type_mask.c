@@ -61,3 +61,10 @@ bool type_mask_has(const struct type_mask *mask, const char *type_name)
             return true;
     return !mask;
 }
+
+bool type_mask_needs(const struct type_mask *mask, const char *type_name)
+{
+    const char *name = current_type_name(type_name);
+    return strcmp(name, "jdk.JVMInformation") == 0 || strcmp(name, "jdk.ActiveSetting") == 0 ||
+           type_mask_has(mask, type_name);
+}

@@ -18,6 +18,9 @@ void type_mask_add(struct type_mask *mask, const char *pattern);
 bool type_pattern_matches(const char *pattern, const char *type_name);
 bool type_mask_has(const struct type_mask *mask, const char *type_name);
 
+/* The same, or one of the types that say what a recording is and how it was made. */
+bool type_mask_needs(const struct type_mask *mask, const char *type_name);
+
 /* What today's JDK calls a type: "jdk.X" for a name from JFR format 0.9 or 1.0, else itself. */
 const char *current_type_name(const char *type_name);
 

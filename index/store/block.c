@@ -1,5 +1,9 @@
 #include "index/store/block.h"
 
+enum {
+    MOST_COLUMN_VARINTS = 9
+};
+
 struct block *block_new(uint32_t rows, uint32_t column_count)
 {
     struct block *block = g_malloc0(sizeof *block + column_count * sizeof(struct column));
@@ -15,14 +19,13 @@ void block_free(struct block *block)
     g_free(block);
 }
 
-static void put_packed(GByteArray *out, const struct packed *packed)
+static uint8_t *put_packed(uint8_t *out, const struct packed *packed)
 {
-    varint_append(out, (uint64_t)packed->least);
-    varint_append(out, (uint64_t)packed->greatest - (uint64_t)packed->least);
-    if (packed->greatest != packed->least) {
-        varint_append(out, packed->blob);
-        varint_append(out, packed->offset);
-    }
+    out = varint_write(out, (uint64_t)packed->least);
+    out = varint_write(out, (uint64_t)packed->greatest - (uint64_t)packed->least);
+    if (packed->greatest == packed->least)
+        return out;
+    return varint_write(varint_write(out, packed->blob), packed->offset);
 }
 
 static void get_packed(struct cursor *cursor, struct packed *packed)
@@ -35,23 +38,31 @@ static void get_packed(struct cursor *cursor, struct packed *packed)
     }
 }
 
-GBytes *block_serialize(const struct block *block)
+void block_serialize(const struct block *block, GByteArray *bytes)
 {
-    GByteArray *out = g_byte_array_new();
-    for (; block; block = block->summary) {
-        const uint64_t head[] = {
-            block->rows,        block->column_count,       block->layout,         block->chunk,
-            block->first_event, (uint64_t)block->last_end, (uint64_t)block->grain};
-        for (size_t i = 0; i < G_N_ELEMENTS(head); i++)
-            varint_append(out, head[i]);
-        for (uint32_t i = 0; i < block->column_count; i++) {
-            put_packed(out, &block->columns[i].values);
-            varint_append(out, block->columns[i].dictionary_size);
-            if (block->columns[i].dictionary_size > 0)
-                put_packed(out, &block->columns[i].dictionary);
-        }
+    const uint64_t head[] = {block->rows,
+                             block->column_count,
+                             block->layout,
+                             block->chunk,
+                             block->first_event,
+                             (uint64_t)block->last_end,
+                             (uint64_t)block->grain,
+                             block->summary != NULL};
+    unsigned start = bytes->len;
+    size_t room =
+        (G_N_ELEMENTS(head) + (size_t)block->column_count * MOST_COLUMN_VARINTS) * VARINT_MAX_BYTES;
+    uint8_t *out = g_byte_array_set_size(bytes, start + (unsigned)room)->data + start;
+    for (size_t i = 0; i < G_N_ELEMENTS(head); i++)
+        out = varint_write(out, head[i]);
+    for (const struct column *column = block->columns;
+         column < block->columns + block->column_count; column++) {
+        out = varint_write(put_packed(out, &column->values), column->dictionary_size);
+        if (column->dictionary_size > 0)
+            out = put_packed(out, &column->dictionary);
     }
-    return g_byte_array_free_to_bytes(out);
+    g_byte_array_set_size(bytes, (unsigned)(out - bytes->data));
+    if (block->summary)
+        block_serialize(block->summary, bytes);
 }
 
 struct block *block_deserialize(struct cursor *cursor)
@@ -63,13 +74,14 @@ struct block *block_deserialize(struct cursor *cursor)
     block->first_event = cursor_varint(cursor);
     block->last_end = (int64_t)cursor_varint(cursor);
     block->grain = (int64_t)cursor_varint(cursor);
+    bool has_summary = cursor_varint(cursor);
     for (uint32_t i = 0; i < block->column_count; i++) {
         get_packed(cursor, &block->columns[i].values);
         block->columns[i].dictionary_size = (uint32_t)cursor_varint(cursor);
         if (block->columns[i].dictionary_size > 0)
             get_packed(cursor, &block->columns[i].dictionary);
     }
-    if (cursor_left(cursor) > 0)
+    if (has_summary)
         block->summary = block_deserialize(cursor);
     return block;
 }

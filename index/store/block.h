@@ -34,8 +34,8 @@ struct block {
 struct block *block_new(uint32_t rows, uint32_t column_count);
 void block_free(struct block *block);
 
-/* The block's description, with its summaries, as the index file keeps it. */
-GBytes *block_serialize(const struct block *block);
+/* Appends the block's description, with its summaries, as the index file keeps it. */
+void block_serialize(const struct block *block, GByteArray *bytes);
 struct block *block_deserialize(struct cursor *cursor);
 
 static inline int64_t block_first_ts(const struct block *block)

@@ -59,6 +59,11 @@ struct page {
     uint32_t first_id, blob;
 };
 
+/* A blob of descriptions of blocks; see directory.h. */
+struct directory_sheet {
+    uint32_t layout, blob;
+};
+
 /* While a trace is being indexed the arrays grow under `lock`; their strings and pointers last. */
 struct catalog {
     GMutex lock;
@@ -68,10 +73,10 @@ struct catalog {
     GHashTable *shared_layouts; /* see catalog_new() */
     GArray *event_counts;       /* uint64_t, per layout */
     GArray *tallies;            /* struct chunk_tally */
-    GArray *jvms, *chunks, *feedlets, *pages;
+    GArray *jvms, *chunks, *feedlets, *pages, *sheets;
     GArray *properties; /* struct property */
     GPtrArray *damage;  /* messages, in which the operand is left out */
-    GPtrArray *blocks;  /* struct block, in file order of their batches */
+    GPtrArray *blocks;  /* struct block, in file order of their batches; of the needed types only */
 
     /* A followed trace also loses things. These own its blocks, blobs and feedlets' names. */
     GPtrArray *parcels;      /* struct parcel */
@@ -96,16 +101,3 @@ void catalog_add_layout(struct catalog *catalog, struct layout *layout);
 
 /* Adds to the counts of events. */
 void catalog_count(struct catalog *catalog, struct chunk_tally tally);
-
-bool catalog_save(const struct catalog *catalog, struct store *store, GError **error);
-void catalog_load(struct catalog *catalog, struct store *store);
-
-static inline uint64_t zigzag(uint64_t number)
-{
-    return number << 1 ^ (uint64_t)((int64_t)number >> 63);
-}
-
-static inline uint64_t unzigzag(uint64_t code)
-{
-    return code >> 1 ^ -(code & 1);
-}

@@ -8,7 +8,7 @@
 
 enum {
     /* Raise with any change to the schema, to what blobs hold or to what a reader yields. */
-    STORE_VERSION = 13,
+    STORE_VERSION = 14,
     SMALL_TRACE_BYTES = 16 << 20,
     SMALL_PAGE_BYTES = 1024,
     LARGE_PAGE_BYTES = 32768
@@ -16,9 +16,10 @@ enum {
 
 /* Every other table is the catalog's, which makes them as it is saved. */
 static const char schema[] = "CREATE TABLE seal(trace, fingerprint, checksum);"
+                             "CREATE TABLE packs(name, blob);"
                              "CREATE TABLE blobs(id INTEGER PRIMARY KEY, checksum, bytes);";
 
-bool store_fail(struct store *store, GError **error)
+static bool store_fail(struct store *store, GError **error)
 {
     bool is_full = sqlite3_errcode(store->database) == SQLITE_FULL;
     return fail(error, TINE_ERROR_FAILED, "cannot write the index: %s",
@@ -46,7 +47,8 @@ static bool connect(struct store *store, const char *path, int flags)
 
 static bool prepare_reading(struct store *store)
 {
-    return prepare(store, "SELECT checksum, bytes FROM blobs WHERE id = ?", &store->get_blob);
+    return prepare(store, "SELECT checksum, bytes FROM blobs WHERE id = ?", &store->get_blob) &&
+           prepare(store, "SELECT blob FROM packs WHERE name = ?", &store->find_pack);
 }
 
 struct store *store_create(const char *path, uint64_t trace_bytes, GError **error)
@@ -160,6 +162,7 @@ void store_close(struct store *store)
     sqlite3_finalize(store->put_blob);
     sqlite3_finalize(store->get_blob);
     sqlite3_finalize(store->drop_blobs);
+    sqlite3_finalize(store->find_pack);
     sqlite3_close(store->database);
     g_mutex_clear(&store->lock);
     g_free(store);
@@ -214,4 +217,26 @@ GBytes *store_read_blob(struct store *store, uint32_t id)
     g_free(bytes);
     g_atomic_int_set(&store->is_damaged, true);
     return NULL;
+}
+
+bool store_put_pack(struct store *store, const char *name, const GByteArray *bytes)
+{
+    uint32_t id = store_reserve_blob(store);
+    if (!store_put_blob(store, id, bytes->data, bytes->len, NULL))
+        return false;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store->lock);
+    g_autoptr(sqlite3_stmt) insert = NULL;
+    prepare(store, "INSERT INTO packs VALUES (?, ?)", &insert);
+    sqlite3_bind_text(insert, 1, name, -1, SQLITE_STATIC);
+    sqlite3_bind_int64(insert, 2, id);
+    return sqlite3_step(insert) == SQLITE_DONE;
+}
+
+GBytes *store_read_pack(struct store *store, const char *name)
+{
+    sqlite3_bind_text(store->find_pack, 1, name, -1, SQLITE_STATIC);
+    bool is_found = sqlite3_step(store->find_pack) == SQLITE_ROW;
+    uint32_t id = is_found ? (uint32_t)sqlite3_column_int64(store->find_pack, 0) : 0;
+    sqlite3_reset(store->find_pack);
+    return is_found ? store_read_blob(store, id) : NULL;
 }

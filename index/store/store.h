@@ -9,7 +9,7 @@
 struct store {
     sqlite3 *database;
     GMutex lock;
-    sqlite3_stmt *put_blob, *get_blob, *drop_blobs;
+    sqlite3_stmt *put_blob, *get_blob, *drop_blobs, *find_pack;
     uint32_t blob_count;
     uint64_t written_bytes; /* of all blobs ever put */
     int is_damaged;         /* atomic; set when a blob cannot be read back */
@@ -34,9 +34,6 @@ void store_close(struct store *store);
 /* The path of the trace that the file was sealed for; NULL if it does not say. */
 char *store_read_trace(const char *path);
 
-/* Sets `error` from the database's last failure. */
-bool store_fail(struct store *store, GError **error);
-
 /* Ids are reserved first, so that blocks can name a blob that is still being filled. */
 uint32_t store_reserve_blob(struct store *store);
 bool store_put_blob(struct store *store, uint32_t id, const uint8_t *bytes, size_t size,
@@ -47,5 +44,10 @@ void store_drop_blobs(struct store *store, uint32_t first, uint32_t last);
 
 /* Reads from the file, with slack for a cursor after the end. NULL if it is damaged. */
 GBytes *store_read_blob(struct store *store, uint32_t id);
+
+/* A pack is a blob that has a name. Read it while no other thread uses the store; NULL if there is
+ * none. */
+bool store_put_pack(struct store *store, const char *name, const GByteArray *bytes);
+GBytes *store_read_pack(struct store *store, const char *name);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)

@@ -1,5 +1,6 @@
 #include "index/store/writer.h"
 
+#include "index/store/directory.h"
 #include "index/store/identity.h"
 #include "index/store/keeper.h"
 
@@ -14,7 +15,10 @@ struct writer {
     const char *operand;
     struct interner interner;
     struct shelf shelf;
-    struct keeper *keeper;          /* NULL unless the trace is followed */
+    struct keeper *keeper;       /* NULL unless the trace is followed */
+    struct directory *directory; /* NULL unless the index is to be kept */
+    const struct type_mask *needed_types;
+    GByteArray *is_needed;          /* per layout */
     struct id_table layout_by_hash; /* to index + 1 */
     struct id_table known_properties;
     struct id_table property_by_key; /* the first with that key; to index + 1 */
@@ -25,7 +29,8 @@ struct writer {
 struct writer *writer_new(struct catalog *catalog, struct store *store, const char *operand)
 {
     struct writer *writer = g_new(struct writer, 1);
-    *writer = (struct writer){.catalog = catalog, .operand = operand};
+    *writer =
+        (struct writer){.catalog = catalog, .operand = operand, .is_needed = g_byte_array_new()};
     interner_init(&writer->interner, catalog, store);
     shelf_init(&writer->shelf, store);
     return writer;
@@ -36,8 +41,21 @@ struct keeper *writer_follow(struct writer *writer, uint64_t retained_bytes)
     return writer->keeper = keeper_new(&writer->interner, &writer->shelf, retained_bytes);
 }
 
+void writer_keep(struct writer *writer, const struct type_mask *needed_types)
+{
+    writer->directory = directory_new(writer->catalog, writer->shelf.store);
+    writer->needed_types = needed_types;
+}
+
+bool writer_finish(struct writer *writer, GError **error)
+{
+    return !writer->directory || directory_finish(writer->directory, error);
+}
+
 void writer_free(struct writer *writer)
 {
+    g_clear_pointer(&writer->directory, directory_free);
+    g_byte_array_unref(writer->is_needed);
     g_clear_pointer(&writer->keeper, keeper_free);
     interner_clear(&writer->interner);
     shelf_clear(&writer->shelf);
@@ -71,6 +89,8 @@ static uint32_t *add_layouts(struct writer *writer, const struct batch *batch)
         if (!number) {
             catalog_add_layout(catalog, layout);
             number = catalog->layouts->len;
+            g_byte_array_set_size(writer->is_needed, number)->data[number - 1] =
+                type_mask_needs(writer->needed_types, layout->name);
             id_table_set(&writer->layout_by_hash, layout->hash, 0, number);
         }
         ids[i] = number - 1;
@@ -183,7 +203,13 @@ static void publish(struct writer *writer, const struct batch *batch, const GPtr
 {
     struct catalog *catalog = writer->catalog;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&catalog->lock);
-    g_ptr_array_extend(catalog->blocks, (GPtrArray *)blocks, NULL, NULL);
+    for (unsigned i = 0; i < blocks->len; i++) {
+        struct block *block = blocks->pdata[i];
+        if (writer->is_needed->data[block->layout])
+            g_ptr_array_add(catalog->blocks, block);
+        else
+            block_free(block);
+    }
     for (unsigned i = 0; i < batch->layouts->len; i++)
         catalog_count(catalog, (struct chunk_tally){chunk, layout_ids[i], batch->blocks[i].total});
     writer->event_count += batch->event_count;
@@ -202,6 +228,14 @@ static GPtrArray *place_blocks(const struct writer *writer, const GPtrArray *dra
         g_ptr_array_add(blocks, block);
     }
     return blocks;
+}
+
+static bool list_blocks(struct writer *writer, const GPtrArray *blocks, GError **error)
+{
+    for (unsigned i = 0; writer->directory && i < blocks->len; i++)
+        if (!directory_add(writer->directory, blocks->pdata[i], error))
+            return false;
+    return true;
 }
 
 bool writer_add(struct writer *writer, const struct batch *batch, const GPtrArray *drafts,
@@ -223,7 +257,7 @@ bool writer_add(struct writer *writer, const struct batch *batch, const GPtrArra
         keeper_put(writer->keeper, drafts, ids);
     for (unsigned i = 0; !writer->keeper && i < drafts->len; i++)
         shelf_put(&writer->shelf, drafts->pdata[i], ids);
-    if (!shelf_flush(&writer->shelf, error)) {
+    if (!shelf_flush(&writer->shelf, error) || !list_blocks(writer, blocks, error)) {
         g_ptr_array_set_free_func(blocks, writer->keeper ? NULL : (GDestroyNotify)block_free);
         return false;
     }

@@ -3,6 +3,7 @@
 
 #include "index/store/catalog.h"
 #include "index/store/draft.h"
+#include "parser/type_mask.h"
 
 struct keeper;
 struct writer;
@@ -13,6 +14,15 @@ void writer_free(struct writer *writer);
 
 /* Makes it the writer of a followed trace, before the first batch. It owns the keeper. */
 struct keeper *writer_follow(struct writer *writer, uint64_t retained_bytes);
+
+/*
+ * Makes it the writer of an index that is to be kept, before the first batch. All blocks are listed
+ * in the file, and those of `needed_types`, which is borrowed, in the catalog too.
+ */
+void writer_keep(struct writer *writer, const struct type_mask *needed_types);
+
+/* Call it after the last batch, unless the trace is followed. */
+bool writer_finish(struct writer *writer, GError **error);
 
 void writer_set_format(struct writer *writer, const char *format);
 

@@ -162,12 +162,9 @@ static struct bin *make_bins(const struct events_task *task)
     struct bin *bins = g_new0(struct bin, metadata->type_count + 1);
     for (unsigned i = 0; i < metadata->type_count; i++) {
         const struct jfr_type *type = &metadata->types[i];
-        bool is_needed = type->duty == JFR_NAMES_JVM || type->duty == JFR_NAMES_SETTING;
+        bool is_needed = type_mask_needs(mask, jfr_layout(metadata, type)->name);
         if (type->is_event)
-            bins[i + 1].treatment =
-                is_needed || type_mask_has(mask, jfr_layout(metadata, type)->name)
-                    ? TREAT_BY_DECODING
-                    : TREAT_BY_COUNTING;
+            bins[i + 1].treatment = is_needed ? TREAT_BY_DECODING : TREAT_BY_COUNTING;
     }
     return bins;
 }
