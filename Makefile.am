@@ -23,7 +23,6 @@ CLEANFILES =
 EXTRA_DIST = .ci .clang-format .clang-tidy .flake8 LICENSE docs sample scripts tests
 
 include parser/local.mk
-include parser/local/local.mk
 include index/local.mk
 include viewer/local.mk
 include viewer/manual/local.mk
