@@ -9,15 +9,21 @@ static struct unpacker load(struct store *store, const struct packed *packed, GB
     return unpacker_over(packed, bytes ? bytes + packed->offset : NULL);
 }
 
-struct column_view column_open(const struct block_ref *ref, const struct block *block,
-                               unsigned column)
+struct column_view column_open_dictionary(const struct block_ref *ref, const struct block *block,
+                                          unsigned column)
 {
-    struct store *store = ref->trace->trace->store;
     const struct column *stored = &block->columns[column];
     struct column_view view = {.dictionary_size = stored->dictionary_size,
                                .trace_index = ref->trace->index};
-    view.values = load(store, &stored->values, &view.blobs[0]);
-    view.dictionary = load(store, &stored->dictionary, &view.blobs[1]);
+    view.dictionary = load(ref->trace->trace->store, &stored->dictionary, &view.blobs[1]);
+    return view;
+}
+
+struct column_view column_open(const struct block_ref *ref, const struct block *block,
+                               unsigned column)
+{
+    struct column_view view = column_open_dictionary(ref, block, column);
+    view.values = load(ref->trace->trace->store, &block->columns[column].values, &view.blobs[0]);
     return view;
 }
 

@@ -14,6 +14,10 @@ struct column_view {
 /* `block` is ref->block or a summary of it. If the index is damaged, see workspace_check(). */
 struct column_view column_open(const struct block_ref *ref, const struct block *block,
                                unsigned column);
+
+/* Loads only what column_entry() needs, which may show that no row is wanted. */
+struct column_view column_open_dictionary(const struct block_ref *ref, const struct block *block,
+                                          unsigned column);
 void column_close(struct column_view *view);
 
 /* The constant that a code stands for. Work done per code is done once for all its rows. */

@@ -15,9 +15,10 @@ struct loaded_page {
 
 struct constants {
     const struct snapshot *snapshot;
-    GPtrArray *pages;                 /* struct loaded_page */
-    struct id_table page_by_blob;     /* (blob, trace) to index + 1 */
-    const struct loaded_page *latest; /* neighbours are often asked for together */
+    GPtrArray *pages;             /* struct loaded_page */
+    struct id_table page_by_blob; /* (blob, trace) to index + 1 */
+    /* Neighbours are often asked for together, by turns with a member that they share. */
+    const struct loaded_page *latest, *previous;
     size_t held_bytes;
     struct id_table feedlet_by_thread;
 };
@@ -52,7 +53,7 @@ void constants_trim(struct constants *constants)
     g_ptr_array_set_size(constants->pages, 0);
     id_table_clear(&constants->page_by_blob);
     id_table_clear(&constants->feedlet_by_thread);
-    constants->latest = NULL;
+    constants->latest = constants->previous = NULL;
     constants->held_bytes = 0;
 }
 
@@ -112,8 +113,11 @@ static bool page_holds(const struct loaded_page *page, uint64_t id)
 /* Sets the cursor over the constant's payload, and `tag` to 0 for text or else its layout + 1. */
 static bool locate(struct constants *constants, uint64_t id, struct cursor *payload, uint64_t *tag)
 {
-    if (id && !page_holds(constants->latest, id))
-        constants->latest = find_page(constants, id);
+    if (id && !page_holds(constants->latest, id)) {
+        const struct loaded_page *other = constants->previous;
+        constants->previous = constants->latest;
+        constants->latest = page_holds(other, id) ? other : find_page(constants, id);
+    }
     const struct loaded_page *page = constants->latest;
     if (!id || !page_holds(page, id))
         return false;
