@@ -1,9 +1,11 @@
 #include "index/sql/grouping.h"
 
+#include "index/sql/spill.h"
+
 enum {
     MOST_GROUPS = 600000,
-    WINDOW_BYTES = 48 << 20,
-    MOST_WINDOWS = 64,
+    WINDOW_BYTES = 32 << 20,
+    MOST_WINDOWS = 1024,
     COLUMN_BITS = 63
 };
 
@@ -23,14 +25,18 @@ struct grouping {
     uint64_t place, group_end, window_start, window_end;
     uint64_t key_columns;
     struct sql_cell key_cells[COLUMN_BITS]; /* of the current group, by column */
-    uint64_t *words[COLUMN_BITS];           /* the window, by column */
-    uint32_t *parts;                        /* where each of its rows is from */
-    uint64_t carried_columns, window_size, row_count;
+    uint64_t carried_columns, row_count;
+    /* A row of the window is the number of its part, and then a word for each carried column. */
+    uint64_t *window;
+    unsigned width, window_bits;
+    unsigned char word_of_column[COLUMN_BITS];
+    struct spill *spill; /* a pile for each window; NULL until the second is wanted */
     struct sweep *sweep;
     GArray *nodes, *order; /* struct node; and the numbers of the groups, sorted */
     unsigned next_group;
     struct id_table children; /* (value, parent and whether it is NULL) to node */
     uint32_t *row_nodes;      /* for the rows of the sweep's latest step */
+    uint64_t *row_places;
     struct shortcut *shortcuts;
 };
 
@@ -42,10 +48,11 @@ static uint64_t key_columns(const struct plan *plan)
     return columns;
 }
 
-static uint64_t rows_per_window(const struct plan *plan)
+/* A window has 2 to the power of this rows. */
+static unsigned window_bits(const struct plan *plan)
 {
     unsigned carried = (unsigned)__builtin_popcountll(plan->used_columns & ~key_columns(plan));
-    return carried ? WINDOW_BYTES / (carried * sizeof(uint64_t) + sizeof(uint32_t)) : UINT32_MAX;
+    return carried ? g_bit_storage(WINDOW_BYTES / ((carried + 1) * sizeof(uint64_t))) - 1 : 63;
 }
 
 static double values_within(int64_t least, int64_t greatest)
@@ -79,17 +86,39 @@ static double most_groups_in_part(const struct relation *relation, const struct 
     return MIN(groups, part->ref->block->rows);
 }
 
+/* An upper bound on the stacks that events have. Their ids are dense, but shared among blocks. */
+static double most_stacks(const struct snapshot *snapshot)
+{
+    double listed = 0;
+    int64_t greatest_id = 0;
+    for (unsigned i = 0; i < snapshot->block_count; i++) {
+        const struct column *stacks = &snapshot->blocks[i].block->columns[COLUMN_STACK];
+        listed += stacks->dictionary_size;
+        greatest_id = MAX(greatest_id, stacks->dictionary.greatest);
+    }
+    return MIN(listed, (double)greatest_id * snapshot->trace_count);
+}
+
+/* Nothing is known yet of computed rows, but their texts will be kept anyway. */
+static bool has_few_values(const struct relation *relation, unsigned column)
+{
+    const struct snapshot *snapshot = relation->session->subject.snapshot;
+    const struct sql_column *key = &binding_column(relation->binding, column)->column;
+    return key->type == SQL_TEXT ||
+           (strcmp(key->name, "feedlet_id") == 0 && snapshot->feedlet_count <= MOST_GROUPS) ||
+           (strcmp(key->name, "stack_id") == 0 && most_stacks(snapshot) <= MOST_GROUPS);
+}
+
 bool grouping_is_affordable(const struct relation *relation, const struct plan *plan)
 {
     if ((plan->used_columns | key_columns(plan)) >> COLUMN_BITS ||
-        relation->row_count > rows_per_window(plan) * MOST_WINDOWS)
+        relation->row_count >> window_bits(plan) > MOST_WINDOWS)
         return false;
+    if (relation_is_computed(relation))
+        return plan->key_count == 1 && has_few_values(relation, plan->keys[0].column);
     double across = 1;
     for (unsigned i = 0; i < plan->key_count; i++) {
         enum sql_type type = binding_column(relation->binding, plan->keys[i].column)->column.type;
-        /* Nothing is known yet of computed rows, except that their texts will be kept anyway. */
-        if (relation_is_computed(relation))
-            return type == SQL_TEXT && plan->key_count == 1;
         if (type != SQL_INTEGER && type != SQL_TEXT)
             return false;
         across *= most_values(relation, plan->keys[i].column);
@@ -208,63 +237,79 @@ struct grouping *grouping_new(struct sweep *sweep)
     grouping->nodes = g_array_set_size(g_array_new(false, true, sizeof(struct node)), 1);
     grouping->order = g_array_new(false, false, sizeof(uint32_t));
     grouping->row_nodes = g_new(uint32_t, BLOCK_ROWS);
+    grouping->row_places = g_new(uint64_t, BLOCK_ROWS);
     grouping->shortcuts = g_new(struct shortcut, BLOCK_ROWS);
     count_groups(grouping);
-    if (!grouping->carried_columns) {
-        grouping->window_end = UINT64_MAX;
-        return grouping;
-    }
-    grouping->window_size = MIN(grouping->row_count, rows_per_window(sweep->plan));
-    grouping->parts = g_new(uint32_t, grouping->window_size);
+    grouping->width = 1;
     for (unsigned column = 0; column < COLUMN_BITS; column++)
         if (grouping->carried_columns >> column & 1)
-            grouping->words[column] = g_new(uint64_t, grouping->window_size);
+            grouping->word_of_column[column] = (unsigned char)grouping->width++;
+    grouping->window_bits = window_bits(sweep->plan);
+    uint64_t rows = MIN(grouping->row_count, UINT64_C(1) << grouping->window_bits);
+    if (grouping->carried_columns)
+        grouping->window = g_new(uint64_t, rows * grouping->width);
+    else
+        grouping->window_end = UINT64_MAX;
     return grouping;
 }
 
 void grouping_free(struct grouping *grouping)
 {
-    for (unsigned column = 0; column < COLUMN_BITS; column++)
-        g_free(grouping->words[column]);
-    g_free(grouping->parts);
+    g_free(grouping->window);
+    g_clear_pointer(&grouping->spill, spill_free);
     g_array_unref(grouping->nodes);
     g_array_unref(grouping->order);
     id_table_clear(&grouping->children);
     g_free(grouping->row_nodes);
+    g_free(grouping->row_places);
     g_free(grouping->shortcuts);
     g_free(grouping);
 }
 
-/* Copies those rows of the sweep's latest step whose places are in the window. */
-static void scatter(struct grouping *grouping)
+/* Leaves in the sweep's list those of its rows whose places are from the window's start to `end`.
+ */
+static uint32_t place_rows(struct grouping *grouping, uint64_t end)
+{
+    struct node *nodes = node_at(grouping, 0);
+    const struct rows rows = grouping->sweep->rows;
+    const uint64_t start = grouping->window_start;
+    uint16_t *list = grouping->sweep->list;
+    uint64_t *places = grouping->row_places;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < rows.count; i++) {
+        uint64_t place = nodes[grouping->row_nodes[i]].next_place++;
+        list[count] = (uint16_t)rows_at(&rows, i);
+        places[count] = place;
+        count += place - start < end - start;
+    }
+    return count;
+}
+
+/* Copies those rows of the sweep's latest step into the window, or into the spill. */
+static void scatter(struct grouping *grouping, uint64_t end)
 {
     struct sweep *sweep = grouping->sweep;
-    struct node *nodes = node_at(grouping, 0);
-    const struct rows rows = sweep->rows;
-    const uint64_t start = grouping->window_start;
-    const uint64_t size = grouping->window_size;
-    uint32_t *slots = grouping->row_nodes;
-    uint32_t count = 0;
-    for (uint32_t place = 0; place < rows.count; place++) {
-        uint64_t slot = nodes[grouping->row_nodes[place]].next_place++ - start;
-        sweep->list[count] = (uint16_t)rows_at(&rows, place);
-        slots[count] = (uint32_t)slot;
-        count += slot < size;
-    }
-    for (uint32_t i = 0, part = sweep_part_index(sweep); i < count; i++)
-        grouping->parts[slots[i]] = part;
-    for (uint64_t left = grouping->carried_columns; left && count > 0; left &= left - 1) {
-        unsigned column = (unsigned)__builtin_ctzll(left);
-        const struct vector vector = *sweep_vector(sweep, column);
-        for (uint32_t i = 0; i < count; i++)
-            grouping->words[column][slots[i]] = vector_word(&vector, sweep->list[i]);
+    const uint32_t count = place_rows(grouping, end);
+    const struct vector *vectors[COLUMN_BITS + 1];
+    unsigned width = 1;
+    for (uint64_t left = grouping->carried_columns; left && count > 0; left &= left - 1)
+        vectors[width++] = sweep_vector(sweep, (unsigned)__builtin_ctzll(left));
+    const unsigned part = sweep_part_index(sweep);
+    const unsigned bits = grouping->window_bits;
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t place = grouping->row_places[i];
+        uint32_t slot = (uint32_t)place & ((UINT32_C(1) << bits) - 1);
+        uint64_t *row = place < grouping->window_end
+                            ? grouping->window + (size_t)slot * width
+                            : spill_add(grouping->spill, (unsigned)(place >> bits), slot);
+        row[0] = part;
+        for (unsigned word = 1; word < width; word++)
+            row[word] = vector_word(vectors[word], sweep->list[i]);
     }
 }
 
-static bool fill_window(struct grouping *grouping)
+static void make_pass(struct grouping *grouping, uint64_t end)
 {
-    grouping->window_start = grouping->place;
-    grouping->window_end = grouping->place + grouping->window_size;
     uint64_t place = 0;
     for (unsigned i = 0; i < grouping->order->len; i++) {
         struct node *group = node_at(grouping, g_array_index(grouping->order, uint32_t, i));
@@ -273,7 +318,21 @@ static bool fill_window(struct grouping *grouping)
     }
     sweep_between(grouping->sweep, grouping->sweep->first_ts, grouping->sweep->last_ts);
     while (classify_step(grouping))
-        scatter(grouping);
+        scatter(grouping, end);
+}
+
+static bool fill_window(struct grouping *grouping)
+{
+    const unsigned bits = grouping->window_bits;
+    const unsigned number = (unsigned)(grouping->place >> bits);
+    grouping->window_start = grouping->place;
+    grouping->window_end = MIN(grouping->place + (UINT64_C(1) << bits), grouping->row_count);
+    if (number == 1 && grouping->window_end < grouping->row_count) {
+        grouping->spill = spill_new((unsigned)(grouping->row_count >> bits) + 1, grouping->width);
+        make_pass(grouping, grouping->row_count);
+    } else if (!grouping->spill || !spill_take(grouping->spill, number, grouping->window)) {
+        make_pass(grouping, grouping->window_end);
+    }
     return !progress_is_cancelled(grouping->sweep->relation->session->subject.progress);
 }
 
@@ -302,8 +361,9 @@ struct sql_cell grouping_cell(const struct grouping *grouping, unsigned column)
     if (grouping->key_columns >> column & 1)
         return grouping->key_cells[column];
     const struct relation *relation = grouping->sweep->relation;
-    uint64_t slot = grouping->place - grouping->window_start;
+    const uint64_t *row =
+        grouping->window + (grouping->place - grouping->window_start) * grouping->width;
     return reading_cell(relation->session,
-                        &relation_part(relation, grouping->parts[slot])->readings[column],
-                        grouping->words[column][slot]);
+                        &relation_part(relation, (unsigned)row[0])->readings[column],
+                        row[grouping->word_of_column[column]]);
 }

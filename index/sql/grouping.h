@@ -1,8 +1,9 @@
 /*
  * Gives a sweep's rows in the order of a plan's keys, which spares SQLite its sort. It is a
  * counting sort: one pass finds the groups and their sizes, and so the place of every row in the
- * result. Each further pass fills a window of those places with the words of the other used
- * columns.
+ * result. The next fills a window of those places with the words of the other used columns, which
+ * is all that a query with a LIMIT needs. A third fills the second window and spills all the later
+ * ones. Where there is no room for that, each window takes a pass.
  */
 #pragma once
 

@@ -23,6 +23,7 @@ libtine_a_SOURCES += \
 	index/sql/schema.c index/sql/schema.h \
 	index/sql/session.c index/sql/session.h \
 	index/sql/sql.h \
+	index/sql/spill.c index/sql/spill.h \
 	index/sql/statement.c index/sql/statement.h \
 	index/sql/sweep.c index/sql/sweep.h \
 	index/sql/syntax.c index/sql/syntax.h \

@@ -11,22 +11,28 @@ struct percentile {
     double percent;
 };
 
+/* The first value's p is the one that counts. */
+static bool take_percent(struct percentile *state, sqlite3_value *argument)
+{
+    state->percent = sqlite3_value_double(argument);
+    return sqlite3_value_numeric_type(argument) <= SQLITE_FLOAT && state->percent >= 0 &&
+           state->percent <= 100;
+}
+
 static void add_value(sqlite3_context *context, G_GNUC_UNUSED int count, sqlite3_value **arguments)
 {
     struct percentile *state = sqlite3_aggregate_context(context, sizeof *state);
     int type = sqlite3_value_numeric_type(arguments[0]);
     if (!state || type == SQLITE_NULL)
         return;
-    state->percent = sqlite3_value_double(arguments[1]);
-    if (sqlite3_value_numeric_type(arguments[1]) > SQLITE_FLOAT || state->percent < 0 ||
-        state->percent > 100)
+    if (state->population.count == 0 && !take_percent(state, arguments[1]))
         sqlite3_result_error(context, "percentile(value, p) needs a p from 0 to 100", -1);
-    else if (type > SQLITE_FLOAT)
-        sqlite3_result_error(context, "percentile(value, p) needs values that are numbers", -1);
+    else if (type == SQLITE_INTEGER)
+        population_add_integer(&state->population, sqlite3_value_int64(arguments[0]));
+    else if (type == SQLITE_FLOAT)
+        population_add_real(&state->population, sqlite3_value_double(arguments[0]));
     else
-        population_add(&state->population, type == SQLITE_FLOAT
-                                               ? sql_real(sqlite3_value_double(arguments[0]))
-                                               : sql_integer(sqlite3_value_int64(arguments[0])));
+        sqlite3_result_error(context, "percentile(value, p) needs values that are numbers", -1);
 }
 
 /* As on the screen. 99.9% of 1,000 must not round up past 999. */
@@ -59,7 +65,7 @@ static void finish(sqlite3_context *context,
     if (!state || state->population.count == 0)
         return;
     session_return(sqlite3_user_data(context), context,
-                   definition(&state->population, CLAMP(state->percent, 0, 100)));
+                   definition(&state->population, state->percent));
     if (state->population.has_failed)
         sqlite3_result_error(context, SCRATCH_REFUSAL, -1);
     population_clear(&state->population);

@@ -4,6 +4,7 @@
 #include "index/sql/computed.h"
 
 enum {
+    FIRST_WORDS = 16,
     RUN_WORDS = 2 << 20
 };
 
@@ -20,34 +21,49 @@ static uint64_t word_as_real(uint64_t word)
 
 static void end_run(struct population *population)
 {
-    GArray *words = population->words;
     if (!population->runs) {
         population->runs = g_array_new(false, false, sizeof(struct run));
         population->file = scratch_new(-1);
     }
-    struct run run = {population->count - words->len, words->len, population->has_reals};
+    struct run run = {population->count - population->held, population->held,
+                      population->has_reals};
     g_array_append_val(population->runs, run);
-    sort_words(&g_array_index(words, uint64_t, 0), words->len);
+    sort_words(population->words, run.count);
     population->has_failed |= !scratch_write(population->file, run.first * sizeof(uint64_t),
-                                             words->data, run.count * sizeof(uint64_t));
-    g_array_set_size(words, 0);
+                                             population->words, run.count * sizeof(uint64_t));
+    population->held = 0;
 }
 
-void population_add(struct population *population, struct sql_cell number)
+static void make_room(struct population *population)
 {
-    GArray *words = population->words ?: g_array_new(false, false, sizeof(uint64_t));
-    population->words = words;
-    if (words->len == RUN_WORDS)
+    if (population->room == RUN_WORDS) {
         end_run(population);
-    bool is_real = number.type == SQL_REAL;
-    for (unsigned i = 0; is_real && !population->has_reals && i < words->len; i++)
-        g_array_index(words, uint64_t, i) = word_as_real(g_array_index(words, uint64_t, i));
-    population->has_reals |= is_real;
-    uint64_t word = is_real ? word_of_real(number.real) : word_of_integer(number.integer);
-    if (population->has_reals && !is_real)
-        word = word_as_real(word);
-    g_array_append_val(words, word);
+        return;
+    }
+    population->room = MAX(population->room * 2, FIRST_WORDS);
+    population->words = g_renew(uint64_t, population->words, population->room);
+}
+
+static inline void add_word(struct population *population, uint64_t word)
+{
+    if (G_UNLIKELY(population->held == population->room))
+        make_room(population);
+    population->words[population->held++] = word;
     population->count++;
+}
+
+void population_add_integer(struct population *population, int64_t number)
+{
+    uint64_t word = word_of_integer(number);
+    add_word(population, population->has_reals ? word_as_real(word) : word);
+}
+
+void population_add_real(struct population *population, double number)
+{
+    for (size_t i = 0; !population->has_reals && i < population->held; i++)
+        population->words[i] = word_as_real(population->words[i]);
+    population->has_reals = true;
+    add_word(population, word_of_real(number));
 }
 
 static uint64_t count_up_to(struct population *population, const struct run *run, uint64_t limit)
@@ -70,7 +86,7 @@ static uint64_t count_up_to(struct population *population, const struct run *run
 /* Bisects for the least word that more than `rank` words do not exceed. */
 static uint64_t search_runs(struct population *population, uint64_t rank)
 {
-    if (population->words->len > 0)
+    if (population->held > 0)
         end_run(population);
     uint64_t low = 0;
     for (uint64_t high = UINT64_MAX; low < high;) {
@@ -90,15 +106,14 @@ static uint64_t search_runs(struct population *population, uint64_t rank)
 struct sql_cell population_at(struct population *population, uint64_t rank)
 {
     uint64_t word = population->runs ? search_runs(population, rank)
-                                     : select_word(&g_array_index(population->words, uint64_t, 0),
-                                                   population->words->len, rank);
+                                     : select_word(population->words, population->held, rank);
     return population->has_reals ? sql_real(real_of_word(word))
                                  : sql_integer(integer_of_word(word));
 }
 
 void population_clear(struct population *population)
 {
-    g_clear_pointer(&population->words, g_array_unref);
+    g_clear_pointer(&population->words, g_free);
     g_clear_pointer(&population->runs, g_array_unref);
     g_clear_pointer(&population->file, scratch_free);
 }

@@ -9,15 +9,16 @@
 
 struct population {
     uint64_t count;
-    GArray *words;  /* the latest run, in a form that sorts as the numbers do */
+    uint64_t *words; /* the latest run, in a form that sorts as the numbers do */
+    size_t held, room;
     bool has_reals; /* whether those are reals; integers stay exact until a real turns up */
     GArray *runs;   /* the earlier ones, which are in the file */
     struct scratch *file;
     bool has_failed; /* to write or read it */
 };
 
-/* Takes an integer or a real. */
-void population_add(struct population *population, struct sql_cell number);
+void population_add_integer(struct population *population, int64_t number);
+void population_add_real(struct population *population, double number);
 
 /* The value with this rank, from 0. Add nothing afterwards, and check `has_failed`. */
 struct sql_cell population_at(struct population *population, uint64_t rank);

@@ -160,6 +160,63 @@ static void an_endless_query_can_be_cancelled(void)
     g_thread_join(thread);
 }
 
+enum {
+    WIDE_FIELDS = 32,
+    WIDE_ROWS = 200000, /* of so many fields, they fill four windows */
+    SHARDS = 50
+};
+
+static int64_t wide_cell(int64_t row, int field)
+{
+    return field == 0 ? row : (row * 2654435761 + field) % (INT64_C(1) << field) - field;
+}
+
+static struct test_trace *open_wide_trace(uint8_t *shard_of_row)
+{
+    struct recorder *recorder = recorder_new(PLAIN_CHUNK, 1);
+    unsigned type = recorder_declare(recorder, "my.Wide", ROLE_EVENT);
+    recorder_add_field(recorder, type, "startTime", TYPE_LONG, TRAIT_MOMENT);
+    recorder_add_field(recorder, type, "shard", TYPE_LONG, 0);
+    for (int field = 0; field < WIDE_FIELDS; field++) {
+        g_autofree char *name = g_strdup_printf("f%d", field);
+        recorder_add_field(recorder, type, name, TYPE_LONG, 0);
+    }
+    for (unsigned row = 0; row < WIDE_ROWS; row++) {
+        shard_of_row[row] = (uint8_t)(g_rand_int(recorder->random) % SHARDS);
+        recorder_put_number(recorder, row, 8);
+        recorder_put_number(recorder, shard_of_row[row], 8);
+        for (int field = 0; field < WIDE_FIELDS; field++)
+            recorder_put_number(recorder, (uint64_t)wide_cell(row, field), 8);
+        recorder_end_event(recorder, type);
+    }
+    g_autoptr(GByteArray) file = g_byte_array_new();
+    recorder_finish(recorder, file);
+    return test_trace_open(test_write_file("wide.jfr", file->data, file->len));
+}
+
+static void groups_of_more_rows_than_memory_holds(void)
+{
+    g_autofree uint8_t *shard_of_row = g_malloc(WIDE_ROWS);
+    g_autoptr(TestTrace) trace = open_wide_trace(shard_of_row);
+    g_autoptr(SqlSession) session = sql_open(trace->snapshot, &SELECT_ALL, NULL, NULL);
+    g_autoptr(GString) query = g_string_new("SELECT ");
+    for (int field = 0; field < WIDE_FIELDS; field++)
+        g_string_append_printf(query, "f%d, ", field);
+    g_string_append(query, "shard FROM \"my.Wide\" WHERE f0 >= 7 ORDER BY shard DESC");
+    g_autoptr(SqlStatement) statement = sql_prepare(session, query->str, NULL);
+    for (int shard = SHARDS - 1; shard >= 0; shard--)
+        for (int row = 7; row < WIDE_ROWS; row++) {
+            if (shard_of_row[row] != shard)
+                continue;
+            g_assert_cmpint(sql_step(statement, NULL), ==, SQL_ROW);
+            g_assert_cmpint(sql_cell(statement, WIDE_FIELDS).integer, ==, shard);
+            for (int field = 0; field < WIDE_FIELDS; field++)
+                g_assert_cmpint(sql_cell(statement, (unsigned)field).integer, ==,
+                                wide_cell(row, field));
+        }
+    g_assert_cmpint(sql_step(statement, NULL), ==, SQL_DONE);
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -167,6 +224,7 @@ int main(int argc, char **argv)
     g_test_add_func("/sql/lenient", lenient_sessions_fill_in_what_is_absent);
     g_test_add_func("/sql/tables-in-text", tables_are_found_in_the_text);
     g_test_add_func("/sql/any-text", any_text_is_a_query_or_a_mistake);
+    g_test_add_func("/sql/large-groups", groups_of_more_rows_than_memory_holds);
     g_test_add_func("/sql/cancel", an_endless_query_can_be_cancelled);
     return g_test_run();
 }
