@@ -2,6 +2,7 @@
 
 #include "index/progress.h"
 #include "index/query/word_sort.h"
+#include "parser/hot.h"
 
 enum {
     PERCENTILES = 2,
@@ -34,8 +35,9 @@ enum method {
     METHOD_SHARE /* uses the candidates of the search before it */
 };
 
-/* The answer has this rank, from 0, among the `count` values from low to high. */
+/* For one percentile of one group: it has this rank, from 0, among `count` values in a range. */
 struct search {
+    uint32_t group, percentile;
     int64_t low, high;
     uint64_t count, rank;
     enum method method;
@@ -43,23 +45,26 @@ struct search {
     atomic_uint collected;
 };
 
-/* The values that a search wants in this pass, kept apart for the sake of the cache. */
+/* The values that a search wants in this pass, as words. They lie apart for the cache's sake. */
 struct watch {
     uint64_t low, span;
 };
 
 static inline bool watch_holds(const struct watch *watch, int64_t value)
 {
-    return (uint64_t)value - watch->low <= watch->span;
+    return word_of_integer(value) - watch->low <= watch->span;
 }
 
 struct quantiles {
     GArray *tallies[MOST_WORKERS]; /* per group in the first pass, later per histogram */
     uint32_t group_count;
     struct distribution *groups; /* NULL during the first pass */
-    struct search *searches;     /* PERCENTILES per group */
-    struct watch *watches;       /* the same, and then some for any further group */
-    uint64_t *candidates;        /* from word_of_integer() */
+    GArray *searches;            /* those that are not over, in order of group */
+    /* These have PERCENTILES per group, and as many again for any further group. */
+    struct watch *watches;
+    uint32_t *watchers; /* the place in `searches` + 1; 0 for none */
+    int64_t least_watched[PERCENTILES], greatest_watched[PERCENTILES];
+    uint64_t *candidates; /* from word_of_integer() */
 };
 
 static void tally_clear(struct tally *tally)
@@ -74,6 +79,7 @@ struct quantiles *quantiles_new(void)
         quantiles->tallies[i] = g_array_new(false, true, sizeof(struct tally));
         g_array_set_clear_func(quantiles->tallies[i], (GDestroyNotify)tally_clear);
     }
+    quantiles->searches = g_array_new(false, false, sizeof(struct search));
     return quantiles;
 }
 
@@ -82,7 +88,8 @@ void quantiles_free(struct quantiles *quantiles)
     for (unsigned i = 0; i < MOST_WORKERS; i++)
         g_array_unref(quantiles->tallies[i]);
     g_free(quantiles->groups);
-    g_free(quantiles->searches);
+    g_array_unref(quantiles->searches);
+    g_free(quantiles->watchers);
     g_free(quantiles->watches);
     g_free(quantiles->candidates);
     g_free(quantiles);
@@ -106,60 +113,81 @@ static uint64_t bucket_start(unsigned bucket, unsigned precision)
     return (uint64_t)(bucket - (shift << precision)) << shift;
 }
 
-static void tally_start(GArray *tallies, uint32_t place, int64_t value)
+static struct tally *reach_tally(GArray *tallies, uint32_t place)
 {
     if (place >= tallies->len)
         g_array_set_size(tallies, place + 1);
-    struct tally *tally = &g_array_index(tallies, struct tally, place);
-    *tally = (struct tally){.least = value, .greatest = value};
-    if (place >= FINE_HISTOGRAMS + COARSE_HISTOGRAMS)
-        return;
-    tally->precision = place < FINE_HISTOGRAMS ? FINE_PRECISION : COARSE_PRECISION;
-    tally->buckets = g_new0(uint64_t, bucket_count(tally));
-}
-
-static inline struct tally *tally_at(GArray *tallies, uint32_t place, int64_t value)
-{
-    if (G_UNLIKELY(place >= tallies->len || !g_array_index(tallies, struct tally, place).count))
-        tally_start(tallies, place, value);
     return &g_array_index(tallies, struct tally, place);
 }
 
 /* Values below `origin` go to the first bucket. */
-static inline void tally_add(struct tally *tally, int64_t value, int64_t origin)
+static inline uint64_t *bucket_for(const struct tally *tally, int64_t value, int64_t origin)
 {
     uint64_t distance = (uint64_t)MAX(value, origin) - (uint64_t)origin;
+    return &tally->buckets[bucket_of(distance, tally->precision)];
+}
+
+/* A tally gets its histogram once it has two different values, which many groups never do. */
+static void start_histogram(struct tally *tally, uint32_t place, int64_t origin)
+{
+    if (tally->buckets || place >= FINE_HISTOGRAMS + COARSE_HISTOGRAMS)
+        return;
+    tally->precision = place < FINE_HISTOGRAMS ? FINE_PRECISION : COARSE_PRECISION;
+    tally->buckets = g_new0(uint64_t, bucket_count(tally));
+    *bucket_for(tally, tally->least, origin) = tally->count;
+}
+
+static void widen(struct tally *tally, uint32_t place, int64_t value, int64_t origin)
+{
+    if (tally->count > 0)
+        start_histogram(tally, place, origin);
+    tally->least = tally->count > 0 ? MIN(tally->least, value) : value;
+    tally->greatest = tally->count > 0 ? MAX(tally->greatest, value) : value;
+}
+
+static inline void tally_add(struct tally *tally, uint32_t place, int64_t value, int64_t origin)
+{
+    if (G_UNLIKELY((uint64_t)value - (uint64_t)tally->least >
+                   (uint64_t)tally->greatest - (uint64_t)tally->least))
+        widen(tally, place, value, origin);
     tally->count++;
-    if (G_UNLIKELY(value < tally->least))
-        tally->least = value;
-    if (G_UNLIKELY(value > tally->greatest))
-        tally->greatest = value;
-    /* The usual case gets a constant precision, and with it cheaper shifts. */
-    if (G_LIKELY(tally->precision == FINE_PRECISION))
-        tally->buckets[bucket_of(distance, FINE_PRECISION)]++;
-    else if (tally->buckets)
-        tally->buckets[bucket_of(distance, COARSE_PRECISION)]++;
+    if (tally->buckets)
+        ++*bucket_for(tally, value, origin);
+}
+
+static struct search *search_at(const struct quantiles *quantiles, size_t place)
+{
+    return &g_array_index(quantiles->searches, struct search, place);
 }
 
 static void take(struct quantiles *quantiles, unsigned worker, struct search *search, int64_t value)
 {
     if (search->method == METHOD_HISTOGRAM) {
-        tally_add(tally_at(quantiles->tallies[worker], search->place, value), value, search->low);
-    } else if (search->method == METHOD_COLLECT) {
+        tally_add(reach_tally(quantiles->tallies[worker], search->place), search->place, value,
+                  search->low);
+    } else {
         uint32_t taken = search->collected++;
         if (taken < search->count)
             quantiles->candidates[search->place + taken] = word_of_integer(value);
     }
 }
 
-static void tally_values(GArray *tallies, const uint32_t *groups, const int64_t *values,
-                         size_t count)
+VECTORIZED static uint32_t greatest_of(const uint32_t *groups, size_t count)
 {
+    uint32_t greatest = 0;
+    for (size_t i = 0; i < count; i++)
+        greatest = MAX(greatest, groups[i]);
+    return greatest;
+}
+
+static void tally_values(GArray *all, const uint32_t *groups, const int64_t *values, size_t count)
+{
+    const uint32_t greatest = greatest_of(groups, count);
+    struct tally *tallies = reach_tally(all, greatest) - greatest;
     for (size_t i = 0; i < count; i++) {
-        if (tallies->len > FINE_HISTOGRAMS && i + LOOKAHEAD < count &&
-            groups[i + LOOKAHEAD] < tallies->len)
-            __builtin_prefetch(&g_array_index(tallies, struct tally, groups[i + LOOKAHEAD]));
-        tally_add(tally_at(tallies, groups[i], values[i]), values[i], 0);
+        if (greatest >= FINE_HISTOGRAMS && i + LOOKAHEAD < count)
+            __builtin_prefetch(&tallies[groups[i + LOOKAHEAD]]);
+        tally_add(&tallies[groups[i]], groups[i], values[i], 0);
     }
 }
 
@@ -194,34 +222,50 @@ void quantiles_add(struct quantiles *quantiles, unsigned worker, const uint32_t 
                                     MIN(count - start, RUN_VALUES), places);
         for (size_t i = 0; i < found; i++) {
             size_t place = start + places[i];
-            size_t first = (size_t)groups[place] * PERCENTILES;
-            for (size_t j = first;
-                 groups[place] < quantiles->group_count && j < first + PERCENTILES; j++)
-                if (watch_holds(&quantiles->watches[j], values[place]))
-                    take(quantiles, worker, &quantiles->searches[j], values[place]);
+            size_t first = (size_t)MIN(groups[place], quantiles->group_count) * PERCENTILES;
+            for (size_t j = first; j < first + PERCENTILES; j++)
+                if (watch_holds(&quantiles->watches[j], values[place]) && quantiles->watchers[j])
+                    take(quantiles, worker, search_at(quantiles, quantiles->watchers[j] - 1),
+                         values[place]);
         }
     }
 }
 
-/* Adds up the workers' tallies. It spoils one of them, whose buckets it borrows. */
-static struct tally merge_tallies(struct quantiles *quantiles, uint32_t place)
+bool quantiles_may_want(const struct quantiles *quantiles, int64_t least, int64_t greatest)
 {
-    struct tally sum = {0};
-    for (unsigned i = 0; i < MOST_WORKERS; i++) {
-        if (place >= quantiles->tallies[i]->len)
-            continue;
-        const struct tally *tally = &g_array_index(quantiles->tallies[i], struct tally, place);
-        if (sum.count == 0) {
-            sum = *tally;
-        } else if (tally->count > 0) {
-            sum.count += tally->count;
-            sum.least = MIN(sum.least, tally->least);
-            sum.greatest = MAX(sum.greatest, tally->greatest);
-            for (unsigned bucket = 0; sum.buckets && bucket < bucket_count(tally); bucket++)
-                sum.buckets[bucket] += tally->buckets[bucket];
-        }
+    bool is_watched = false;
+    for (size_t i = 0; i < PERCENTILES; i++)
+        is_watched |= MAX(least, quantiles->least_watched[i]) <=
+                      MIN(greatest, quantiles->greatest_watched[i]);
+    return is_watched;
+}
+
+static void merge_tally(struct tally *sum, struct tally *other, uint32_t place, int64_t origin)
+{
+    if (sum->least != other->least || sum->greatest != other->greatest) {
+        start_histogram(sum, place, origin);
+        start_histogram(other, place, origin);
     }
-    return sum;
+    sum->count += other->count;
+    sum->least = MIN(sum->least, other->least);
+    sum->greatest = MAX(sum->greatest, other->greatest);
+    for (unsigned bucket = 0; sum->buckets && bucket < bucket_count(sum); bucket++)
+        sum->buckets[bucket] += other->buckets[bucket];
+}
+
+/* Adds the workers' tallies to one of them, and returns a copy that borrows its buckets. */
+static struct tally merge_tallies(struct quantiles *quantiles, uint32_t place, int64_t origin)
+{
+    struct tally *sum = NULL;
+    for (unsigned i = 0; i < MOST_WORKERS; i++) {
+        GArray *tallies = quantiles->tallies[i];
+        struct tally *tally = place < tallies->len ? reach_tally(tallies, place) : NULL;
+        if (tally && tally->count > 0 && sum)
+            merge_tally(sum, tally, place, origin);
+        else if (tally && tally->count > 0)
+            sum = tally;
+    }
+    return sum ? *sum : (struct tally){0};
 }
 
 static void narrow(struct search *search, const struct tally *tally, int64_t origin)
@@ -243,37 +287,48 @@ static void narrow(struct search *search, const struct tally *tally, int64_t ori
         search->high = (int64_t)((uint64_t)origin + end);
 }
 
+/* Notes the best answer so far, and returns whether that is the one. */
+static bool conclude(struct quantiles *quantiles, const struct search *search)
+{
+    struct distribution *group = &quantiles->groups[search->group];
+    *(search->percentile == 0 ? &group->p50 : &group->p99) = search->low;
+    return search->low >= search->high || search->rank >= search->count;
+}
+
 static void start_searches(struct quantiles *quantiles)
 {
     for (unsigned i = 0; i < MOST_WORKERS; i++)
         quantiles->group_count = MAX(quantiles->group_count, quantiles->tallies[i]->len);
     quantiles->groups = g_new0(struct distribution, (size_t)quantiles->group_count + 1);
-    quantiles->searches = g_new0(struct search, (size_t)quantiles->group_count * PERCENTILES);
-    quantiles->watches = g_new0(struct watch, ((size_t)quantiles->group_count + 1) * PERCENTILES);
     for (uint32_t group = 0; group < quantiles->group_count; group++) {
-        struct tally tally = merge_tallies(quantiles, group);
+        struct tally tally = merge_tallies(quantiles, group, 0);
         quantiles->groups[group] =
             (struct distribution){.count = tally.count, .max = tally.greatest};
-        for (unsigned i = 0; tally.count > 0 && i < PERCENTILES; i++) {
-            struct search *search = &quantiles->searches[(size_t)group * PERCENTILES + i];
-            search->rank = (tally.count * percents[i] + 99) / 100 - 1;
-            narrow(search, &tally, 0);
+        for (uint32_t i = 0; tally.count > 0 && i < PERCENTILES; i++) {
+            struct search search = {group, i, .rank = (tally.count * percents[i] + 99) / 100 - 1};
+            narrow(&search, &tally, 0);
+            if (!conclude(quantiles, &search))
+                g_array_append_val(quantiles->searches, search);
         }
     }
 }
 
 static void advance_searches(struct quantiles *quantiles)
 {
-    for (size_t i = 0; i < (size_t)quantiles->group_count * PERCENTILES; i++) {
-        struct search *search = &quantiles->searches[i];
+    unsigned left = 0;
+    for (unsigned i = 0; i < quantiles->searches->len; i++) {
+        struct search *search = search_at(quantiles, i);
         if (search->method == METHOD_HISTOGRAM) {
-            struct tally tally = merge_tallies(quantiles, search->place);
+            struct tally tally = merge_tallies(quantiles, search->place, search->low);
             narrow(search, &tally, search->low);
         } else if (search->method != METHOD_NONE) {
             search->low = search->high = integer_of_word(
                 select_word(quantiles->candidates + search->place, search->count, search->rank));
         }
+        if (!conclude(quantiles, search))
+            *search_at(quantiles, left++) = *search;
     }
+    g_array_set_size(quantiles->searches, left);
 }
 
 /* What has been handed out for the next pass. */
@@ -281,15 +336,13 @@ struct budget {
     uint32_t histograms, candidates;
 };
 
-/* `previous` is the search before it in the same group, or NULL. */
+/* `previous` is the search before it, or NULL. */
 static void plan_search(struct search *search, const struct search *previous, struct budget *spent)
 {
     search->method = METHOD_NONE;
     search->collected = 0;
-    if (search->low >= search->high || search->rank >= search->count)
-        return;
-    if (previous && previous->method == METHOD_COLLECT && previous->low == search->low &&
-        previous->high == search->high) {
+    if (previous && previous->group == search->group && previous->method == METHOD_COLLECT &&
+        previous->low == search->low && previous->high == search->high) {
         search->method = METHOD_SHARE;
         search->place = previous->place;
     } else if (search->count <=
@@ -303,6 +356,45 @@ static void plan_search(struct search *search, const struct search *previous, st
     }
 }
 
+static void clear_watches(struct quantiles *quantiles)
+{
+    size_t count = ((size_t)quantiles->group_count + 1) * PERCENTILES;
+    g_free(quantiles->watches);
+    g_free(quantiles->watchers);
+    quantiles->watches = g_new0(struct watch, count);
+    quantiles->watchers = g_new0(uint32_t, count);
+    for (size_t i = 0; i < PERCENTILES; i++) {
+        quantiles->least_watched[i] = INT64_MAX;
+        quantiles->greatest_watched[i] = INT64_MIN;
+    }
+}
+
+static void add_watch(struct quantiles *quantiles, uint32_t place)
+{
+    const struct search *search = search_at(quantiles, place);
+    size_t watch = (size_t)search->group * PERCENTILES + search->percentile;
+    quantiles->watches[watch] = (struct watch){word_of_integer(search->low),
+                                               (uint64_t)search->high - (uint64_t)search->low};
+    quantiles->watchers[watch] = place + 1;
+    int64_t *least = &quantiles->least_watched[search->percentile];
+    int64_t *greatest = &quantiles->greatest_watched[search->percentile];
+    *least = MIN(*least, search->low);
+    *greatest = MAX(*greatest, search->high);
+}
+
+static void plan_pass(struct quantiles *quantiles)
+{
+    clear_watches(quantiles);
+    struct budget spent = {0};
+    for (uint32_t i = 0; i < quantiles->searches->len; i++) {
+        struct search *search = search_at(quantiles, i);
+        plan_search(search, i > 0 ? search - 1 : NULL, &spent);
+        if (search->method == METHOD_HISTOGRAM || search->method == METHOD_COLLECT)
+            add_watch(quantiles, i);
+    }
+    quantiles->candidates = g_new0(uint64_t, spent.candidates);
+}
+
 bool quantiles_next_pass(struct quantiles *quantiles)
 {
     if (quantiles->groups)
@@ -311,26 +403,13 @@ bool quantiles_next_pass(struct quantiles *quantiles)
         start_searches(quantiles);
     for (unsigned i = 0; i < MOST_WORKERS; i++)
         g_array_set_size(quantiles->tallies[i], 0);
-    struct budget spent = {0};
-    for (size_t i = 0; i < (size_t)quantiles->group_count * PERCENTILES; i++) {
-        struct search *search = &quantiles->searches[i];
-        plan_search(search, i % PERCENTILES ? search - 1 : NULL, &spent);
-        uint64_t low = (uint64_t)search->low;
-        quantiles->watches[i] = search->method == METHOD_NONE || search->method == METHOD_SHARE
-                                    ? (struct watch){.low = (uint64_t)INT64_MIN}
-                                    : (struct watch){low, (uint64_t)search->high - low};
-    }
-    g_free(quantiles->candidates);
-    quantiles->candidates = g_new0(uint64_t, spent.candidates);
-    return spent.histograms > 0 || spent.candidates > 0;
+    g_clear_pointer(&quantiles->candidates, g_free);
+    if (quantiles->searches->len > 0)
+        plan_pass(quantiles);
+    return quantiles->searches->len > 0;
 }
 
 struct distribution quantiles_of(const struct quantiles *quantiles, uint32_t group)
 {
-    if (group >= quantiles->group_count)
-        return (struct distribution){0};
-    struct distribution distribution = quantiles->groups[group];
-    distribution.p50 = quantiles->searches[(size_t)group * PERCENTILES].low;
-    distribution.p99 = quantiles->searches[(size_t)group * PERCENTILES + 1].low;
-    return distribution;
+    return group < quantiles->group_count ? quantiles->groups[group] : (struct distribution){0};
 }

@@ -32,6 +32,9 @@ void quantiles_free(struct quantiles *quantiles);
 void quantiles_add(struct quantiles *quantiles, unsigned worker, const uint32_t *groups,
                    const int64_t *values, size_t count);
 
+/* After the first pass: false if no value from `least` to `greatest` need be added in this one. */
+bool quantiles_may_want(const struct quantiles *quantiles, int64_t least, int64_t greatest);
+
 /* Ends a pass, which must have been whole, and returns whether another is needed. */
 bool quantiles_next_pass(struct quantiles *quantiles);
 

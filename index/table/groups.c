@@ -1,26 +1,18 @@
 #include "index/table/groups.h"
 
 #include "index/query/quantiles.h"
+#include "index/table/classifier.h"
 
 #include <string.h>
-#include <xxhash.h>
 
-enum {
-    KEY_BYTES_LIMIT = 24 << 20,
-    REST = 0 /* the number of the group that takes the overflow */
-};
-
-/* What the workers share. Groups are numbered in the order in which they are met. */
+/* What the workers share. */
 struct grouping {
     const struct table *table;
     const struct event_type *type;
     struct table_column column, measure;
     struct quantiles *quantiles;
     bool is_first_pass;
-    GMutex lock;
-    GHashTable *number_by_key;
-    size_t key_bytes;
-    atomic_bool is_full; /* after which nothing here changes, and so needs no lock */
+    struct group_register *known;
     struct groups *groups;
 };
 
@@ -36,106 +28,15 @@ struct grouper {
     struct visitor visitor;
     struct grouping *grouping;
     unsigned worker;
-    struct key_reader *keys, *measures;
-    struct id_table group_by_number; /* by a plain key and whether it is null */
-    bool knows_all_numbers;
+    struct classifier *classifier;
+    struct key_reader *measures;
     GArray *sums; /* struct sum, per group */
-    uint32_t group_by_code[BLOCK_ROWS];
     uint32_t group_by_row[BLOCK_ROWS];
 };
 
-static unsigned hash_key(gconstpointer pointer)
+static bool may_last_forever(struct key_reader *measures, const struct scan *scan)
 {
-    const struct sort_key *key = pointer;
-    return (unsigned)XXH3_64bits_withSeed(key->text.bytes, key->text.length, (uint64_t)key->number);
-}
-
-static gboolean equal_keys(gconstpointer one, gconstpointer other)
-{
-    return key_compare(one, other) == 0;
-}
-
-static uint32_t add_group(struct grouping *grouping, struct sort_key key, struct value value)
-{
-    struct groups *groups = grouping->groups;
-    if (key.text.bytes)
-        key.text.bytes =
-            g_string_chunk_insert_len(groups->texts, key.text.bytes, (gssize)key.text.length);
-    struct group group = {.key = key, .figures[FIGURE_KEY] = value};
-    uint32_t number = g_array_append_val(groups->list, group)->len - 1;
-    g_hash_table_insert(grouping->number_by_key, g_memdup2(&key, sizeof key),
-                        GUINT_TO_POINTER(number));
-    grouping->key_bytes += key.text.length;
-    grouping->is_full = number == MOST_GROUPS || grouping->key_bytes > KEY_BYTES_LIMIT;
-    return number;
-}
-
-/* The number of the group of the selected row at `place`. */
-static uint32_t find_group(struct grouper *grouper, uint32_t place)
-{
-    struct grouping *grouping = grouper->grouping;
-    struct sort_key key = key_reader_key(grouper->keys, place);
-    g_autoptr(GMutexLocker) locker = grouping->is_full ? NULL : g_mutex_locker_new(&grouping->lock);
-    uint32_t number = GPOINTER_TO_UINT(g_hash_table_lookup(grouping->number_by_key, &key));
-    if (number == REST && !grouping->is_full)
-        number = add_group(grouping, key, key_reader_value(grouper->keys, place));
-    if (number >= grouper->sums->len)
-        g_array_set_size(grouper->sums, number + 1);
-    return number;
-}
-
-static uint32_t group_of_code(struct grouper *grouper, uint32_t code, uint32_t place)
-{
-    if (!key_reader_entry(grouper->keys, code)->note) {
-        uint32_t number = find_group(grouper, place);
-        key_reader_entry(grouper->keys, code)->note = number + 1;
-    }
-    return key_reader_entry(grouper->keys, code)->note - 1;
-}
-
-static void assign_codes(struct grouper *grouper, uint32_t count)
-{
-    const int64_t *codes = grouper->keys->cells;
-    uint32_t *group_by_code = grouper->group_by_code;
-    memset(group_by_code, 0xff, grouper->keys->code_count * sizeof *group_by_code);
-    for (uint32_t i = 0; i < count; i++) {
-        if (G_UNLIKELY(group_by_code[codes[i]] == UINT32_MAX))
-            group_by_code[codes[i]] = group_of_code(grouper, (uint32_t)codes[i], i);
-        grouper->group_by_row[i] = group_by_code[codes[i]];
-    }
-}
-
-/* Once no group can be added, a worker that knows them all need not ask about other numbers. */
-static void learn_all_numbers(struct grouper *grouper)
-{
-    const GArray *list = grouper->grouping->groups->list;
-    for (uint32_t number = REST + 1; number < list->len; number++) {
-        const struct sort_key *key = &g_array_index(list, struct group, number).key;
-        id_table_set(&grouper->group_by_number, (uint64_t)key->number, key->is_null, number);
-    }
-    g_array_set_size(grouper->sums, list->len);
-    grouper->knows_all_numbers = true;
-}
-
-static void assign_numbers(struct grouper *grouper, uint32_t count)
-{
-    const struct key_reader *keys = grouper->keys;
-    if (grouper->grouping->is_full && !grouper->knows_all_numbers)
-        learn_all_numbers(grouper);
-    for (uint32_t i = 0; i < count; i++) {
-        bool is_null = keys->has_nulls && keys->is_null[i];
-        uint64_t key = is_null ? 0 : (uint64_t)keys->cells[i];
-        uint32_t number = id_table_get(&grouper->group_by_number, key, is_null);
-        if (!grouper->knows_all_numbers && number == REST &&
-            (number = find_group(grouper, i)) != REST)
-            id_table_set(&grouper->group_by_number, key, is_null, number);
-        grouper->group_by_row[i] = number;
-    }
-}
-
-static bool may_last_forever(const struct key_reader *measures, const struct scan *scan)
-{
-    struct key_bounds bounds = key_bounds_of(scan->snapshot, measures->column, scan->ref);
+    struct key_bounds bounds = key_reader_bounds(measures, scan->ref);
     return measures->column->unit == UNIT_NANOSECONDS &&
            (!bounds.is_known || bounds.greatest.number == SPAN_FOREVER);
 }
@@ -181,29 +82,33 @@ static void add_totals(struct grouper *grouper, uint32_t count)
             sums[grouper->group_by_row[i]].whole += numbers[i];
 }
 
-static bool has_measure(const struct grouping *grouping, const struct block_ref *ref)
+static bool has_measure(const struct grouper *grouper, const struct block_ref *ref)
 {
-    struct attribute attribute;
-    return table_column_is_numeric(&grouping->measure) &&
-           table_column_resolve(grouping->table->snapshot, ref->layout, grouping->measure.name,
-                                &attribute);
+    return table_column_is_numeric(&grouper->grouping->measure) &&
+           key_reader_attribute(grouper->measures, ref->layout)->field;
+}
+
+/* The passes after the first only look for percentiles. */
+static bool is_needed(const struct grouper *grouper, const struct block_ref *ref)
+{
+    if (grouper->grouping->is_first_pass)
+        return true;
+    struct key_bounds bounds = key_reader_bounds(grouper->measures, ref);
+    return has_measure(grouper, ref) &&
+           (!bounds.is_known || quantiles_may_want(grouper->grouping->quantiles,
+                                                   bounds.least.number, bounds.greatest.number));
 }
 
 static void group_block(struct visitor *visitor, struct scan *scan, const struct block_ref *ref)
 {
     struct grouper *grouper = (struct grouper *)visitor;
     const struct grouping *grouping = grouper->grouping;
-    if (!table_may_match(grouping->table, grouping->type, ref) ||
-        !(grouping->is_first_pass || has_measure(grouping, ref)) ||
+    if (!table_may_match(grouping->table, grouping->type, ref) || !is_needed(grouper, ref) ||
         !table_scan_block(grouping->table, scan, ref))
         return;
-    key_reader_open(grouper->keys, scan);
-    key_reader_gather(grouper->keys);
-    if (grouper->keys->is_coded)
-        assign_codes(grouper, scan->rows.count);
-    else
-        assign_numbers(grouper, scan->rows.count);
-    if (!has_measure(grouping, ref)) {
+    g_array_set_size(grouper->sums,
+                     classify_rows(grouper->classifier, scan, grouper->group_by_row));
+    if (!has_measure(grouper, ref)) {
         count_unmeasured(grouper, scan->rows.count);
         return;
     }
@@ -266,12 +171,15 @@ static struct sum merge_sums(const struct grouper *groupers, uint32_t number, bo
 static void fill_figures(const struct grouping *grouping, const struct grouper *groupers)
 {
     static const struct field count_field = {.name = "count", .kind = FIELD_INTEGER};
-    GArray *list = grouping->groups->list;
+    GArray *list = grouping->groups->unsorted;
     for (uint32_t number = 0; number < list->len; number++) {
-        struct value *figures = g_array_index(list, struct group, number).figures;
+        struct group *group = &g_array_index(list, struct group, number);
+        struct value *figures = group->figures;
         struct sum sum = merge_sums(groupers, number, grouping->measure.domain == DOMAIN_REAL);
         struct distribution distribution = quantiles_of(grouping->quantiles, number);
         figures[FIGURE_COUNT] = (struct value){&count_field, sum.unmeasured + distribution.count};
+        if (figures[FIGURE_COUNT].bits > 0)
+            g_ptr_array_add(grouping->groups->list, group);
         if (distribution.count == 0)
             continue;
         figures[FIGURE_TOTAL] = total_value(grouping, sum, distribution.count);
@@ -279,17 +187,14 @@ static void fill_figures(const struct grouping *grouping, const struct grouper *
         figures[FIGURE_P99] = measure_value(grouping, distribution.p99);
         figures[FIGURE_MAX] = measure_value(grouping, distribution.max);
     }
-    if (g_array_index(list, struct group, REST).figures[FIGURE_COUNT].bits == 0)
-        g_array_remove_index(list, REST);
 }
 
 static struct groups *groups_new(const struct table_column *measure)
 {
     struct groups *groups = g_new0(struct groups, 1);
-    groups->list = g_array_new(false, false, sizeof(struct group));
+    groups->list = g_ptr_array_new();
+    groups->unsorted = g_array_new(false, false, sizeof(struct group));
     groups->texts = g_string_chunk_new(1 << 12);
-    struct group rest = {.key.is_null = true, .is_rest = true};
-    g_array_append_val(groups->list, rest);
     enum field_kind whole = measure->domain == DOMAIN_UNSIGNED ? FIELD_UNSIGNED : FIELD_INTEGER;
     groups->total = (struct field){.name = "",
                                    .kind = measure->domain == DOMAIN_REAL ? FIELD_DOUBLE : whole,
@@ -301,7 +206,8 @@ static struct groups *groups_new(const struct table_column *measure)
 
 void groups_free(struct groups *groups)
 {
-    g_array_unref(groups->list);
+    g_ptr_array_unref(groups->list);
+    g_array_unref(groups->unsorted);
     g_string_chunk_free(groups->texts);
     g_free(groups);
 }
@@ -311,16 +217,15 @@ static void grouper_start(struct grouper *grouper, struct grouping *grouping, un
     grouper->visitor.visit = group_block;
     grouper->grouping = grouping;
     grouper->worker = worker;
-    grouper->keys = key_reader_new(&grouping->column);
-    grouper->measures = key_reader_new(&grouping->measure);
+    grouper->classifier = classifier_new(grouping->known, &grouping->column);
+    grouper->measures = key_reader_new(grouping->table->snapshot, &grouping->measure);
     grouper->sums = g_array_new(false, true, sizeof(struct sum));
 }
 
 static void grouper_clear(struct grouper *grouper)
 {
-    key_reader_free(grouper->keys);
+    classifier_free(grouper->classifier);
     key_reader_free(grouper->measures);
-    id_table_clear(&grouper->group_by_number);
     g_array_unref(grouper->sums);
 }
 
@@ -336,7 +241,6 @@ static bool make_passes(struct grouping *grouping, struct progress *progress)
         is_whole =
             scan_in_parallel(table->snapshot, &table->selection, EACH_VISITOR(groupers), progress);
         grouping->is_first_pass = false;
-        grouping->is_full = true;
     } while (is_whole && quantiles_next_pass(grouping->quantiles));
     if (is_whole)
         fill_figures(grouping, groupers);
@@ -349,19 +253,15 @@ struct groups *table_group(const struct table *table, const struct event_type *t
                            const char *column, const char *measure, struct progress *progress)
 {
     g_autoptr(Quantiles) quantiles = quantiles_new();
-    g_autoptr(GHashTable) number_by_key = g_hash_table_new_full(hash_key, equal_keys, g_free, NULL);
     struct grouping grouping = {.table = table,
                                 .type = type,
                                 .column = table_column_named(table->snapshot, type, column),
                                 .measure = table_column_named(table->snapshot, type, measure),
                                 .quantiles = quantiles,
-                                .is_first_pass = true,
-                                .number_by_key = number_by_key};
+                                .is_first_pass = true};
     g_autoptr(Groups) groups = grouping.groups = groups_new(&grouping.measure);
-    g_mutex_init(&grouping.lock);
-    bool is_whole = make_passes(&grouping, progress);
-    g_mutex_clear(&grouping.lock);
-    if (!is_whole)
+    g_autoptr(GroupRegister) known = grouping.known = group_register_new(table->snapshot, groups);
+    if (!make_passes(&grouping, progress))
         return NULL;
     groups_sort(groups, FIGURE_COUNT, true);
     return g_steal_pointer(&groups);

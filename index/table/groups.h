@@ -31,7 +31,8 @@ struct group {
 };
 
 struct groups {
-    GArray *list; /* struct group, the largest first */
+    GPtrArray *list;  /* struct group, the largest first */
+    GArray *unsorted; /* holds them */
     GStringChunk *texts;
     struct field measure, total; /* what the figures point to */
 };
@@ -43,6 +44,11 @@ struct groups {
 struct groups *table_group(const struct table *table, const struct event_type *type,
                            const char *column, const char *measure, struct progress *progress);
 void groups_free(struct groups *groups);
+
+static inline const struct group *groups_at(const struct groups *groups, size_t place)
+{
+    return groups->list->pdata[place];
+}
 
 /* Nulls come last, and ties go by key. */
 void groups_sort(struct groups *groups, enum figure figure, bool is_descending);

@@ -1,14 +1,14 @@
 #include "index/table/keys.h"
 
 #include "index/model/describe.h"
+#include "index/query/word_sort.h"
 
 #include <string.h>
 
 enum {
-    HELD_BYTES_LIMIT = 8 << 20
+    HELD_BYTES_LIMIT = 8 << 20,
+    LOOKAHEAD = 4 /* codes are mostly asked for in order */
 };
-
-#define SIGN_BIT (UINT64_C(1) << 63)
 
 int key_compare(const struct sort_key *one, const struct sort_key *other)
 {
@@ -21,25 +21,20 @@ int key_compare(const struct sort_key *one, const struct sort_key *other)
     return order ? order : (one->text.length > shared) - (other->text.length > shared);
 }
 
-/* IEEE numbers sort like integers once sign and magnitude become two's complement. */
+/* The two zeros are one key. */
 static int64_t number_of_real(double real)
 {
-    uint64_t bits;
-    memcpy(&bits, &real, sizeof bits);
-    return bits & SIGN_BIT ? -(int64_t)(bits & ~SIGN_BIT) : (int64_t)bits;
+    return integer_of_word(word_of_real(real == 0 ? 0 : real));
 }
 
 double key_real(int64_t number)
 {
-    uint64_t bits = number < 0 ? -(uint64_t)number | SIGN_BIT : (uint64_t)number;
-    double real;
-    memcpy(&real, &bits, sizeof real);
-    return real;
+    return real_of_word(word_of_integer(number));
 }
 
 uint64_t key_bits(const struct table_column *column, int64_t number)
 {
-    return (uint64_t)number ^ (column->domain == DOMAIN_UNSIGNED ? SIGN_BIT : 0);
+    return (uint64_t)number ^ (column->domain == DOMAIN_UNSIGNED ? WORD_SIGN : 0);
 }
 
 /* Of a value that is not null. */
@@ -48,7 +43,7 @@ static int64_t number_of(enum domain domain, struct value value)
     if (domain == DOMAIN_INTEGER)
         return value_integer(value);
     if (domain == DOMAIN_UNSIGNED)
-        return (int64_t)(value.bits ^ SIGN_BIT);
+        return (int64_t)(value.bits ^ WORD_SIGN);
     if (value.field->kind != FIELD_FLOAT)
         return number_of_real(value_real(value));
     /* value_real() would find the float's shortest digits, which is slow and keeps the order. */
@@ -86,17 +81,29 @@ static struct sort_key type_key(const struct block_ref *ref)
     return (struct sort_key){.text = {ref->type->name, strlen(ref->type->name)}};
 }
 
-struct key_bounds key_bounds_of(const struct snapshot *snapshot, const struct table_column *column,
-                                const struct block_ref *ref)
+const struct attribute *key_reader_attribute(struct key_reader *reader, const struct layout *layout)
 {
+    struct attribute *attribute = g_hash_table_lookup(reader->attributes, layout);
+    if (attribute)
+        return attribute;
+    attribute = g_new(struct attribute, 1);
+    if (!table_column_resolve(reader->snapshot, layout, reader->column->name, attribute))
+        *attribute = (struct attribute){0};
+    g_hash_table_insert(reader->attributes, (gpointer)layout, attribute);
+    return attribute;
+}
+
+struct key_bounds key_reader_bounds(struct key_reader *reader, const struct block_ref *ref)
+{
+    const struct table_column *column = reader->column;
     if (column->is_type)
         return (struct key_bounds){true, false, type_key(ref), type_key(ref)};
-    struct attribute attribute;
-    if (!table_column_resolve(snapshot, ref->layout, column->name, &attribute))
+    const struct attribute *attribute = key_reader_attribute(reader, ref->layout);
+    const struct field *field = attribute->field;
+    if (!field)
         return (struct key_bounds){true, true, {.is_null = true}, {.is_null = true}};
-    if (!is_whole(column) || attribute.depth > 0)
+    if (!is_whole(column) || attribute->depth > 0)
         return (struct key_bounds){0};
-    const struct field *field = attribute.field;
     const struct packed *packed = &ref->block->columns[field->column].values;
     int64_t least = number_of(column->domain, (struct value){field, (uint64_t)packed->least});
     int64_t greatest = number_of(column->domain, (struct value){field, (uint64_t)packed->greatest});
@@ -105,10 +112,13 @@ struct key_bounds key_bounds_of(const struct snapshot *snapshot, const struct ta
         least <= greatest, may_hold_null(field, packed), {.number = least}, {.number = greatest}};
 }
 
-struct key_reader *key_reader_new(const struct table_column *column)
+struct key_reader *key_reader_new(const struct snapshot *snapshot,
+                                  const struct table_column *column)
 {
     struct key_reader *reader = g_new0(struct key_reader, 1);
     reader->column = column;
+    reader->snapshot = snapshot;
+    reader->attributes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     reader->entries = g_array_new(false, false, sizeof(struct key_entry));
     reader->texts = g_string_chunk_new(1 << 16);
     reader->scratch = g_string_new(NULL);
@@ -119,6 +129,7 @@ void key_reader_free(struct key_reader *reader)
 {
     column_close(&reader->view);
     id_table_clear(&reader->entry_by_value);
+    g_hash_table_unref(reader->attributes);
     g_array_unref(reader->entries);
     g_string_chunk_free(reader->texts);
     g_string_free(reader->scratch, true);
@@ -127,7 +138,7 @@ void key_reader_free(struct key_reader *reader)
 
 static void forget_entries(struct key_reader *reader)
 {
-    id_table_clear(&reader->entry_by_value);
+    id_table_empty(&reader->entry_by_value);
     g_array_set_size(reader->entries, 0);
     g_string_chunk_clear(reader->texts);
     reader->held_bytes = 0;
@@ -143,13 +154,12 @@ void key_reader_open(struct key_reader *reader, const struct scan *scan)
     reader->has_nulls = false;
     reader->is_coded = true;
     reader->code_count = 1;
-    if (!table_column_resolve(scan->snapshot, ref->layout, reader->column->name,
-                              &reader->attribute)) {
-        reader->attribute.field = NULL;
-        return;
-    }
+    reader->attribute = *key_reader_attribute(reader, ref->layout);
     const struct field *field = reader->attribute.field;
-    reader->view = column_open(ref, ref->block, field->column);
+    if (!field)
+        return;
+    reader->view = field_is_constant(field) ? column_open_dictionary(ref, ref->block, field->column)
+                                            : column_open(ref, ref->block, field->column);
     if (reader->view.dictionary_size > 0)
         reader->code_count = reader->view.dictionary_size;
     else if (field->kind == FIELD_BOOLEAN)
@@ -199,8 +209,10 @@ struct key_entry *key_reader_entry(struct key_reader *reader, uint32_t code)
     bool is_constant = reader->attribute.field && reader->view.dictionary_size > 0;
     uint32_t tag = is_constant ? reader->attribute.depth
                                : ATTRIBUTE_DEPTH_LIMIT + 1 + ref->trace->index +
-                                     ref->block->layout * reader->scan->snapshot->trace_count;
+                                     ref->block->layout * reader->snapshot->trace_count;
     uint64_t bits = reader->attribute.field ? bits_of_code(reader, code) : 0;
+    if (is_constant && code + LOOKAHEAD < reader->code_count)
+        id_table_prefetch(&reader->entry_by_value, bits_of_code(reader, code + LOOKAHEAD), tag);
     uint32_t number = id_table_get(&reader->entry_by_value, bits, tag);
     if (!number) {
         struct key_entry entry = make_entry(reader, bits);
@@ -235,7 +247,7 @@ static void convert_numbers(struct key_reader *reader, uint32_t count)
     int64_t *cells = reader->cells;
     if (column->domain == DOMAIN_UNSIGNED)
         for (uint32_t i = 0; i < count; i++)
-            cells[i] = (int64_t)((uint64_t)cells[i] ^ SIGN_BIT);
+            cells[i] = (int64_t)((uint64_t)cells[i] ^ WORD_SIGN);
     else if (column->domain == DOMAIN_REAL || value_integer((struct value){field, 1}) != 1)
         for (uint32_t i = 0; i < count; i++)
             cells[i] = number_of(column->domain, (struct value){field, (uint64_t)cells[i]});
@@ -248,7 +260,7 @@ void key_reader_gather(struct key_reader *reader)
         memset(reader->cells, 0, rows->count * sizeof *reader->cells);
         return;
     }
-    rows_gather(rows, &reader->view, (uint64_t *)reader->cells);
+    scan_gather(reader->scan, reader->attribute.field->column, (uint64_t *)reader->cells);
     if (!reader->is_coded) {
         mark_nulls(reader, rows->count);
         convert_numbers(reader, rows->count);

@@ -21,16 +21,6 @@ struct sort_key key_of_number(struct value value);
 double key_real(int64_t number);
 uint64_t key_bits(const struct table_column *column, int64_t number);
 
-/* The least and greatest key that a block can have, judged without loading it. */
-struct key_bounds {
-    bool is_known;
-    bool may_have_null;
-    struct sort_key least, greatest; /* of the values that are not null, if it has any */
-};
-
-struct key_bounds key_bounds_of(const struct snapshot *snapshot, const struct table_column *column,
-                                const struct block_ref *ref);
-
 /* What a code stands for. It is remembered from block to block while there is room. */
 struct key_entry {
     struct sort_key key;
@@ -51,6 +41,8 @@ struct key_reader {
     bool is_null[BLOCK_ROWS];
 
     /* The rest is private. */
+    const struct snapshot *snapshot;
+    GHashTable *attributes; /* by layout */
     const struct scan *scan;
     struct attribute attribute;
     struct column_view view;
@@ -61,8 +53,22 @@ struct key_reader {
     GString *scratch;
 };
 
-struct key_reader *key_reader_new(const struct table_column *column);
+struct key_reader *key_reader_new(const struct snapshot *snapshot,
+                                  const struct table_column *column);
 void key_reader_free(struct key_reader *reader);
+
+/* How the column is read from blocks of this layout. It has no field if they lack it. */
+const struct attribute *key_reader_attribute(struct key_reader *reader,
+                                             const struct layout *layout);
+
+/* The least and greatest key that a block can have, judged without loading it. */
+struct key_bounds {
+    bool is_known;
+    bool may_have_null;
+    struct sort_key least, greatest; /* of the values that are not null, if it has any */
+};
+
+struct key_bounds key_reader_bounds(struct key_reader *reader, const struct block_ref *ref);
 
 /* Turns to the scan's latest block, which sets `is_coded` and `code_count`. */
 void key_reader_open(struct key_reader *reader, const struct scan *scan);

@@ -1,4 +1,5 @@
 libtine_a_SOURCES += \
+	index/table/classifier.c index/table/classifier.h \
 	index/table/columns.c index/table/columns.h \
 	index/table/figures.c \
 	index/table/groups.c index/table/groups.h \

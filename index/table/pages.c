@@ -13,8 +13,8 @@ struct search {
     struct walk walk;
     const struct place *start; /* only rows after it count; NULL for all */
     unsigned limit;
-    GArray *stretches; /* the most promising first */
-    atomic_uint next_stretch;
+    GArray *legs; /* the most promising first */
+    atomic_uint next_leg;
 };
 
 struct picker {
@@ -22,8 +22,9 @@ struct picker {
     struct search *search;
     GArray *heap; /* struct candidate, with the one that is met last on top */
     struct key_reader *reader;
-    struct stretch stretch; /* of the block at hand */
+    struct leg leg; /* of the block at hand */
     struct column_view ordinals;
+    bool has_ordinals; /* they are loaded once a row is offered */
     bool is_code_wanted[BLOCK_ROWS];
 };
 
@@ -66,24 +67,32 @@ static const struct place *barrier(const struct picker *picker)
     return &g_array_index(picker->heap, struct candidate, 0).place;
 }
 
+static bool is_after_start(const struct search *search, const struct place *place)
+{
+    return !search->start || walk_compare(&search->walk, place, search->start) > 0;
+}
+
 static bool is_wanted_between(const struct picker *picker, const struct place *first,
                               const struct place *last)
 {
     const struct search *search = picker->search;
-    return (!search->start || walk_compare(&search->walk, last, search->start) > 0) &&
+    return is_after_start(search, last) &&
            (!barrier(picker) || walk_compare(&search->walk, first, barrier(picker)) < 0);
 }
 
 /* Whether any row of the block with this key could be on the page. */
 static bool is_key_wanted(const struct picker *picker, struct sort_key key)
 {
-    return is_wanted_between(picker, &(struct place){key, picker->stretch.first.event_id},
-                             &(struct place){key, picker->stretch.last.event_id});
+    return is_wanted_between(picker, &(struct place){key, picker->leg.first.event_id},
+                             &(struct place){key, picker->leg.last.event_id});
 }
 
 /* Returns whether the row was taken. */
 static bool offer(struct picker *picker, const struct scan *scan, uint32_t place_in_scan)
 {
+    if (!picker->has_ordinals)
+        picker->ordinals = column_open(scan->ref, scan->ref->block, COLUMN_ORDINAL);
+    picker->has_ordinals = true;
     uint32_t row = rows_at(&scan->rows, place_in_scan);
     struct place place = {key_reader_key(picker->reader, place_in_scan),
                           block_event_id(scan->ref, column_get(&picker->ordinals, row))};
@@ -179,16 +188,16 @@ static void pick(struct visitor *visitor, struct scan *scan, const struct block_
 {
     struct picker *picker = (struct picker *)visitor;
     struct search *search = picker->search;
-    unsigned next = search->next_stretch++;
-    if (next >= search->stretches->len)
+    unsigned next = search->next_leg++;
+    if (next >= search->legs->len)
         return;
-    const struct stretch *stretch = &g_array_index(search->stretches, struct stretch, next);
-    ref = stretch->ref;
-    if ((stretch->is_known && !is_wanted_between(picker, &stretch->first, &stretch->last)) ||
+    const struct leg *leg = &g_array_index(search->legs, struct leg, next);
+    ref = leg->ref;
+    if ((leg->is_known && !is_wanted_between(picker, &leg->first, &leg->last)) ||
         !table_scan_block(search->walk.table, scan, ref))
         return;
-    picker->stretch = *stretch;
-    picker->ordinals = column_open(ref, ref->block, COLUMN_ORDINAL);
+    picker->leg = *leg;
+    picker->has_ordinals = false;
     key_reader_open(picker->reader, scan);
     if (picker->reader->is_coded)
         pick_codes(picker, scan);
@@ -197,27 +206,29 @@ static void pick(struct visitor *visitor, struct scan *scan, const struct block_
     column_close(&picker->ordinals);
 }
 
-static int compare_stretches(gconstpointer left, gconstpointer right, gpointer walk)
+static int compare_legs(gconstpointer left, gconstpointer right, gpointer walk)
 {
-    const struct stretch *one = left;
-    const struct stretch *other = right;
+    const struct leg *one = left;
+    const struct leg *other = right;
     if (one->is_known != other->is_known)
         return one->is_known - other->is_known;
     return walk_compare(walk, &one->first, &other->first);
 }
 
-static GArray *list_stretches(struct walk *walk)
+static GArray *list_legs(struct search *search, struct key_reader *reader)
 {
+    struct walk *walk = &search->walk;
     const struct snapshot *snapshot = walk->table->snapshot;
-    GArray *stretches = g_array_new(false, false, sizeof(struct stretch));
+    GArray *legs = g_array_new(false, false, sizeof(struct leg));
     for (unsigned i = 0; i < snapshot->block_count; i++) {
-        if (table_may_match(walk->table, walk->type, &snapshot->blocks[i])) {
-            struct stretch stretch = walk_stretch(walk, &snapshot->blocks[i]);
-            g_array_append_val(stretches, stretch);
-        }
+        if (!table_may_match(walk->table, walk->type, &snapshot->blocks[i]))
+            continue;
+        struct leg leg = walk_leg(walk, reader, &snapshot->blocks[i]);
+        if (!leg.is_known || is_after_start(search, &leg.last))
+            g_array_append_val(legs, leg);
     }
-    g_array_sort_with_data(stretches, compare_stretches, walk);
-    return stretches;
+    g_array_sort_with_data(legs, compare_legs, walk);
+    return legs;
 }
 
 /* The first rows of all that the pickers found, in the table's order. Frees what they hold. */
@@ -247,14 +258,14 @@ static GArray *find_page(const struct walk *walk, const struct place *start, uns
     if (limit == 0)
         return g_array_new(false, false, sizeof(struct table_row));
     struct search search = {.walk = *walk, .start = start, .limit = limit};
-    g_autoptr(GArray) stretches = search.stretches = list_stretches(&search.walk);
     g_autofree struct picker *pickers = g_new0(struct picker, MOST_WORKERS);
     for (unsigned i = 0; i < MOST_WORKERS; i++) {
         pickers[i].visitor.visit = pick;
         pickers[i].search = &search;
         pickers[i].heap = g_array_new(false, false, sizeof(struct candidate));
-        pickers[i].reader = key_reader_new(&walk->column);
+        pickers[i].reader = key_reader_new(walk->table->snapshot, &walk->column);
     }
+    g_autoptr(GArray) legs = search.legs = list_legs(&search, pickers[0].reader);
     const struct table *table = walk->table;
     bool is_whole =
         scan_in_parallel(table->snapshot, &table->selection, EACH_VISITOR(pickers), progress);

@@ -51,10 +51,10 @@ static void count_block(struct visitor *visitor, struct scan *scan, const struct
     const struct walk *walk = ranker->walk;
     if (!table_may_match(walk->table, walk->type, ref))
         return;
-    struct stretch stretch = walk_stretch(walk, ref);
-    if (stretch.is_known && walk_compare(walk, &stretch.first, ranker->goal) >= 0)
+    struct leg leg = walk_leg(walk, ranker->reader, ref);
+    if (leg.is_known && walk_compare(walk, &leg.first, ranker->goal) >= 0)
         return;
-    if (stretch.is_known && walk_compare(walk, &stretch.last, ranker->goal) < 0)
+    if (leg.is_known && walk_compare(walk, &leg.last, ranker->goal) < 0)
         ranker->count += table_count_block(walk->table, scan, ref);
     else if (table_scan_block(walk->table, scan, ref))
         count_in_block(ranker, scan);
@@ -70,7 +70,7 @@ bool table_position(const struct table *table, const struct table_order *order,
         rankers[i].visitor.visit = count_block;
         rankers[i].walk = &walk;
         rankers[i].goal = &goal;
-        rankers[i].reader = key_reader_new(&walk.column);
+        rankers[i].reader = key_reader_new(table->snapshot, &walk.column);
     }
     bool is_whole =
         scan_in_parallel(table->snapshot, &table->selection, EACH_VISITOR(rankers), progress);

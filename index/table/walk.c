@@ -21,27 +21,27 @@ int walk_compare(const struct walk *walk, const struct place *one, const struct 
     return walk->is_backward ? -order : order;
 }
 
-struct stretch walk_stretch(const struct walk *walk, const struct block_ref *ref)
+struct leg walk_leg(const struct walk *walk, struct key_reader *reader, const struct block_ref *ref)
 {
-    struct key_bounds bounds = key_bounds_of(walk->table->snapshot, &walk->column, ref);
+    struct key_bounds bounds = key_reader_bounds(reader, ref);
     const struct packed *ordinals = &ref->block->columns[COLUMN_ORDINAL].values;
     int64_t least_id = block_event_id(ref, (uint64_t)ordinals->least);
     int64_t greatest_id = block_event_id(ref, (uint64_t)ordinals->greatest);
-    struct stretch stretch = {.ref = ref,
-                              .is_known = bounds.is_known,
-                              .first = {walk->is_falling ? bounds.greatest : bounds.least,
-                                        walk->is_backward ? greatest_id : least_id},
-                              .last = {walk->is_falling ? bounds.least : bounds.greatest,
-                                       walk->is_backward ? least_id : greatest_id}};
+    struct leg leg = {.ref = ref,
+                      .is_known = bounds.is_known,
+                      .first = {walk->is_falling ? bounds.greatest : bounds.least,
+                                walk->is_backward ? greatest_id : least_id},
+                      .last = {walk->is_falling ? bounds.least : bounds.greatest,
+                               walk->is_backward ? least_id : greatest_id}};
     if (bounds.may_have_null)
-        (walk->is_backward ? &stretch.first : &stretch.last)->key.is_null = true;
-    return stretch;
+        (walk->is_backward ? &leg.first : &leg.last)->key.is_null = true;
+    return leg;
 }
 
 struct place walk_place_of(const struct walk *walk, const struct table_row *row)
 {
     g_autoptr(Scan) scan = scan_new(walk->table->snapshot, &SELECT_ALL);
-    g_autoptr(KeyReader) reader = key_reader_new(&walk->column);
+    g_autoptr(KeyReader) reader = key_reader_new(walk->table->snapshot, &walk->column);
     scan->ref = row->ref;
     scan->rows = (struct rows){.first = row->row, .count = 1};
     key_reader_open(reader, scan);

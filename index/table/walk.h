@@ -24,14 +24,18 @@ struct walk walk_of(const struct table *table, const struct table_order *order,
 /* Negative if `one` is met first. */
 int walk_compare(const struct walk *walk, const struct place *one, const struct place *other);
 
-/* No row of the block is met before `first` or after `last`. The keys count only if `is_known`. */
-struct stretch {
+/*
+ * A block's part of the walk: none of its rows is met before `first` or after `last`. The keys
+ * count only if `is_known`.
+ */
+struct leg {
     const struct block_ref *ref;
     bool is_known;
     struct place first, last;
 };
 
-struct stretch walk_stretch(const struct walk *walk, const struct block_ref *ref);
+struct leg walk_leg(const struct walk *walk, struct key_reader *reader,
+                    const struct block_ref *ref);
 
 /* The place owns its text. */
 struct place walk_place_of(const struct walk *walk, const struct table_row *row);

@@ -209,30 +209,65 @@ static void check_term(const struct question *question, const struct group *grou
     }
 }
 
+static struct cell cell_of_figure(const struct group *group, enum figure figure)
+{
+    struct value value = group->figures[figure];
+    if (value_is_null(value) && !value_is_forever(value))
+        return (struct cell){.is_null = true};
+    return (struct cell){.number = number_in(value, domain_of(value.field))};
+}
+
+static void assert_sorted(const struct groups *groups, enum figure figure, bool is_descending)
+{
+    for (unsigned i = 1; i < groups->list->len; i++) {
+        const struct group *pair[] = {groups_at(groups, i - 1), groups_at(groups, i)};
+        struct cell cells[] = {cell_of_figure(pair[0], figure), cell_of_figure(pair[1], figure)};
+        int order = compare_cells(&cells[0], &cells[1], is_descending);
+        g_assert_false(pair[0]->is_rest);
+        if (!pair[1]->is_rest)
+            g_assert_cmpint(order ? order : key_compare(&pair[0]->key, &pair[1]->key), <, 0);
+    }
+}
+
+/* Whether a run of events with one key is that group's, or else is among the rest. */
+static bool is_group_of(const struct groups *groups, unsigned number, const struct event *event)
+{
+    if (!groups_at(groups, groups->list->len - 1)->is_rest)
+        return true;
+    const struct group *group = groups_at(groups, number);
+    return !group->is_rest && cell_of_figure(group, FIGURE_KEY).number == event->key.number;
+}
+
 static void check_groups(struct question *question, const struct table *table, const GArray *events)
 {
     const struct table_order *order = &question->order;
     g_autoptr(Groups) groups =
         table_group(table, order->type, order->column, question->measure, NULL);
-    for (unsigned i = 1; i < groups->list->len; i++)
-        g_assert_cmpuint(
-            g_array_index(groups->list, struct group, i - 1).figures[FIGURE_COUNT].bits, >=,
-            g_array_index(groups->list, struct group, i).figures[FIGURE_COUNT].bits);
+    assert_sorted(groups, FIGURE_COUNT, true);
+    for (enum figure figure = FIGURE_COUNT; figure < FIGURES; figure++) {
+        bool is_descending = order->is_descending == figure % 2;
+        groups_sort(groups, figure, is_descending);
+        assert_sorted(groups, figure, is_descending);
+    }
     groups_sort(groups, FIGURE_KEY, order->is_descending);
     const struct event *all = (const struct event *)events->data;
+    g_autoptr(GArray) rest = g_array_new(false, false, sizeof(struct event));
     unsigned number = 0;
     for (unsigned first = 0, end = 0; first < events->len; first = end) {
         while (end < events->len && compare_cells(&all[first].key, &all[end].key, false) == 0)
             end++;
         g_assert_cmpuint(number, <, groups->list->len);
-        check_group(&g_array_index(groups->list, struct group, number++), all + first, end - first);
+        if (is_group_of(groups, number, &all[first]))
+            check_group(groups_at(groups, number++), all + first, end - first);
+        else
+            g_array_append_vals(rest, all + first, end - first);
     }
-    g_assert_cmpuint(number, ==, groups->list->len);
+    g_assert_cmpuint(number + (rest->len > 0), ==, groups->list->len);
+    g_assert_cmpint(number == MOST_GROUPS, ==, rest->len > 0);
+    if (rest->len > 0)
+        check_group(groups_at(groups, number), (const struct event *)rest->data, rest->len);
     if (number > 0)
-        check_term(
-            question,
-            &g_array_index(groups->list, struct group, g_rand_int(question->random) % number),
-            events->len);
+        check_term(question, groups_at(groups, g_rand_int(question->random) % number), events->len);
 }
 
 static const struct event_type *random_type(const struct question *question)
@@ -317,11 +352,14 @@ static struct test_trace *open_large_trace(unsigned count)
     recorder_add_field(recorder, type, "duration", TYPE_LONG, TRAIT_SPAN);
     recorder_add_field(recorder, type, "shard", TYPE_LONG, 0);
     recorder_add_field(recorder, type, "serial", TYPE_LONG, 0);
+    recorder_add_field(recorder, type, "user", TYPE_STRING, 0);
     for (unsigned i = 0; i < count; i++) {
         recorder_put_number(recorder, i * 100 + g_rand_int(recorder->random) % 1000000, 8);
         recorder_put_number(recorder, g_rand_int(recorder->random) >> (i % 24), 8);
         recorder_put_number(recorder, g_rand_int(recorder->random) % 300, 8);
         recorder_put_number(recorder, i / 2, 8);
+        g_autofree char *user = g_strdup_printf("u%u", g_rand_int(recorder->random) % 5000);
+        recorder_put_text(recorder, user);
         recorder_end_event(recorder, type);
     }
     g_autoptr(GByteArray) file = g_byte_array_new();
@@ -334,19 +372,15 @@ static void many_events(void)
     const unsigned count = 9 * BLOCK_ROWS;
     g_autoptr(TestTrace) trace = open_large_trace(count);
     g_autoptr(GRand) random = g_rand_new_with_seed(count);
-    struct question question = {trace->snapshot, SELECT_ALL, {NULL, "shard", true},
-                                "dur",           random,     0};
-    g_autoptr(GArray) events = sort_naively(&question);
     g_autoptr(Table) table = table_new(trace->snapshot, &SELECT_ALL);
-    check_pages(&question, table, events);
-    check_groups(&question, table, events);
-
-    g_autoptr(Groups) groups = table_group(table, NULL, "serial", "dur", NULL);
-    g_assert_cmpuint(groups->list->len, ==, MOST_GROUPS + 1);
-    for (unsigned i = 0; i <= MOST_GROUPS; i++) {
-        const struct group *group = &g_array_index(groups->list, struct group, i);
-        g_assert_cmpint(group->is_rest, ==, i == MOST_GROUPS);
-        g_assert_cmpuint(group->figures[FIGURE_COUNT].bits, ==, group->is_rest ? count - 2 * i : 2);
+    /* The last leaves the later passes only some of the blocks to read. */
+    static const char *const pairs[][2] = {{"user", "dur"}, {"serial", "dur"}, {"shard", "serial"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
+        struct question question = {trace->snapshot, SELECT_ALL, {NULL, pairs[i][0], i % 2},
+                                    pairs[i][1],     random,     0};
+        g_autoptr(GArray) events = sort_naively(&question);
+        check_pages(&question, table, events);
+        check_groups(&question, table, events);
     }
 }
 

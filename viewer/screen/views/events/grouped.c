@@ -32,8 +32,8 @@ static void find_groups(struct job *job)
     answer->groups = table_group(slice->table, answer->base.type, answer->column, answer->measure,
                                  &job->progress);
     answer->sort = FIGURE_COUNT;
-    for (unsigned i = 0; answer->groups && i < answer->groups->list->len; i++) {
-        const struct group *group = &g_array_index(answer->groups->list, struct group, i);
+    for (unsigned i = 0; answer->groups && i < answer->groups->unsorted->len; i++) {
+        const struct group *group = &g_array_index(answer->groups->unsorted, struct group, i);
         for (enum figure figure = FIGURE_COUNT; figure < FIGURES; figure++)
             if (!group->is_rest && !value_is_null(group->figures[figure]))
                 answer->greatest[figure] =
@@ -139,11 +139,11 @@ static char *bar_text(const struct groups_job *answer, const struct group *group
 
 static void draw_title(const struct groups_job *answer, struct canvas canvas)
 {
-    const GArray *list = answer->groups->list;
+    const GPtrArray *list = answer->groups->list;
     g_autoptr(GString) title =
         g_string_new(answer->base.type ? answer->base.type->name : "All events");
     g_string_append_printf(title, " by %s  ", answer->column);
-    if (g_array_index(list, struct group, list->len - 1).is_rest)
+    if (groups_at(answer->groups, list->len - 1)->is_rest)
         g_string_append_printf(title, "only the first %s values", spell_count(list->len - 1).text);
     else
         g_string_append_printf(title, "%s group%s", spell_count(list->len).text,
@@ -157,7 +157,7 @@ static GPtrArray *write_cells(const struct groups_job *answer, int64_t top, cons
 {
     GPtrArray *cells = g_ptr_array_new_with_free_func(g_free);
     for (unsigned row = 0; row < grid->row_count; row++) {
-        const struct group *group = &g_array_index(answer->groups->list, struct group, top + row);
+        const struct group *group = groups_at(answer->groups, (size_t)top + row);
         for (enum figure figure = FIGURE_KEY; figure < figure_count(answer); figure++)
             g_ptr_array_add(cells, figure_text(answer, group, figure));
         if (grid->column_count > figure_count(answer))
@@ -244,7 +244,7 @@ static bool act_on_group(struct events *events, struct app *app, enum action act
     struct list *list = &events->groups.list;
     if (!answer || events->groups.slot.pending || list->row >= answer->groups->list->len)
         return false;
-    const struct group *group = &g_array_index(answer->groups->list, struct group, list->row);
+    const struct group *group = groups_at(answer->groups, (size_t)list->row);
     if (action == ACTION_OPEN)
         open_group(events, app, answer, group);
     else if (action == ACTION_INCLUDE || action == ACTION_EXCLUDE)

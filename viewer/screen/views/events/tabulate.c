@@ -179,8 +179,7 @@ static void write_groups(struct lister *lister, const char *column)
     for (unsigned i = 0; i < groups->list->len; i++) {
         struct sql_cell cells[FIGURES];
         for (enum figure figure = 0; figure < FIGURES; figure++)
-            cells[figure] =
-                figure_cell(lister, &g_array_index(groups->list, struct group, i), figure);
+            cells[figure] = figure_cell(lister, groups_at(groups, i), figure);
         if (!add_row(lister, cells))
             return;
     }
