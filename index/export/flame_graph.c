@@ -1,10 +1,9 @@
 #include "index/export/flame_graph.h"
 
+#include "index/query/word_sort.h"
 #include "index/resources.h"
 #include "index/text/append.h"
 #include "index/text/escape.h"
-
-#include <stdlib.h>
 
 /* In pixels. flame_graph.js reads what it needs of these from the document. */
 enum {
@@ -45,22 +44,15 @@ static bool is_drawn(const struct drawing *drawing, const struct call_node *node
     return node->total > drawing->hidden_weight;
 }
 
-static int compare_falling(const void *left, const void *right)
-{
-    double difference = *(const double *)right - *(const double *)left;
-    return (difference > 0) - (difference < 0);
-}
-
 static double find_hidden_weight(const struct drawing *drawing)
 {
     uint32_t count = drawing->graph->nodes->len;
     if (count <= MOST_BOXES)
         return 0;
-    g_autofree double *totals = g_new(double, count);
+    g_autofree uint64_t *totals = g_new(uint64_t, count);
     for (uint32_t i = 0; i < count; i++)
-        totals[i] = node_at(drawing, i)->total;
-    qsort(totals, count, sizeof *totals, compare_falling);
-    return totals[MOST_BOXES];
+        totals[i] = word_of_real(node_at(drawing, i)->total);
+    return real_of_word(select_word(totals, count, count - 1 - MOST_BOXES));
 }
 
 /* Takes safe text. XML cannot hold U+FFFE and U+FFFF at all. */

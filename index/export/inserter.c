@@ -138,7 +138,9 @@ bool inserter_end_row(struct inserter *inserter)
     swap_batches(inserter);
     if (inserter->status != SQLITE_OK)
         return false;
-    inserter->writer = g_thread_new("inserter", write_batch, inserter);
+    inserter->writer = g_thread_try_new("inserter", write_batch, inserter, NULL);
+    if (!inserter->writer)
+        write_batch(inserter);
     return true;
 }
 

@@ -31,7 +31,8 @@ static const struct sentence {
 
 struct explanation {
     struct sql_session *session;
-    const struct recording *recording;
+    const struct snapshot *snapshot;
+    struct recording *recording; /* NULL until it is needed */
     GString *types[CAUSE_COUNT];
     GString *options; /* that would turn on the types that were, or may have been, off */
 };
@@ -44,13 +45,15 @@ struct type_mask *report_needed_types(const struct report *report)
     return mask;
 }
 
-static enum cause find_cause(const struct recording *recording, const struct event_type *type)
+static enum cause find_cause(struct explanation *explanation, const struct event_type *type)
 {
     if (!type)
         return CAUSE_UNDECLARED;
     if (type->count > 0)
         return CAUSE_NO_MATCH;
-    enum switch_state state = recording_settings(recording, type).state;
+    if (!explanation->recording)
+        explanation->recording = recording_read(explanation->snapshot);
+    enum switch_state state = recording_settings(explanation->recording, type).state;
     if (state == SWITCH_UNKNOWN)
         return CAUSE_UNKNOWN;
     return state == SWITCH_ON ? CAUSE_QUIET : CAUSE_DISABLED;
@@ -70,7 +73,7 @@ static void add_type(struct explanation *explanation, const char *name)
 {
     const struct sql_table_entry *table = sql_find_table(explanation->session, name);
     const struct event_type *type = table ? table->type : NULL;
-    enum cause cause = find_cause(explanation->recording, type);
+    enum cause cause = find_cause(explanation, type);
     GString *names = explanation->types[cause];
     g_string_append_printf(names, "%s%s", names->len ? ", " : "", name);
     if (cause == CAUSE_QUIET)
@@ -119,9 +122,7 @@ char *report_explain_empty(const struct report *report, const struct snapshot *s
                         "drop the filter.");
     g_autoptr(SqlSession) session = sql_open(snapshot, &SELECT_ALL, NULL, NULL);
     g_autoptr(GString) options = g_string_new(NULL);
-    g_autoptr(Recording) recording = recording_read(snapshot);
-    struct explanation explanation = {
-        .session = session, .recording = recording, .options = options};
+    struct explanation explanation = {.session = session, .snapshot = snapshot, .options = options};
     for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
         explanation.types[cause] = g_string_new(NULL);
     g_autoptr(GPtrArray) tables = sql_table_names(report->text);
@@ -133,5 +134,6 @@ char *report_explain_empty(const struct report *report, const struct snapshot *s
     char *text = compose(&explanation, report);
     for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
         g_string_free(explanation.types[cause], true);
+    g_clear_pointer(&explanation.recording, recording_free);
     return text;
 }

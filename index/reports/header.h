@@ -5,7 +5,3 @@
 
 /* `path` is NULL for a built-in report. An error starts with the line. */
 struct report *report_parse(const char *name, const char *path, const char *text, GError **error);
-void report_free(struct report *report);
-
-typedef struct report Report;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)

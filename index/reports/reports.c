@@ -6,6 +6,7 @@
 
 #include <string.h>
 
+#define BUILT_IN_FOLDER "index/reports/"
 #define SUFFIX ".sql"
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
@@ -31,14 +32,14 @@ static struct report *find_exactly(const struct report_list *list, const char *n
     return NULL;
 }
 
-static void add_built_in(struct report_list *list, const struct resource *resource)
+static struct report *parse_built_in(const struct resource *resource)
 {
     g_autofree char *name = name_of(resource->path);
     g_autoptr(GError) error = NULL;
     struct report *report = report_parse(name, NULL, resource->text, &error);
     if (!report)
         g_error("%s: %s", resource->path, error->message);
-    g_ptr_array_add(list->reports, report);
+    return report;
 }
 
 static struct report *read_report(const char *path, GError **error)
@@ -97,8 +98,8 @@ struct report_list *report_list_load(void)
     list->reports = g_ptr_array_new_with_free_func((GDestroyNotify)report_free);
     list->problems = g_ptr_array_new_with_free_func(g_free);
     for (const struct resource *resource = resources; resource->path; resource++)
-        if (g_str_has_prefix(resource->path, "index/reports/"))
-            add_built_in(list, resource);
+        if (g_str_has_prefix(resource->path, BUILT_IN_FOLDER))
+            g_ptr_array_add(list->reports, parse_built_in(resource));
     add_user_folder(list);
     g_ptr_array_sort(list->reports, compare_names);
     return list;
@@ -143,5 +144,37 @@ const struct report *report_find(const struct report_list *list, const char *nam
         fail(error, TINE_ERROR_FAILED, "%s", problem);
     else if (!report)
         fail_unknown(list, name, error);
+    return report;
+}
+
+/* A broken file also hides the built-in report that it was meant to replace. */
+static struct report *load_by_name(const char *name, GError **error)
+{
+    g_autofree char *folder = user_folder();
+    g_autofree char *path = g_strconcat(folder, G_DIR_SEPARATOR_S, name, SUFFIX, NULL);
+    bool is_listed = *name && *name != '.' && !strchr(name, G_DIR_SEPARATOR);
+    if (is_listed && g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK)) {
+        g_autoptr(GError) cause = NULL;
+        struct report *report = read_report(path, &cause);
+        if (!report)
+            fail(error, TINE_ERROR_FAILED, "%s: %s", path, cause->message);
+        return report;
+    }
+    g_autofree char *built_in = g_strconcat(BUILT_IN_FOLDER, name, SUFFIX, NULL);
+    for (const struct resource *resource = resources; resource->path; resource++)
+        if (strcmp(resource->path, built_in) == 0)
+            return parse_built_in(resource);
+    g_autoptr(ReportList) list = report_list_load();
+    fail_unknown(list, name, error);
+    return NULL;
+}
+
+struct report *report_load(const char *name, struct sql_order order, GError **error)
+{
+    struct report *report = load_by_name(name, error);
+    if (report) {
+        g_autofree char *unordered = report->text;
+        report->text = sql_ordered(unordered, order);
+    }
     return report;
 }

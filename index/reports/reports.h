@@ -13,6 +13,13 @@ struct report {
     char *remedy;         /* what else it takes to record its events; may be NULL */
 };
 
+/*
+ * The user's report of that name, or else the built-in one, with its rows in `order`. On a miss it
+ * fails with TINE_ERROR_USAGE and the nearest name.
+ */
+struct report *report_load(const char *name, struct sql_order order, GError **error);
+void report_free(struct report *report);
+
 /* What the header says of one column. */
 struct column_note {
     char *column;
@@ -53,7 +60,9 @@ void report_run_free(struct report_run *run);
 char *report_explain_empty(const struct report *report, const struct snapshot *snapshot,
                            const struct selection *selection);
 
+typedef struct report Report;
 typedef struct report_list ReportList;
 typedef struct report_run ReportRun;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ReportList, report_list_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ReportRun, report_run_free)

@@ -1,25 +1,6 @@
 #include "index/reports/reports.h"
 
 #include "index/mistake.h"
-#include "index/secrets.h"
-#include "index/sql/functions.h"
-
-#include <string.h>
-
-/* mask_secret(name, value) */
-static void mask_secret(sqlite3_context *context, G_GNUC_UNUSED int count,
-                        sqlite3_value **arguments)
-{
-    bool is_text = sqlite3_value_type(arguments[1]) == SQLITE_TEXT;
-    g_autofree char *masked = secrets_mask_named((const char *)sqlite3_value_text(arguments[0]),
-                                                 (const char *)sqlite3_value_text(arguments[1]));
-    if (masked && (is_text || strcmp(masked, SECRET_MASK) == 0))
-        sqlite3_result_text(context, g_steal_pointer(&masked), -1, g_free);
-    else
-        sqlite3_result_value(context, arguments[1]);
-}
-
-static const struct sql_function masking[] = {{"mask_secret", 2, mask_secret, NULL}, {0}};
 
 static const char *origin(const struct report *report)
 {
@@ -51,62 +32,18 @@ static bool find_column(const struct report *report, struct sql_statement *state
     return fail(error, TINE_ERROR_FAILED, "%s: %s", origin(report), mistake.message);
 }
 
-/* Sets units and flags, and puts in `masks` the expression that hides each secret column. */
-static bool apply_notes(const struct report *report, struct sql_statement *statement,
-                        GPtrArray *masks, GError **error)
+static bool apply_note(const struct report *report, const struct column_note *note,
+                       struct sql_statement *statement, bool show_secrets, GError **error)
 {
-    for (unsigned i = 0; i < report->column_notes->len; i++) {
-        const struct column_note *note =
-            &g_array_index(report->column_notes, struct column_note, i);
-        unsigned column, names = 0;
-        if (!find_column(report, statement, note->column, &column, error) ||
-            (note->named_by && !find_column(report, statement, note->named_by, &names, error)))
-            return false;
-        if (!note->is_secret) {
-            sql_column(statement, column)->unit = note->unit;
-            sql_column(statement, column)->is_flag = note->is_flag;
-            continue;
-        }
-        g_ptr_array_set_size(masks, (int)sql_column_count(statement));
-        g_free(masks->pdata[column]);
-        masks->pdata[column] = note->named_by
-                                   ? g_strdup_printf("mask_secret(c%u, c%u)", names, column)
-                                   : g_strdup_printf("mask_secret(NULL, c%u)", column);
-    }
-    return true;
-}
-
-static char *masking_query(const struct report *report, struct sql_statement *plain,
-                           const GPtrArray *masks)
-{
-    g_autoptr(GString) names = g_string_new(NULL);
-    g_autoptr(GString) results = g_string_new(NULL);
-    for (unsigned i = 0; i < masks->len; i++) {
-        g_autofree char *name = g_strdup_printf("c%u", i);
-        g_autofree char *heading = sql_quote(sql_column(plain, i)->name);
-        const char *mask = masks->pdata[i];
-        g_string_append_printf(names, "%s%s", i ? ", " : "", name);
-        g_string_append_printf(results, "%s%s AS %s", i ? ", " : "", mask ? mask : name, heading);
-    }
-    g_autofree char *query = sql_as_subquery(report->text);
-    return g_strdup_printf("WITH unmasked (%s) AS %s SELECT %s FROM unmasked", names->str, query,
-                           results->str);
-}
-
-/* Replaces the run's statement by one that wraps it. */
-static bool hide_secrets(const struct report *report, struct report_run *run,
-                         const GPtrArray *masks, GError **error)
-{
-    g_autoptr(SqlStatement) plain = g_steal_pointer(&run->statement);
-    g_autofree char *query = masking_query(report, plain, masks);
-    g_auto(Mistake) mistake = {0};
-    run->statement = sql_prepare(run->session, query, &mistake);
-    if (!run->statement)
-        return fail(error, TINE_ERROR_FAILED, "%s: cannot mask its secrets: %s", origin(report),
-                    mistake.message);
-    for (unsigned i = 0; i < masks->len; i++) {
-        sql_column(run->statement, i)->unit = sql_column(plain, i)->unit;
-        sql_column(run->statement, i)->is_flag = sql_column(plain, i)->is_flag;
+    unsigned column, names = 0;
+    if (!find_column(report, statement, note->column, &column, error) ||
+        (note->named_by && !find_column(report, statement, note->named_by, &names, error)))
+        return false;
+    if (!note->is_secret) {
+        sql_column(statement, column)->unit = note->unit;
+        sql_column(statement, column)->is_flag = note->is_flag;
+    } else if (!show_secrets) {
+        sql_mask_column(statement, column, note->named_by ? (int)names : -1);
     }
     return true;
 }
@@ -118,16 +55,18 @@ static bool prepare(const struct report *report, struct report_run *run, bool sh
     run->statement = sql_prepare(run->session, report->text, &mistake);
     if (!run->statement)
         return fail_in_query(report, &mistake, error);
-    g_autoptr(GPtrArray) masks = g_ptr_array_new_with_free_func(g_free);
-    return apply_notes(report, run->statement, masks, error) &&
-           (show_secrets || masks->len == 0 || hide_secrets(report, run, masks, error));
+    for (unsigned i = 0; i < report->column_notes->len; i++)
+        if (!apply_note(report, &g_array_index(report->column_notes, struct column_note, i),
+                        run->statement, show_secrets, error))
+            return false;
+    return true;
 }
 
 struct report_run *report_start(const struct report *report, const struct snapshot *snapshot,
                                 const struct selection *selection, bool show_secrets,
                                 struct progress *progress, GError **error)
 {
-    static const struct sql_options options = {.is_lenient = true, .functions = masking};
+    static const struct sql_options options = {.is_lenient = true};
     g_autoptr(ReportRun) run = g_new0(struct report_run, 1);
     run->session = sql_open(snapshot, selection, &options, progress);
     return prepare(report, run, show_secrets, error) ? g_steal_pointer(&run) : NULL;

@@ -156,12 +156,3 @@ bool sql_is_unfinished(const char *text)
     g_auto(Mistake) mistake = {0};
     return !sql_is_well_formed(text, &mistake) && mistake.offset == strlen(text);
 }
-
-char *sql_ordered(const char *text, unsigned column, bool is_descending)
-{
-    if (column == 0)
-        return g_strdup(text);
-    g_autofree char *query = sql_as_subquery(text);
-    return g_strdup_printf("SELECT * FROM %s ORDER BY %u%s", query, column,
-                           is_descending ? " DESC" : "");
-}

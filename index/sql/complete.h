@@ -18,6 +18,3 @@ struct sql_completion sql_complete(struct sql_session *session, const char *text
 
 /* Whether it breaks off where more must follow, as after a comma or within brackets. */
 bool sql_is_unfinished(const char *text);
-
-/* A query for the same rows, in the order of one of its columns, counted from 1; 0 keeps it. */
-char *sql_ordered(const char *text, unsigned column, bool is_descending);

@@ -13,7 +13,7 @@ struct computed_rows {
     uint32_t count;
     unsigned time_column; /* NO_COLUMN once it is known not to rise */
     int64_t latest_ts;
-    struct trace trace; /* only its store is set */
+    struct trace trace; /* only its store is set, and only once there are bits for it */
     struct trace_view trace_view;
     GPtrArray *refs; /* struct block_ref */
     GError *error;
@@ -28,7 +28,7 @@ static void ref_free(struct block_ref *ref)
 void computed_rows_free(struct computed_rows *rows)
 {
     blobs_forget(rows->trace.store);
-    store_close(rows->trace.store);
+    g_clear_pointer(&rows->trace.store, store_close);
     g_ptr_array_unref(rows->refs);
     g_free(rows);
 }
@@ -51,6 +51,8 @@ static uint64_t *column_words(const struct computed_rows *rows, unsigned column)
 static void store_column(struct computed_rows *rows, unsigned column, struct packed *packed)
 {
     g_autofree uint8_t *bits = packed_write(packed, column_words(rows, column), rows->count);
+    if (bits && !rows->error && !rows->trace.store)
+        rows->trace.store = store_create(NULL, 0, &rows->error);
     if (!bits || rows->error)
         return;
     packed->blob = store_reserve_blob(rows->trace.store);
@@ -118,8 +120,7 @@ static struct reading *table_readings(const struct computed_table *table)
     return readings;
 }
 
-static struct computed_rows *rows_new(struct relation *relation, uint64_t wanted,
-                                      struct store *store)
+static struct computed_rows *rows_new(struct relation *relation, uint64_t wanted)
 {
     const struct computed_table *table = relation->binding->fixed;
     struct computed_rows *rows = g_new(struct computed_rows, 1);
@@ -129,7 +130,6 @@ static struct computed_rows *rows_new(struct relation *relation, uint64_t wanted
                                .wanted = wanted & ((UINT64_C(1) << table->column_count) - 1),
                                .time_column = NO_COLUMN,
                                .latest_ts = INT64_MIN + 1,
-                               .trace.store = store,
                                .trace_view.trace = &rows->trace,
                                .refs = g_ptr_array_new_with_free_func((GDestroyNotify)ref_free)};
     for (unsigned i = 0; i < table->column_count; i++)
@@ -140,10 +140,7 @@ static struct computed_rows *rows_new(struct relation *relation, uint64_t wanted
 
 bool relation_compute(struct relation *relation, uint64_t wanted, GHashTable *kinds, GError **error)
 {
-    struct store *store = store_create(NULL, 0, error);
-    if (!store)
-        return false;
-    struct computed_rows *rows = relation->computed = rows_new(relation, wanted, store);
+    struct computed_rows *rows = relation->computed = rows_new(relation, wanted);
     rows->kinds = kinds;
     rows->words = g_new(uint64_t, (size_t)BLOCK_ROWS * rows->table->column_count);
     rows->table->fill(&relation->session->subject, rows);

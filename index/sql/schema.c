@@ -127,13 +127,14 @@ const GArray *sql_tables(struct sql_session *session)
 const struct sql_table_entry *sql_find_table(struct sql_session *session, const char *name)
 {
     const GArray *tables = sql_tables(session);
+    for (unsigned i = 0; i < tables->len; i++)
+        if (g_ascii_strcasecmp(g_array_index(tables, struct sql_table_entry, i).name, name) == 0)
+            return &g_array_index(tables, struct sql_table_entry, i);
     const struct sql_table_entry *by_later_name = NULL;
     const struct sql_table_entry *by_short_name = NULL;
     unsigned short_matches = 0;
     for (unsigned i = 0; i < tables->len; i++) {
         const struct sql_table_entry *table = &g_array_index(tables, struct sql_table_entry, i);
-        if (g_ascii_strcasecmp(table->name, name) == 0)
-            return table;
         if (!by_later_name && g_ascii_strcasecmp(current_type_name(table->name), name) == 0)
             by_later_name = table;
         if (g_ascii_strcasecmp(type_short_name(table->name), name) == 0) {

@@ -63,7 +63,7 @@ static int is_cancelled(void *progress)
 static void add_functions(struct sql_session *session, sqlite3 *database,
                           const struct sql_function *function)
 {
-    for (; function && function->name; function++)
+    for (; function->name; function++)
         sqlite3_create_function(database, function->name, function->argument_count,
                                 SQLITE_UTF8 | SQLITE_DETERMINISTIC, session,
                                 function->finish ? NULL : function->call,
@@ -86,7 +86,6 @@ sqlite3 *session_connect(struct sql_session *session)
     add_functions(session, database, sql_functions);
     add_functions(session, database, percentile_functions);
     add_functions(session, database, report_functions);
-    add_functions(session, database, session->options.functions);
     return database;
 }
 

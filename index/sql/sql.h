@@ -5,7 +5,6 @@
 #include "index/query/selection.h"
 
 struct mistake;
-struct sql_function;
 struct sql_session;
 struct sql_statement;
 
@@ -15,7 +14,6 @@ struct sql_options {
      * an empty table, and a field that they lack is NULL.
      */
     bool is_lenient;
-    const struct sql_function *functions; /* besides the usual ones; ends with a NULL name */
 };
 
 /*
@@ -50,6 +48,12 @@ unsigned sql_column_count(const struct sql_statement *statement);
 
 /* A column of the result. The caller may overwrite the unit where it knows better. */
 struct sql_column *sql_column(struct sql_statement *statement, unsigned column);
+
+/*
+ * Has sql_cell() hide the column's credentials; see secrets_mask_named(). `name_column` holds what
+ * each value is called, or is negative.
+ */
+void sql_mask_column(struct sql_statement *statement, unsigned column, int name_column);
 
 enum sql_step {
     SQL_ROW,
@@ -107,8 +111,13 @@ const GArray *sql_table_columns(struct sql_session *session, const struct sql_ta
 /* The names of the functions that a query can call, sorted. */
 GPtrArray *sql_function_names(struct sql_session *session);
 
-/* The query in brackets, without its semicolon. */
-char *sql_as_subquery(const char *text);
+struct sql_order {
+    unsigned column; /* counted from 1; 0 for the query's own order */
+    bool is_descending;
+};
+
+/* A query for the same rows in that order. */
+char *sql_ordered(const char *text, struct sql_order order);
 
 /* The name as a query must spell it: in double quotes unless it is a plain word. */
 char *sql_quote(const char *name);

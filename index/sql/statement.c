@@ -1,5 +1,6 @@
 #include "index/sql/statement.h"
 
+#include "index/secrets.h"
 #include "index/sql/functions.h"
 
 static int authorize(G_GNUC_UNUSED void *data, int action, const char *object, const char *detail,
@@ -128,6 +129,7 @@ static bool bind_and_compile(struct sql_statement *statement, struct mistake *mi
 static void describe_columns(struct sql_statement *statement)
 {
     statement->columns = g_new0(struct sql_column, sql_column_count(statement));
+    statement->masks = g_new0(struct mask, sql_column_count(statement));
     for (int i = 0; i < sqlite3_column_count(statement->compiled); i++) {
         statement->columns[i].name = g_string_chunk_insert(
             statement->session->names, sqlite3_column_name(statement->compiled, i));
@@ -147,7 +149,7 @@ static struct sql_statement *prepare(struct sql_session *session, const char *te
         .tokens = sql_tokens(text),
         .bindings = g_ptr_array_new_with_free_func((GDestroyNotify)binding_free),
         .database = session_connect(session),
-        .blob_texts = g_ptr_array_new_with_free_func(g_free)};
+        .made_texts = g_ptr_array_new_with_free_func(g_free)};
     sqlite3_set_authorizer(statement->database, authorize, NULL);
     if (!is_one_query(statement->tokens, mistake) || !bind_and_compile(statement, mistake))
         return NULL;
@@ -176,9 +178,10 @@ void sql_statement_free(struct sql_statement *statement)
     sqlite3_finalize(statement->compiled);
     sqlite3_close(statement->database);
     g_ptr_array_unref(statement->bindings);
-    g_ptr_array_unref(statement->blob_texts);
+    g_ptr_array_unref(statement->made_texts);
     g_array_unref(statement->tokens);
     g_free(statement->columns);
+    g_free(statement->masks);
     g_free(statement->text);
     g_free(statement);
 }
@@ -193,10 +196,16 @@ struct sql_column *sql_column(struct sql_statement *statement, unsigned column)
     return &statement->columns[column];
 }
 
+void sql_mask_column(struct sql_statement *statement, unsigned column, int name_column)
+{
+    statement->masks[column] = (struct mask){true, name_column};
+    statement->columns[column].type = SQL_NULL;
+}
+
 enum sql_step sql_step(struct sql_statement *statement, GError **error)
 {
-    if (statement->blob_texts->len > 0)
-        g_ptr_array_set_size(statement->blob_texts, 0);
+    if (statement->made_texts->len > 0)
+        g_ptr_array_set_size(statement->made_texts, 0);
     int status = sqlite3_step(statement->compiled);
     if (progress_is_cancelled(statement->session->subject.progress))
         fail(error, TINE_ERROR_CANCELLED, "the query was cancelled");
@@ -214,11 +223,11 @@ static struct sql_cell blob_cell(struct sql_statement *statement, sqlite3_value 
     for (int i = 0; i < sqlite3_value_bytes(value); i++)
         g_string_append_printf(digits, "%02X", bytes[i]);
     char *text = g_string_free(digits, false);
-    g_ptr_array_add(statement->blob_texts, text);
+    g_ptr_array_add(statement->made_texts, text);
     return sql_string(text);
 }
 
-struct sql_cell sql_cell(struct sql_statement *statement, unsigned column)
+static inline struct sql_cell plain_cell(struct sql_statement *statement, unsigned column)
 {
     sqlite3_value *value = sqlite3_column_value(statement->compiled, (int)column);
     const char *bytes;
@@ -235,4 +244,30 @@ struct sql_cell sql_cell(struct sql_statement *statement, unsigned column)
     default:
         return sql_null();
     }
+}
+
+static char *text_of(struct sql_cell cell)
+{
+    return cell.type == SQL_TEXT ? g_strndup(cell.text.bytes, cell.text.length) : NULL;
+}
+
+/* A number has no telling shape, so any stands for it. It stays a number unless it is hidden. */
+static struct sql_cell masked_cell(struct sql_statement *statement, unsigned column)
+{
+    struct sql_cell cell = plain_cell(statement, column);
+    if (cell.type == SQL_NULL)
+        return cell;
+    int name_column = statement->masks[column].name_column;
+    g_autofree char *name =
+        name_column >= 0 ? text_of(plain_cell(statement, (unsigned)name_column)) : NULL;
+    g_autofree char *text = text_of(cell);
+    char *masked = secrets_mask_named(name, text ?: "0");
+    g_ptr_array_add(statement->made_texts, masked);
+    return text || strcmp(masked, SECRET_MASK) == 0 ? sql_string(masked) : cell;
+}
+
+struct sql_cell sql_cell(struct sql_statement *statement, unsigned column)
+{
+    return statement->masks[column].is_on ? masked_cell(statement, column)
+                                          : plain_cell(statement, column);
 }

@@ -4,6 +4,11 @@
 #include "index/mistake.h"
 #include "index/sql/binding.h"
 
+struct mask {
+    bool is_on;
+    int name_column;
+};
+
 struct sql_statement {
     struct sql_session *session;
     char *text; /* as compiled; see spell_end_times() */
@@ -12,7 +17,8 @@ struct sql_statement {
     sqlite3 *database;
     sqlite3_stmt *compiled;
     struct sql_column *columns;
-    GPtrArray *blob_texts; /* of the latest row */
+    struct mask *masks;    /* per column */
+    GPtrArray *made_texts; /* for cells of the latest row */
 };
 
 #define READ_ONLY_MESSAGE "SQL here is read-only: a query is one SELECT, WITH or VALUES statement"

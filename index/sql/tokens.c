@@ -168,14 +168,18 @@ GPtrArray *sql_table_names(const char *text)
     return names;
 }
 
-char *sql_as_subquery(const char *text)
+char *sql_ordered(const char *text, struct sql_order order)
 {
+    if (order.column == 0)
+        return g_strdup(text);
     g_autoptr(GArray) tokens = sql_tokens(text);
     const struct token *end = tokens_first(tokens);
     while (end->kind && !token_is(end, ";"))
         end++;
     /* The line break ends a last comment. */
-    return g_strdup_printf("(%.*s\n)", (int)(end->kind ? end->offset : strlen(text)), text);
+    return g_strdup_printf("SELECT * FROM (%.*s\n) ORDER BY %u%s",
+                           (int)(end->kind ? end->offset : strlen(text)), text, order.column,
+                           order.is_descending ? " DESC" : "");
 }
 
 char *sql_quote(const char *name)

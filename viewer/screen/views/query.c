@@ -2,7 +2,6 @@
 #include "viewer/screen/views/query.h"
 
 #include "index/reports/reports.h"
-#include "index/sql/complete.h"
 #include "viewer/screen/views/query/state.h"
 #include "viewer/screen/widgets/pager.h"
 
@@ -57,8 +56,8 @@ static bool should_run(struct query_view *query, const struct app *app)
     query->snapshot_number = app->snapshot_number;
     if (is_held && answer && answer->snapshot->events_dropped != app->snapshot->events_dropped)
         slot_clear(&query->rows);
-    return slot_is_stale(&query->rows, app, "%u %d %s", question->sort_column,
-                         question->is_descending, question->sql ?: question->report) &&
+    return slot_is_stale(&query->rows, app, "%u %d %s", question->order.column,
+                         question->order.is_descending, question->sql ?: question->report) &&
            !is_held;
 }
 
@@ -171,10 +170,10 @@ static void copy_cell(const struct query_view *query, struct app *app, const str
 static void sort(struct query_view *query, bool is_descending)
 {
     struct question *question = &query->question;
-    bool is_same =
-        question->sort_column == query->column + 1 && question->is_descending == is_descending;
-    question->sort_column = is_same ? 0 : query->column + 1;
-    question->is_descending = is_descending;
+    bool is_same = question->order.column == query->column + 1 &&
+                   question->order.is_descending == is_descending;
+    question->order.column = is_same ? 0 : query->column + 1;
+    question->order.is_descending = is_descending;
     rewind_rows(query);
 }
 
@@ -257,12 +256,18 @@ static void save(const struct view *view, GKeyFile *state)
         g_key_file_set_string(state, VIEW_STATE, "sql", question->sql);
     if (question->report)
         g_key_file_set_string(state, VIEW_STATE, "report", question->report);
-    if (question->sort_column) {
-        g_key_file_set_uint64(state, VIEW_STATE, "sort", question->sort_column);
-        g_key_file_set_boolean(state, VIEW_STATE, "descending", question->is_descending);
+    if (question->order.column) {
+        g_key_file_set_uint64(state, VIEW_STATE, "sort", question->order.column);
+        g_key_file_set_boolean(state, VIEW_STATE, "descending", question->order.is_descending);
     }
     if (query->list.row > 0)
         g_key_file_set_int64(state, VIEW_STATE, "row", query->list.row);
+}
+
+struct sql_order query_saved_order(GKeyFile *state)
+{
+    return (struct sql_order){(uint16_t)g_key_file_get_uint64(state, VIEW_STATE, "sort", NULL),
+                              g_key_file_get_boolean(state, VIEW_STATE, "descending", NULL)};
 }
 
 static void restore(struct view *view, G_GNUC_UNUSED struct app *app, GKeyFile *state)
@@ -276,8 +281,7 @@ static void restore(struct view *view, G_GNUC_UNUSED struct app *app, GKeyFile *
     if (sql)
         query_edit(query, 0, query->editor.text->len, sql);
     query_ask(query, sql, sql ? NULL : report);
-    query->question.sort_column = (uint16_t)g_key_file_get_uint64(state, VIEW_STATE, "sort", NULL);
-    query->question.is_descending = g_key_file_get_boolean(state, VIEW_STATE, "descending", NULL);
+    query->question.order = query_saved_order(state);
     query->list.row = CLAMP(row, 0, INT64_MAX / 2);
     query->list.top = MIN(top, query->list.row);
 }
@@ -296,20 +300,15 @@ static void clear(struct view *view)
 
 char *query_in_saved_order(const char *query, GKeyFile *state)
 {
-    int column = g_key_file_get_integer(state, VIEW_STATE, "sort", NULL);
-    bool is_descending = g_key_file_get_boolean(state, VIEW_STATE, "descending", NULL);
-    return sql_ordered(query, (unsigned)MAX(column, 0), is_descending);
+    return sql_ordered(query, query_saved_order(state));
 }
 
 static bool tabulate_report(const struct tabulation *table, const char *name, GError **error)
 {
-    g_autoptr(ReportList) list = report_list_load();
-    const struct report *found = report_find(list, name, error);
-    if (!found)
+    g_autoptr(Report) report = report_load(name, query_saved_order(table->state), error);
+    if (!report)
         return false;
-    struct report report = *found;
-    g_autofree char *text = report.text = query_in_saved_order(found->text, table->state);
-    g_autoptr(ReportRun) run = report_start(&report, table->snapshot, table->selection,
+    g_autoptr(ReportRun) run = report_start(report, table->snapshot, table->selection,
                                             table->shows_secrets, table->progress, error);
     return run && result_write_statement(table->result, run->statement, error);
 }
@@ -318,7 +317,7 @@ static bool tabulate(const struct tabulation *table, GError **error)
 {
     g_autofree char *sql = tabulation_text(table, "sql", NULL);
     g_autofree char *report = tabulation_text(table, "report", NULL);
-    g_autofree char *ordered = sql ? query_in_saved_order(sql, table->state) : NULL;
+    g_autofree char *ordered = sql ? sql_ordered(sql, query_saved_order(table->state)) : NULL;
     if (sql)
         return tabulate_sql(table, ordered, error);
     return report ? tabulate_report(table, report, error)

@@ -11,9 +11,8 @@ struct explanation_job {
 static void explain(struct job *job)
 {
     struct explanation_job *answer = (struct explanation_job *)job;
-    g_auto(GStrv) parts = g_strsplit(answer->base.type->name, "\"", -1);
-    g_autofree char *quoted = g_strjoinv("\"\"", parts);
-    g_autofree char *query = g_strdup_printf("SELECT ts FROM \"%s\"", quoted);
+    g_autofree char *table = sql_quote(answer->base.type->name);
+    g_autofree char *query = g_strconcat("SELECT ts FROM ", table, NULL);
     g_autoptr(GArray) no_notes = g_array_new(false, false, sizeof(struct column_note));
     struct report report = {.text = query, .column_notes = no_notes};
     answer->text = report_explain_empty(&report, job->snapshot, &SELECT_ALL);

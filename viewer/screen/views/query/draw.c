@@ -58,7 +58,7 @@ int query_page_height(const struct query_view *query, const struct app *app)
 static const struct mistake *current_mistake(const struct query_view *query)
 {
     const struct query_rows *rows = query_answer(query);
-    bool is_about_text = rows && !rows->question.sort_column &&
+    bool is_about_text = rows && !rows->question.order.column &&
                          g_strcmp0(rows->question.sql, query->editor.text->str) == 0;
     return is_about_text && !query->mistake.message ? &rows->mistake : &query->mistake;
 }
@@ -130,7 +130,7 @@ static void draw_table(struct query_view *query, const struct query_rows *rows,
         const struct sql_column *column = query_rows_column(rows, i);
         columns[i] = (struct grid_column){
             column->name, column->type == SQL_TEXT ? FIT_KEEP_BOTH : FIT_RIGHT,
-            rows->question.sort_column != i + 1 ? 0 : 1 - 2 * rows->question.is_descending};
+            rows->question.order.column != i + 1 ? 0 : 1 - 2 * rows->question.order.is_descending};
     }
     g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
     for (unsigned line = 0; line < grid.row_count; line++) {

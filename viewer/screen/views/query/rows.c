@@ -1,7 +1,6 @@
 #include "viewer/screen/views/query/rows.h"
 
 #include "index/reports/reports.h"
-#include "index/sql/complete.h"
 #include "viewer/screen/app.h"
 
 enum {
@@ -77,35 +76,28 @@ static void read_rows(struct query_rows *rows, struct sql_statement *statement)
     }
 }
 
-static char *in_order(const struct question *question, const char *text)
-{
-    return sql_ordered(text, question->sort_column, question->is_descending);
-}
-
 static void run_report(struct query_rows *rows)
 {
     struct job *job = &rows->job;
-    g_autoptr(ReportList) list = report_list_load();
-    const struct report *found = report_find(list, rows->question.report, &rows->error);
-    if (!found)
+    g_autoptr(Report) report =
+        report_load(rows->question.report, rows->question.order, &rows->error);
+    if (!report)
         return;
-    struct report report = *found;
-    g_autofree char *text = report.text = in_order(&rows->question, found->text);
-    g_autoptr(ReportRun) run = report_start(&report, job->snapshot, &job->selection,
+    g_autoptr(ReportRun) run = report_start(report, job->snapshot, &job->selection,
                                             rows->shows_secrets, &job->progress, &rows->error);
-    rows->title = g_strdup(report.title);
+    rows->title = g_strdup(report->title);
     if (run)
         read_rows(rows, run->statement);
-    rows->is_form = report.is_form && query_rows_count(rows) == 1;
+    rows->is_form = report->is_form && query_rows_count(rows) == 1;
     if (rows->rows->len == 0 && !rows->error)
-        rows->why_empty = report_explain_empty(found, job->snapshot, &job->selection);
+        rows->why_empty = report_explain_empty(report, job->snapshot, &job->selection);
 }
 
 static void run_sql(struct query_rows *rows)
 {
     struct job *job = &rows->job;
     g_autoptr(SqlSession) session = sql_open(job->snapshot, &job->selection, NULL, &job->progress);
-    g_autofree char *text = in_order(&rows->question, rows->question.sql);
+    g_autofree char *text = sql_ordered(rows->question.sql, rows->question.order);
     g_autoptr(SqlStatement) statement = sql_prepare(session, text, &rows->mistake);
     if (statement)
         read_rows(rows, statement);

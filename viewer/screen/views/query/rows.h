@@ -8,9 +8,8 @@
 #define LAST_ROW INT64_MAX
 
 struct question {
-    char *sql, *report;   /* one of them, or neither */
-    unsigned sort_column; /* counted from 1; 0 for the query's own order */
-    bool is_descending;
+    char *sql, *report; /* one of them, or neither */
+    struct sql_order order;
 };
 
 struct query_rows {
