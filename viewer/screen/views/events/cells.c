@@ -1,5 +1,6 @@
 #include "viewer/screen/views/events/cells.h"
 
+#include "index/export/censor.h"
 #include "index/secrets.h"
 #include "viewer/output/safe_text.h"
 
@@ -98,7 +99,22 @@ static bool is_usual_state(const struct cell_writer *writer, const struct table_
     return meaning_state_named(meaning, text->str) == meaning->state;
 }
 
-/* A variable, property or flag is known by its "key" or "name". */
+/* A value is known by its event's name for it, if there is one, and else by its field's. */
+static char *name_of_value(const struct cell_writer *writer, const struct table_row *row,
+                           const struct field *field)
+{
+    const struct layout *layout = row->ref->layout;
+    for (unsigned i = 0; field_holds_named_value(field->name) && i < layout->field_count; i++) {
+        if (!field_holds_name(layout->fields[i].name))
+            continue;
+        GString *name = g_string_new(NULL);
+        append_readable_value(name, writer->time_style, writer->constants,
+                              table_row_field(row, &layout->fields[i]));
+        return g_string_free(name, false);
+    }
+    return g_strdup(field->name);
+}
+
 void cells_append_masked(const struct cell_writer *writer, const struct table_row *row,
                          struct value value, GString *out)
 {
@@ -106,15 +122,10 @@ void cells_append_masked(const struct cell_writer *writer, const struct table_ro
         append_readable_value(out, writer->time_style, writer->constants, value);
         return;
     }
-    const struct layout *layout = row->ref->layout;
-    const struct field *key = layout_field(layout, layout_field(layout, "key") ? "key" : "name");
-    g_autoptr(GString) name = g_string_new(NULL);
-    if (key && strcmp(value.field->name, "value") == 0)
-        append_readable_value(name, writer->time_style, writer->constants,
-                              table_row_field(row, key));
+    g_autofree char *name = name_of_value(writer, row, value.field);
     g_autoptr(GString) text = g_string_new(NULL);
     append_readable_value(text, writer->time_style, writer->constants, value);
-    g_autofree char *masked = secrets_mask_named(name->str, text->str);
+    g_autofree char *masked = secrets_mask_named(name, text->str);
     g_string_append(out, masked);
 }
 
