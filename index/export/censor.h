@@ -9,10 +9,13 @@ struct censor *censor_new(bool shows_secrets);
 void censor_free(struct censor *censor);
 
 /*
- * `name` is what the text is known by, or NULL; see secrets_mask_named(). The result is valid
- * until the next call. Repeated texts are judged only once.
+ * `name` is what the text is known by, or NULL; see secrets_mask_named(). The result is terminated,
+ * and valid until the next call. Repeated texts are judged only once.
  */
-const char *censor_text(struct censor *censor, const char *name, struct text text);
+struct text censor_text(struct censor *censor, const char *name, struct text text);
+
+/* The same for a string that has no name. */
+const char *censor_string(struct censor *censor, const char *string);
 
 /* A variable, property or flag has a field for its name, by which its values are known. */
 bool field_holds_name(const char *field);

@@ -71,7 +71,7 @@ static void add_name(struct chrome_trace *trace, const char *what, uint32_t jvm_
 {
     g_autoptr(GString) arguments = g_string_new(NULL);
     append_argument_name(arguments, "name");
-    append_quoted(arguments, censor_text(trace->censor, NULL, (struct text){name, strlen(name)}));
+    append_quoted(arguments, censor_string(trace->censor, name));
     open_record(trace, "M", &(struct trace_event){what, "__metadata", jvm_id, .track = track}, 0);
     close_record(trace, arguments);
 }
@@ -137,7 +137,7 @@ static void add_asynchronous(struct chrome_trace *trace, const struct trace_even
         g_autoptr(GString) thread = g_string_new(NULL);
         const char *name = track_name(trace, event->track);
         append_argument_name(thread, "on thread");
-        append_quoted(thread, censor_text(trace->censor, NULL, (struct text){name, strlen(name)}));
+        append_quoted(thread, censor_string(trace->censor, name));
         close_record(trace, is_end ? thread : event->arguments);
     }
 }

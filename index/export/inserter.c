@@ -123,12 +123,12 @@ struct sql_cell *inserter_begin_row(struct inserter *inserter)
     return inserter->filling.cells + inserter->filling.count - inserter->column_count;
 }
 
-struct text inserter_keep(struct inserter *inserter, const char *text)
+struct text inserter_keep(struct inserter *inserter, struct text text)
 {
-    size_t length = strlen(text);
-    inserter->filling.text_bytes += length;
-    return (struct text){g_string_chunk_insert_len(inserter->filling.texts, text, (gssize)length),
-                         length};
+    inserter->filling.text_bytes += text.length;
+    text.bytes =
+        g_string_chunk_insert_len(inserter->filling.texts, text.bytes, (gssize)text.length);
+    return text;
 }
 
 bool inserter_end_row(struct inserter *inserter)

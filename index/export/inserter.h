@@ -12,7 +12,7 @@ struct inserter *inserter_new(sqlite3 *database, const char *table, unsigned col
 
 /* The next row's cells, to be filled in. Their texts must come from inserter_keep(). */
 struct sql_cell *inserter_begin_row(struct inserter *inserter);
-struct text inserter_keep(struct inserter *inserter, const char *text);
+struct text inserter_keep(struct inserter *inserter, struct text text);
 
 /* False once an insertion has failed, which is not always at once. */
 bool inserter_end_row(struct inserter *inserter);

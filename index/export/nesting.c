@@ -8,8 +8,9 @@ enum {
 };
 
 struct nesting {
-    GPtrArray *tracks;   /* NULL, or an array of the outermost extents, in order */
-    struct time_range *sole; /* of a track without an array, as most virtual threads stay; or empty */
+    GPtrArray *tracks; /* NULL, or an array of the outermost extents, in order */
+    struct time_range
+        *sole; /* of a track without an array, as most virtual threads stay; or empty */
     size_t remembered, most_remembered;
 };
 

@@ -32,7 +32,7 @@ static const char *censored(struct converter *converter, const char *name, struc
 {
     GString *text = g_string_truncate(converter->text, 0);
     describe_value(converter->constants, value, text);
-    return censor_text(converter->trace.censor, name, (struct text){text->str, text->len});
+    return censor_text(converter->trace.censor, name, (struct text){text->str, text->len}).bytes;
 }
 
 static void add_number(GString *arguments, struct value value)
@@ -200,8 +200,7 @@ static void describe_pause(struct converter *converter, const struct pause *paus
         add_text(arguments, "cause", pause->cause);
     if (pause->late_threads)
         add_text(arguments, "late_threads",
-                 censor_text(converter->trace.censor, NULL,
-                             (struct text){pause->late_threads, strlen(pause->late_threads)}));
+                 censor_string(converter->trace.censor, pause->late_threads));
 }
 
 static void add_phases(struct converter *converter, const struct pause *pause,

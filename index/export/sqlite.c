@@ -98,7 +98,7 @@ static bool create_table(struct copier *copier, const struct sql_table_entry *ta
     return execute(copier, valid_create, error);
 }
 
-static const char *text_to_store(struct copier *copier, const struct table_copy *copy,
+static struct text text_to_store(struct copier *copier, const struct table_copy *copy,
                                  unsigned column, struct text text)
 {
     const char *name = copy->is_code ? NULL : sql_column(copy->rows, column)->name;
