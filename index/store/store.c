@@ -47,7 +47,7 @@ static bool connect(struct store *store, const char *path, int flags)
 
 static bool prepare_reading(struct store *store)
 {
-    return prepare(store, "SELECT checksum, bytes FROM blobs WHERE id = ?", &store->get_blob) &&
+    return prepare(store, "SELECT checksum FROM blobs WHERE id = ?", &store->get_checksum) &&
            prepare(store, "SELECT blob FROM packs WHERE name = ?", &store->find_pack);
 }
 
@@ -160,7 +160,7 @@ char *store_read_trace(const char *path)
 void store_close(struct store *store)
 {
     sqlite3_finalize(store->put_blob);
-    sqlite3_finalize(store->get_blob);
+    sqlite3_finalize(store->get_checksum);
     sqlite3_finalize(store->drop_blobs);
     sqlite3_finalize(store->find_pack);
     sqlite3_close(store->database);
@@ -196,25 +196,31 @@ void store_drop_blobs(struct store *store, uint32_t first, uint32_t last)
     sqlite3_reset(store->drop_blobs);
 }
 
+/* A query would copy the bytes once more, and other readers wait meanwhile. */
+static GBytes *copy_blob(struct store *store, uint32_t id)
+{
+    sqlite3_blob *blob = NULL;
+    sqlite3_blob_open(store->database, "main", "blobs", "bytes", id, false, &blob);
+    int size = sqlite3_blob_bytes(blob);
+    g_autofree uint8_t *bytes = g_malloc((size_t)size + CURSOR_SLACK);
+    memset(bytes + size, 0, CURSOR_SLACK);
+    bool is_read = blob && sqlite3_blob_read(blob, bytes, size, 0) == SQLITE_OK;
+    sqlite3_blob_close(blob);
+    return is_read ? g_bytes_new_take(g_steal_pointer(&bytes), (size_t)size) : NULL;
+}
+
 GBytes *store_read_blob(struct store *store, uint32_t id)
 {
-    uint8_t *bytes = NULL;
-    size_t size = 0;
-    uint64_t checksum = 0;
     g_mutex_lock(&store->lock);
-    sqlite3_bind_int64(store->get_blob, 1, id);
-    if (sqlite3_step(store->get_blob) == SQLITE_ROW && sqlite3_column_blob(store->get_blob, 1)) {
-        checksum = (uint64_t)sqlite3_column_int64(store->get_blob, 0);
-        size = (size_t)sqlite3_column_bytes(store->get_blob, 1);
-        bytes = g_malloc(size + CURSOR_SLACK);
-        memcpy(bytes, sqlite3_column_blob(store->get_blob, 1), size);
-        memset(bytes + size, 0, CURSOR_SLACK);
-    }
-    sqlite3_reset(store->get_blob);
+    sqlite3_bind_int64(store->get_checksum, 1, id);
+    g_autoptr(GBytes) blob =
+        sqlite3_step(store->get_checksum) == SQLITE_ROW ? copy_blob(store, id) : NULL;
+    uint64_t checksum = (uint64_t)sqlite3_column_int64(store->get_checksum, 0);
+    sqlite3_reset(store->get_checksum);
     g_mutex_unlock(&store->lock);
-    if (bytes && XXH3_64bits_withSeed(bytes, size, id) == checksum)
-        return g_bytes_new_take(bytes, size);
-    g_free(bytes);
+    if (blob &&
+        XXH3_64bits_withSeed(g_bytes_get_data(blob, NULL), g_bytes_get_size(blob), id) == checksum)
+        return g_steal_pointer(&blob);
     g_atomic_int_set(&store->is_damaged, true);
     return NULL;
 }

@@ -9,7 +9,7 @@
 struct store {
     sqlite3 *database;
     GMutex lock;
-    sqlite3_stmt *put_blob, *get_blob, *drop_blobs, *find_pack;
+    sqlite3_stmt *put_blob, *get_checksum, *drop_blobs, *find_pack;
     uint32_t blob_count;
     uint64_t written_bytes; /* of all blobs ever put */
     int is_damaged;         /* atomic; set when a blob cannot be read back */
