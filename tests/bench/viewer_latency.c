@@ -161,12 +161,14 @@ static void time_start(const char *program, const char *trace, const struct star
     waitpid(child, NULL, 0);
 }
 
-static void time_starts(const char *program, const char *trace, GArray *times)
+static void time_starts(const char *program, const char *trace, const char *pattern, GArray *times)
 {
     static const struct start starts[] = {{"first frame, cold", true, false},
                                           {"first lanes, cold", true, true},
                                           {"whole timeline, indexed", false, true}};
     for (size_t i = 0; i < G_N_ELEMENTS(starts); i++) {
+        if (!g_regex_match_simple(pattern, starts[i].name, 0, 0))
+            continue;
         for (int round = 0; round < STARTS; round++)
             time_start(program, trace, &starts[i], times);
         print_row(starts[i].name, times, 100);
@@ -231,13 +233,13 @@ int main(int argc, char **argv)
            "|---|--:|--:|--:|--:|--:|\n",
            WIDTH, HEIGHT, name);
     g_autoptr(GArray) times = g_array_new(false, false, sizeof(double));
-    if (argc == 3)
-        time_starts(argv[1], argv[2], times);
+    const char *pattern = argc == 4 ? argv[3] : "";
+    time_starts(argv[1], argv[2], pattern, times);
     g_autoptr(TestViewer) viewer =
         test_viewer_start((const char *[]){argv[2], NULL},
                           &(struct screen_options){.view = "Overview"}, WIDTH, HEIGHT);
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
-        if (argc == 3 || g_regex_match_simple(argv[3], cases[i].name, 0, 0))
+        if (g_regex_match_simple(pattern, cases[i].name, 0, 0))
             time_case(viewer, &cases[i], times);
     return 0;
 }
