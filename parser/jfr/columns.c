@@ -88,7 +88,7 @@ static void read_composites(struct jfr_decoder *decoder, struct cursors *cursors
         struct jfr_cursor cursor = {
             {cursors->bytes + cursors->at[row], cursors->bytes + cursors->end[row]},
             decoder->chunk->header.fixed_width};
-        values[row] = jfr_read_composite(decoder, &cursor, field);
+        values[row] = jfr_read_field(decoder, &cursor, field);
         cursors->at[row] = MIN(cursor.bytes.at - cursors->bytes, cursors->end[row] + 1);
     }
 }

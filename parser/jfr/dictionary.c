@@ -37,12 +37,13 @@ static bool read_body(struct jfr_dictionary *dictionary, struct jfr_cursor *curs
 {
     for (int i = 0; i < 3; i++)
         jfr_number(cursor, JFR_LONG_BYTES); /* start, duration, and an id that proves nothing */
-    g_autoptr(GBytes) body = g_bytes_new(cursor->bytes.at, cursor_left(&cursor->bytes));
+    const struct cursor start = cursor->bytes;
+    g_autoptr(GBytes) body = g_bytes_new_static(start.at, cursor_left(&start));
     if (dictionary->metadata && g_bytes_equal(body, dictionary->bytes))
         return true;
     forget_latest(dictionary);
     dictionary->metadata = jfr_metadata_read(cursor, &dictionary->passed_limit);
-    dictionary->bytes = g_steal_pointer(&body);
+    dictionary->bytes = g_bytes_new(start.at, cursor_left(&start));
     if (dictionary->metadata && !admit_layouts(dictionary))
         forget_latest(dictionary);
     return dictionary->metadata != NULL;

@@ -11,8 +11,8 @@ enum {
     /* A chunk is cut into tasks of about this size, while twice as much is left. */
     PART_TASK_BYTES = 16 << 20,
     /* A file larger than the first starts with a task of the second, to have something to show. */
-    LARGE_FILE_BYTES = 128 << 20,
-    FIRST_TASK_BYTES = 2 << 20,
+    LARGE_FILE_BYTES = 24 << 20,
+    FIRST_TASK_BYTES = 1 << 20,
     SEARCH_STEP = 4 << 10
 };
 

@@ -151,25 +151,44 @@ static bool has_room(struct jfr_decoder *decoder, struct jfr_cursor *cursor, uin
     return false;
 }
 
+/* As jfr_read_field(), with the commonest fields decoded in line. */
+HOT_INLINE uint64_t read_field(struct jfr_decoder *decoder, struct jfr_cursor *cursor,
+                               const struct jfr_field *field)
+{
+    if (field->shortcut == JFR_ONE_LONG)
+        return jfr_number(cursor, JFR_LONG_BYTES);
+    if (field->shortcut == JFR_ONE_KEY)
+        return jfr_resolve(decoder, field, jfr_number(cursor, JFR_LONG_BYTES));
+    return jfr_read_field(decoder, cursor, field);
+}
+
+static uint64_t read_member(struct jfr_decoder *decoder, struct jfr_cursor *cursor,
+                            const struct jfr_field *field)
+{
+    decoder->depth++;
+    uint64_t value = read_field(decoder, cursor, field);
+    decoder->depth--;
+    return field->is_array ? value : jfr_convert(decoder->chunk, field, value);
+}
+
+/* Whoever asks for it has seen that it is new, so a text in it needs no looking for. */
+static uint64_t read_simple(struct jfr_decoder *decoder, struct jfr_cursor *cursor,
+                            const struct jfr_field *field)
+{
+    bool is_text = field->type->encoding == JFR_STRING && !field->is_pooled && !field->is_array;
+    return is_text ? read_string(decoder, cursor, field) : read_member(decoder, cursor, field);
+}
+
 static uint64_t read_struct(struct jfr_decoder *decoder, struct jfr_cursor *cursor,
                             const struct jfr_type *type)
 {
     if (!has_room(decoder, cursor, type->field_count))
         return 0;
-    size_t start = type->is_simple ? 0 : batch_begin_record(decoder->batch, type->field_count);
-    uint64_t value = 0;
-    decoder->depth++;
-    for (unsigned i = 0; i < type->field_count; i++) {
-        const struct jfr_field *field = &type->fields[i];
-        value = jfr_read_field(decoder, cursor, field);
-        if (!field->is_array)
-            value = jfr_convert(decoder->chunk, field, value);
-        if (!type->is_simple)
-            set_word(decoder, start + i, value);
-    }
-    decoder->depth--;
     if (type->is_simple)
-        return value;
+        return read_simple(decoder, cursor, type->fields);
+    size_t start = batch_begin_record(decoder->batch, type->field_count);
+    for (unsigned i = 0; i < type->field_count; i++)
+        set_word(decoder, start + i, read_member(decoder, cursor, &type->fields[i]));
     return batch_end_record(decoder->batch, type->index, start, type->field_count);
 }
 
@@ -256,8 +275,8 @@ HOT_INLINE uint64_t read_item(struct jfr_decoder *decoder, struct jfr_cursor *cu
     return read_inline(decoder, cursor, field);
 }
 
-uint64_t jfr_read_composite(struct jfr_decoder *decoder, struct jfr_cursor *cursor,
-                            const struct jfr_field *field)
+uint64_t jfr_read_field(struct jfr_decoder *decoder, struct jfr_cursor *cursor,
+                        const struct jfr_field *field)
 {
     if (!field->is_array)
         return read_item(decoder, cursor, field);

@@ -35,8 +35,8 @@ static inline void jfr_decoder_look_back(struct jfr_decoder *decoder, bool is_on
 uint32_t jfr_type_name(struct jfr_decoder *decoder, const struct jfr_type *type);
 
 /* The value of any field, with ticks left as they are. */
-uint64_t jfr_read_composite(struct jfr_decoder *decoder, struct jfr_cursor *cursor,
-                            const struct jfr_field *field);
+uint64_t jfr_read_field(struct jfr_decoder *decoder, struct jfr_cursor *cursor,
+                        const struct jfr_field *field);
 
 uint64_t jfr_resolve_entry(struct jfr_decoder *decoder, const struct jfr_field *field, uint64_t key,
                            uint32_t entry);
@@ -55,25 +55,6 @@ static inline uint64_t jfr_narrow(uint64_t value, unsigned bytes, bool is_unsign
 {
     unsigned spare = 64 - 8 * bytes;
     return is_unsigned ? value << spare >> spare : (uint64_t)((int64_t)(value << spare) >> spare);
-}
-
-/* As jfr_read_composite(), with the commonest fields of events decoded in line. */
-HOT_INLINE uint64_t jfr_read_field(struct jfr_decoder *decoder, struct jfr_cursor *cursor,
-                                   const struct jfr_field *field)
-{
-    if (field->shortcut == JFR_ONE_LONG)
-        return jfr_number(cursor, JFR_LONG_BYTES);
-    if (field->shortcut == JFR_ONE_KEY)
-        return jfr_resolve(decoder, field, jfr_number(cursor, JFR_LONG_BYTES));
-    if (field->shortcut == JFR_ONE_INT)
-        return jfr_narrow(jfr_number(cursor, JFR_INT_BYTES), JFR_INT_BYTES, field->is_unsigned);
-    if (field->shortcut == JFR_ONE_FLAG)
-        return cursor_big_endian(&cursor->bytes, 1) != 0;
-    /* Passing a copy lets the caller's cursor stay in registers. */
-    struct jfr_cursor copy = *cursor;
-    uint64_t value = jfr_read_composite(decoder, &copy, field);
-    cursor->bytes.at = copy.bytes.at;
-    return value;
 }
 
 typedef struct jfr_decoder JfrDecoder;

@@ -5,6 +5,10 @@
 static void append_bytes(struct jfr_cursor *cursor, uint64_t tag, GString *out)
 {
     uint32_t length = jfr_count(cursor);
+    size_t ascii = cursor_count_ascii(&cursor->bytes, length);
+    g_string_append_len(out, (const char *)cursor->bytes.at, (gssize)ascii);
+    cursor->bytes.at += ascii;
+    length -= (uint32_t)ascii;
     const uint8_t *bytes = cursor_take(&cursor->bytes, length);
     if (bytes && tag == JFR_STRING_UTF8)
         java_text_append_utf8(out, bytes, length);
