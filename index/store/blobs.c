@@ -14,7 +14,7 @@ struct entry {
 static GMutex lock;
 static GHashTable *entries;
 static GQueue recency = G_QUEUE_INIT; /* most recent first */
-static size_t held_bytes;
+static size_t held_bytes, lent_bytes;
 
 static unsigned hash_entry(gconstpointer key)
 {
@@ -51,14 +51,26 @@ static GBytes *find(const struct entry *key)
     return g_bytes_ref(entry->bytes);
 }
 
+static void make_room(void)
+{
+    while (held_bytes + lent_bytes > BUDGET_BYTES && recency.tail)
+        drop(recency.tail->data);
+}
+
+void blobs_lend(size_t bytes)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    lent_bytes = bytes;
+    make_room();
+}
+
 static void keep(const struct entry *key, GBytes *bytes)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     if (g_hash_table_contains(entries, key))
         return;
     held_bytes += g_bytes_get_size(bytes);
-    while (held_bytes > BUDGET_BYTES && recency.tail)
-        drop(recency.tail->data);
+    make_room();
     struct entry *entry = g_memdup2(key, sizeof *key);
     entry->bytes = g_bytes_ref(bytes);
     entry->link.data = entry;

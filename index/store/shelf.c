@@ -7,12 +7,14 @@ enum {
 
 void shelf_init(struct shelf *shelf, struct store *store)
 {
-    *shelf = (struct shelf){.store = store, .shared = g_byte_array_new()};
+    *shelf = (struct shelf){
+        .store = store, .outline.bytes = g_byte_array_new(), .detail.bytes = g_byte_array_new()};
 }
 
 void shelf_clear(struct shelf *shelf)
 {
-    g_byte_array_unref(shelf->shared);
+    g_byte_array_unref(shelf->outline.bytes);
+    g_byte_array_unref(shelf->detail.bytes);
     g_clear_error(&shelf->error);
 }
 
@@ -22,27 +24,27 @@ static void put_blob(struct shelf *shelf, uint32_t id, const uint8_t *bytes, siz
         store_put_blob(shelf->store, id, bytes, size, &shelf->error);
 }
 
-static void flush_shared(struct shelf *shelf)
+static void flush_bundle(struct shelf *shelf, struct bundle *bundle)
 {
-    if (shelf->shared->len > 0)
-        put_blob(shelf, shelf->shared_blob, shelf->shared->data, shelf->shared->len);
-    g_byte_array_set_size(shelf->shared, 0);
+    if (bundle->bytes->len > 0)
+        put_blob(shelf, bundle->blob, bundle->bytes->data, bundle->bytes->len);
+    g_byte_array_set_size(bundle->bytes, 0);
 }
 
-static void put_packed(struct shelf *shelf, struct packed *packed, const uint8_t *bits,
-                       size_t count)
+static void put_packed(struct shelf *shelf, struct bundle *bundle, struct packed *packed,
+                       const uint8_t *bits, size_t count)
 {
     size_t size = packed_size(packed, count);
     if (size >= OWN_BLOB_BYTES) {
         packed->blob = store_reserve_blob(shelf->store);
         put_blob(shelf, packed->blob, bits, size);
     } else if (size > 0) {
-        if (shelf->shared->len == 0)
-            shelf->shared_blob = store_reserve_blob(shelf->store);
-        packed->blob = shelf->shared_blob;
-        packed->offset = shelf->shared->len;
-        if (g_byte_array_append(shelf->shared, bits, (unsigned)size)->len >= 4 * OWN_BLOB_BYTES)
-            flush_shared(shelf);
+        if (bundle->bytes->len == 0)
+            bundle->blob = store_reserve_blob(shelf->store);
+        packed->blob = bundle->blob;
+        packed->offset = bundle->bytes->len;
+        if (g_byte_array_append(bundle->bytes, bits, (unsigned)size)->len >= 4 * OWN_BLOB_BYTES)
+            flush_bundle(shelf, bundle);
     }
 }
 
@@ -61,14 +63,17 @@ struct block *shelf_put(struct shelf *shelf, struct draft *draft, const uint32_t
     for (uint32_t i = 0; i < block->column_count; i++) {
         struct column *column = &block->columns[i];
         uint64_t *dictionary = draft->columns[i].dictionary;
-        put_packed(shelf, &column->values, draft->columns[i].bits, block->rows);
+        bool is_outline = !draft->summary && (block->grain > 0 || i <= COLUMN_THREAD);
+        put_packed(shelf, is_outline ? &shelf->outline : &shelf->detail, &column->values,
+                   draft->columns[i].bits, block->rows);
         if (!dictionary)
             continue;
         for (uint32_t code = 0; code < column->dictionary_size; code++)
             dictionary[code] = ids[dictionary[code]];
         g_autofree uint8_t *entries =
             packed_write(&column->dictionary, dictionary, column->dictionary_size);
-        put_packed(shelf, &column->dictionary, entries, column->dictionary_size);
+        put_packed(shelf, i == COLUMN_THREAD ? &shelf->outline : &shelf->detail,
+                   &column->dictionary, entries, column->dictionary_size);
     }
     if (draft->summary)
         block->summary = shelf_put(shelf, draft->summary, ids);
@@ -78,7 +83,8 @@ struct block *shelf_put(struct shelf *shelf, struct draft *draft, const uint32_t
 
 bool shelf_flush(struct shelf *shelf, GError **error)
 {
-    flush_shared(shelf);
+    flush_bundle(shelf, &shelf->outline);
+    flush_bundle(shelf, &shelf->detail);
     if (shelf->error && error && !*error)
         *error = g_error_copy(shelf->error);
     return !shelf->error;

@@ -4,10 +4,16 @@
 #include "index/store/draft.h"
 #include "index/store/store.h"
 
+/* Small arrays, for one blob. */
+struct bundle {
+    GByteArray *bytes;
+    uint32_t blob;
+};
+
 struct shelf {
     struct store *store;
-    GByteArray *shared; /* small arrays, for one blob */
-    uint32_t shared_blob;
+    struct bundle outline; /* all that a view of the whole trace reads, so that it loads little */
+    struct bundle detail;
     GError *error; /* the first failed write; later ones are not tried */
 };
 
