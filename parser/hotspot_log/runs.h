@@ -1,7 +1,7 @@
 /* Sorts the lines of one file, in order, into the runs that wrote them, and makes batches. */
 #pragma once
 
-#include "parser/hotspot_log/piece.h"
+#include "parser/hotspot_log/splitter.h"
 
 struct runs;
 

@@ -58,22 +58,12 @@ struct feed {
     bool is_jikes;
     int64_t start_ts;
     char *version;
-    struct survey *survey;
     uint64_t attribute_count; /* of all types */
     const char *passed_limit; /* why the latest definition was refused, unless it is malformed */
 };
 
+/* It is empty until a survey fills it. */
 struct feed *feed_new(struct source *source);
-
-/*
- * Reads the definitions that have come since the last call. The batch gets the properties and the
- * damage between chunks. Returns whether there is news of any feedlet.
- */
-bool feed_survey(struct feed *feed, struct batch *batch);
-
-/* Whether the feed's clock and types can be settled: it has an event, or it has ended. */
-bool feed_has_begun(const struct feed *feed);
-
 struct feed *feed_ref(struct feed *feed);
 void feed_unref(struct feed *feed);
 

@@ -2,6 +2,7 @@
 #include "parser/tuningfork/reader.h"
 
 #include "parser/tuningfork/pairing.h"
+#include "parser/tuningfork/survey.h"
 
 /* With the major version, which is 1. */
 #define SIGNATURE "\xca\xfe\xfe\xed\x2b\xad\x4d\xfb\0\0\0\1"
@@ -16,6 +17,7 @@ enum {
 struct feed_reader {
     struct reader reader;
     struct feed *feed;
+    struct survey *survey;
     struct pairing *pairing;
     struct chunk_walk walk;
     bool is_surveyed; /* since it last waited */
@@ -81,14 +83,15 @@ static void survey(struct feed_reader *reader, struct batch *batch)
 {
     if (!reader->feed) {
         reader->feed = feed_new(reader->reader.source);
+        reader->survey = survey_new(reader->feed);
         reader->walk = (struct chunk_walk){reader->reader.source, .offset = FEED_HEADER_BYTES};
     }
     struct feed *feed = reader->feed;
-    bool has_news = feed_survey(feed, batch);
+    bool has_news = survey_catch_up(reader->survey, batch);
     reader->is_surveyed = true;
     reader->walk.length = feed->length;
     bool is_growing = feed->source->is_growing;
-    if (!feed_has_begun(feed) || (reader->pairing && !has_news && is_growing))
+    if (!survey_has_begun(reader->survey) || (reader->pairing && !has_news && is_growing))
         return;
     feed_begin_batch(feed, batch);
     batch->starts_chunk = !reader->pairing;
@@ -185,6 +188,7 @@ static void close_reader(struct reader *base)
 {
     struct feed_reader *reader = (struct feed_reader *)base;
     g_clear_pointer(&reader->pairing, pairing_unref);
+    g_clear_pointer(&reader->survey, survey_free);
     g_clear_pointer(&reader->feed, feed_unref);
 }
 

@@ -1,4 +1,4 @@
-#include "parser/hotspot_log/piece.h"
+#include "parser/hotspot_log/splitter.h"
 
 #include "parser/hotspot_log/envelope.h"
 #include "parser/hotspot_log/messages.h"
