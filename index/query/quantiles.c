@@ -145,14 +145,15 @@ static void widen(struct tally *tally, uint32_t place, int64_t value, int64_t or
     tally->greatest = tally->count > 0 ? MAX(tally->greatest, value) : value;
 }
 
-static inline void tally_add(struct tally *tally, uint32_t place, int64_t value, int64_t origin)
+static inline void tally_add(struct tally *tally, uint32_t place, int64_t value, int64_t origin,
+                             uint64_t times)
 {
     if (G_UNLIKELY((uint64_t)value - (uint64_t)tally->least >
                    (uint64_t)tally->greatest - (uint64_t)tally->least))
         widen(tally, place, value, origin);
-    tally->count++;
+    tally->count += times;
     if (tally->buckets)
-        ++*bucket_for(tally, value, origin);
+        *bucket_for(tally, value, origin) += times;
 }
 
 static struct search *search_at(const struct quantiles *quantiles, size_t place)
@@ -160,16 +161,27 @@ static struct search *search_at(const struct quantiles *quantiles, size_t place)
     return &g_array_index(quantiles->searches, struct search, place);
 }
 
-static void take(struct quantiles *quantiles, unsigned worker, struct search *search, int64_t value)
+static void take(struct quantiles *quantiles, unsigned worker, struct search *search, int64_t value,
+                 uint64_t times)
 {
     if (search->method == METHOD_HISTOGRAM) {
         tally_add(reach_tally(quantiles->tallies[worker], search->place), search->place, value,
-                  search->low);
+                  search->low, times);
     } else {
-        uint32_t taken = search->collected++;
-        if (taken < search->count)
-            quantiles->candidates[search->place + taken] = word_of_integer(value);
+        uint32_t taken = atomic_fetch_add(&search->collected, (uint32_t)times);
+        for (; times > 0 && taken < search->count; times--)
+            quantiles->candidates[search->place + taken++] = word_of_integer(value);
     }
+}
+
+/* Gives the value to the searches of its group that watch for it. */
+static inline void offer(struct quantiles *quantiles, unsigned worker, uint32_t group,
+                         int64_t value, uint64_t times)
+{
+    size_t first = (size_t)MIN(group, quantiles->group_count) * PERCENTILES;
+    for (size_t i = first; i < first + PERCENTILES; i++)
+        if (watch_holds(&quantiles->watches[i], value) && quantiles->watchers[i])
+            take(quantiles, worker, search_at(quantiles, quantiles->watchers[i] - 1), value, times);
 }
 
 VECTORIZED static uint32_t greatest_of(const uint32_t *groups, size_t count)
@@ -187,7 +199,7 @@ static void tally_values(GArray *all, const uint32_t *groups, const int64_t *val
     for (size_t i = 0; i < count; i++) {
         if (greatest >= FINE_HISTOGRAMS && i + LOOKAHEAD < count)
             __builtin_prefetch(&tallies[groups[i + LOOKAHEAD]]);
-        tally_add(&tallies[groups[i]], groups[i], values[i], 0);
+        tally_add(&tallies[groups[i]], groups[i], values[i], 0, 1);
     }
 }
 
@@ -220,15 +232,18 @@ void quantiles_add(struct quantiles *quantiles, unsigned worker, const uint32_t 
     for (size_t start = 0; start < count; start += RUN_VALUES) {
         size_t found = find_watched(quantiles, groups + start, values + start,
                                     MIN(count - start, RUN_VALUES), places);
-        for (size_t i = 0; i < found; i++) {
-            size_t place = start + places[i];
-            size_t first = (size_t)MIN(groups[place], quantiles->group_count) * PERCENTILES;
-            for (size_t j = first; j < first + PERCENTILES; j++)
-                if (watch_holds(&quantiles->watches[j], values[place]) && quantiles->watchers[j])
-                    take(quantiles, worker, search_at(quantiles, quantiles->watchers[j] - 1),
-                         values[place]);
-        }
+        for (size_t i = 0; i < found; i++)
+            offer(quantiles, worker, groups[start + places[i]], values[start + places[i]], 1);
     }
+}
+
+void quantiles_add_repeated(struct quantiles *quantiles, unsigned worker, uint32_t group,
+                            int64_t value, uint64_t times)
+{
+    if (quantiles->groups)
+        offer(quantiles, worker, group, value, times);
+    else
+        tally_add(reach_tally(quantiles->tallies[worker], group), group, value, 0, times);
 }
 
 bool quantiles_may_want(const struct quantiles *quantiles, int64_t least, int64_t greatest)

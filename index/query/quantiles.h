@@ -32,6 +32,10 @@ void quantiles_free(struct quantiles *quantiles);
 void quantiles_add(struct quantiles *quantiles, unsigned worker, const uint32_t *groups,
                    const int64_t *values, size_t count);
 
+/* The same for one value, at least once. */
+void quantiles_add_repeated(struct quantiles *quantiles, unsigned worker, uint32_t group,
+                            int64_t value, uint64_t times);
+
 /* After the first pass: false if no value from `least` to `greatest` need be added in this one. */
 bool quantiles_may_want(const struct quantiles *quantiles, int64_t least, int64_t greatest);
 

@@ -38,6 +38,22 @@ static int64_t random_value(GRand *random, uint32_t group)
     }
 }
 
+/* The last two of every four are equal, and are added as one. */
+static void add_samples(struct quantiles *quantiles, const struct sample *samples, size_t count,
+                        bool is_first_pass)
+{
+    for (size_t i = 0; i < count; i++) {
+        const struct sample *sample = &samples[i];
+        unsigned worker = (unsigned)(i / 3 % MOST_WORKERS);
+        if (!is_first_pass && !quantiles_may_want(quantiles, sample->value, sample->value))
+            continue;
+        if (i % 4 == 2 && i + 1 < count)
+            quantiles_add_repeated(quantiles, worker, sample->group, sample->value, 2);
+        else if (i % 4 != 3)
+            quantiles_add(quantiles, worker, &sample->group, &sample->value, 1);
+    }
+}
+
 static void check_against_sorting(size_t count, uint32_t group_count)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(group_count);
@@ -45,12 +61,15 @@ static void check_against_sorting(size_t count, uint32_t group_count)
     for (size_t i = 0; i < count; i++) {
         samples[i].group = g_rand_int(random) % group_count;
         samples[i].value = random_value(random, samples[i].group);
+        if (i % 4 == 3)
+            samples[i] = samples[i - 1];
     }
     g_autoptr(Quantiles) quantiles = quantiles_new();
-    do
-        for (size_t i = 0; i < count; i++)
-            quantiles_add(quantiles, i % MOST_WORKERS, &samples[i].group, &samples[i].value, 1);
-    while (quantiles_next_pass(quantiles));
+    bool is_first_pass = true;
+    do {
+        add_samples(quantiles, samples, count, is_first_pass);
+        is_first_pass = false;
+    } while (quantiles_next_pass(quantiles));
     qsort(samples, count, sizeof *samples, compare_samples);
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && samples[end].group == samples[first].group)
