@@ -34,7 +34,9 @@ static void write_traces(struct invocation *invocation)
 
 static bool run(struct invocation *invocation, GError **error)
 {
-    if (!invocation_open(invocation, NULL, error))
+    g_autoptr(TypeMask) no_types = type_mask_new();
+    invocation->builds_whole = true;
+    if (!invocation_open(invocation, no_types, error))
         return false;
     for (unsigned i = 0; i < invocation->workspace->trace_count; i++) {
         const struct trace *trace = &invocation->workspace->traces[i];

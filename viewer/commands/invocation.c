@@ -165,6 +165,7 @@ bool invocation_open_workspace(struct invocation *invocation, const struct type_
     struct workspace_options choices = {
         .no_cache = invocation_option(invocation, OPTION_NO_CACHE),
         .needed_types = invocation->needed_types,
+        .builds_whole = invocation->builds_whole,
         .following =
             invocation_option(invocation, OPTION_FOLLOW) ? FOLLOW_ALL : invocation->following,
         .retained_bytes = invocation->retained_bytes,

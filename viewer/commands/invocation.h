@@ -22,7 +22,9 @@ struct invocation {
     GTimeZone *zone;         /* NULL for the trace's own */
     uint64_t retained_bytes; /* 0 for the default */
 
-    enum following following; /* without --follow; a command may set it before it opens traces */
+    /* A command may set these before it opens traces. */
+    enum following following; /* without --follow */
+    bool builds_whole;        /* as in struct workspace_options */
 
     /* Set by invocation_open(). */
     struct type_mask *needed_types;

@@ -8,14 +8,8 @@
 static bool replay_report(struct invocation *invocation, const char *name, GKeyFile *state,
                           GError **error)
 {
-    g_autoptr(ReportList) list = report_list_load();
-    const struct report *found = report_find(list, name, error);
-    if (!found)
-        return false;
-    g_autofree char *text = query_in_saved_order(found->text, state);
-    struct report report = *found;
-    report.text = text;
-    return answer_report(invocation, &report, error);
+    g_autoptr(Report) report = report_load(name, query_saved_order(state), error);
+    return report && answer_report(invocation, report, error);
 }
 
 static bool tabulate(struct invocation *invocation, const struct view_ops *view, GKeyFile *state,
@@ -57,7 +51,8 @@ bool replay_bookmark(struct invocation *invocation, const struct bookmark *bookm
     g_autofree char *report = g_key_file_get_string(state, VIEW_STATE, "report", NULL);
     const struct view_ops *view = view_named(bookmark_view(bookmark));
     if (bookmark->values[BOOKMARK_SQL]) {
-        g_autofree char *query = query_in_saved_order(bookmark->values[BOOKMARK_SQL], state);
+        g_autofree char *query =
+            sql_ordered(bookmark->values[BOOKMARK_SQL], query_saved_order(state));
         return invocation_open(invocation, NULL, error) && answer_query(invocation, query, error);
     }
     if (report)

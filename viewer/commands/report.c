@@ -29,11 +29,11 @@ static void list_as_rows(struct invocation *invocation, const GPtrArray *reports
     result_finish(result);
 }
 
-static bool list_reports(struct invocation *invocation, const struct report_list *list,
-                         GError **error)
+static bool list_reports(struct invocation *invocation, GError **error)
 {
     if (invocation->arguments.operands->len > 0)
         return fail(error, TINE_ERROR_USAGE, "tine report --list takes no NAME or TRACE");
+    g_autoptr(ReportList) list = report_list_load();
     for (unsigned i = 0; i < list->problems->len; i++)
         tell("%s", (const char *)list->problems->pdata[i]);
     if (invocation->format == RESULT_TABLE)
@@ -43,12 +43,11 @@ static bool list_reports(struct invocation *invocation, const struct report_list
     return true;
 }
 
-static const struct report *take_report(struct invocation *invocation,
-                                        const struct report_list *list, GError **error)
+static struct report *take_report(struct invocation *invocation, GError **error)
 {
     const char *name = invocation_take_operand(invocation, "NAME", error);
     g_autoptr(GError) cause = NULL;
-    const struct report *report = name ? report_find(list, name, &cause) : NULL;
+    struct report *report = name ? report_load(name, (struct sql_order){0}, &cause) : NULL;
     if (cause && error_is_usage(cause))
         fail_at_word(error, "tine report", name, cause->message, NULL);
     else if (cause)
@@ -90,10 +89,9 @@ bool answer_report(struct invocation *invocation, const struct report *report, G
 
 static bool run(struct invocation *invocation, GError **error)
 {
-    g_autoptr(ReportList) list = report_list_load();
     if (invocation_option(invocation, OPTION_LIST))
-        return list_reports(invocation, list, error);
-    const struct report *report = take_report(invocation, list, error);
+        return list_reports(invocation, error);
+    g_autoptr(Report) report = take_report(invocation, error);
     g_autoptr(TypeMask) needed = report ? report_needed_types(report) : NULL;
     return report && invocation_open(invocation, needed, error) &&
            answer_report(invocation, report, error);
