@@ -73,7 +73,7 @@ static void read_pauses(const struct comparison_query *query, struct pause_tally
     for (unsigned i = 0; i < count; i++) {
         struct pause_query asked = {query->snapshots[side], pieces[i].selection, tally->about->kind,
                                     .progress = query->progress};
-        g_autoptr(PauseReader) reader = pause_reader_new(&asked);
+        g_autoptr(PauseReader) reader = pause_reader_of(&asked, BASIC_FIGURES);
         for (const struct pause *pause; (pause = pause_reader_next(reader));)
             if (pause_total(pause) >= tally->threshold)
                 note_pause(tally, side, pause, extent_slice(&extent, pause->ts));

@@ -27,7 +27,7 @@ static enum grade grade_of(const struct part *part)
         return GRADE_FRAGMENT;
     if (part->role == PART_GC_PHASE)
         return GRADE_RECORDING;
-    return part->extras[EXTRA_RESOLUTION] >= MILLISECOND ? GRADE_TABLE : GRADE_LOG;
+    return part->pause.is_lower_bound ? GRADE_TABLE : GRADE_LOG;
 }
 
 void account_of_part(struct account *account, const struct part *part)
@@ -42,30 +42,39 @@ void account_of_part(struct account *account, const struct part *part)
     account->is_shutdown = part->extras[EXTRA_SHUTDOWN] > 0;
     account->source_count = 1;
     account->sources[0] = (struct account_source){part->chunk, account->grade == GRADE_TABLE};
-    pause->is_from_recording = account->grade == GRADE_RECORDING;
-    pause->is_from_log = !pause->is_from_recording;
-    pause->is_lower_bound = pause->is_ttsp_lower_bound = account->grade == GRADE_TABLE;
-    pause->has_truncated_phases = part->extras[EXTRA_PHASE_RESOLUTION] >= MILLISECOND;
-    pause->is_time_approximate = part->extras[EXTRA_APPROXIMATE_TIME] > 0;
     if (account->grade == GRADE_FRAGMENT)
         pause->figures[FIGURE_TOTAL] = FIGURE_NONE;
 }
 
+bool account_has_source(const struct account *account, struct account_source source)
+{
+    for (unsigned i = 0; i < account->source_count; i++)
+        if (account_source_equal(account->sources[i], source))
+            return true;
+    return false;
+}
+
 static bool shares_source(const struct account *one, const struct account *other)
 {
-    for (unsigned i = 0; i < one->source_count; i++)
-        for (unsigned j = 0; j < other->source_count; j++)
-            if (account_source_equal(one->sources[i], other->sources[j]))
-                return true;
+    for (unsigned i = 0; i < other->source_count; i++)
+        if (account_has_source(one, other->sources[i]))
+            return true;
     return false;
+}
+
+static bool have_same_basic_figures(const struct pause *one, const struct pause *other)
+{
+    for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
+        if (BASIC_FIGURES & FIGURE_BIT(figure) && one->figures[figure] != other->figures[figure])
+            return false;
+    return true;
 }
 
 bool accounts_are_twins(const struct account *one, const struct account *other)
 {
     return one->pause.ts == other->pause.ts && one->pause.name == other->pause.name &&
-           one->grade == other->grade && !one->is_absorbed &&
-           memcmp(one->pause.figures, other->pause.figures, sizeof one->pause.figures) == 0 &&
-           !shares_source(one, other);
+           one->grade == other->grade && !one->is_absorbed && !shares_source(one, other) &&
+           have_same_basic_figures(&one->pause, &other->pause);
 }
 
 static bool is_specific(const char *operation)

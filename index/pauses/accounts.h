@@ -43,6 +43,8 @@ static inline bool account_source_equal(struct account_source one, struct accoun
     return one.chunk == other.chunk && one.is_table == other.is_table;
 }
 
+bool account_has_source(const struct account *account, struct account_source source);
+
 /* 0 if they cannot be of one pause; otherwise the more alike, the greater, up to about 1000. */
 unsigned accounts_likeness(const struct account *one, const struct account *other,
                            enum pause_kind kind);

@@ -8,6 +8,7 @@ libtine_a_SOURCES += \
 	index/pauses/recorded.c index/pauses/recorded.h \
 	index/pauses/sightings.c index/pauses/sightings.h \
 	index/pauses/statistics.c index/pauses/statistics.h \
+	index/pauses/statistics_tables.c index/pauses/table_parts.h \
 	index/pauses/tables.c index/pauses/tables.h \
 	index/pauses/utilization.c index/pauses/utilization.h
 

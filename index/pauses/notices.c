@@ -52,12 +52,12 @@ static void survey_blocks(struct survey *survey, struct scan *scan,
             survey->last_pause_end = MAX(survey->last_pause_end, blocks[i]->block->last_end);
         survey->has_exact_log |= parts_have_exact_totals(blocks[i]);
     }
-    g_autoptr(Parts) parts =
-        parts_new(scan, blocks, count, ROLE(PART_UNFINISHED) | ROLE(PART_SUMMARY), INT64_MIN);
-    for (struct part part; parts_next(parts, &part);) {
-        survey->counted_operations = MAX(survey->counted_operations, part.extras[EXTRA_ID]);
-        if (part.pause.name || part.pause.late_threads)
-            survey->unfinished = part.pause;
+    const struct part_source source = {scan, blocks, count, BASIC_FIGURES, INT64_MIN};
+    g_autoptr(Parts) parts = parts_new(&source, ROLE(PART_UNFINISHED) | ROLE(PART_SUMMARY));
+    for (const struct part *part; (part = parts_next(parts));) {
+        survey->counted_operations = MAX(survey->counted_operations, part->extras[EXTRA_ID]);
+        if (part->pause.name || part->pause.late_threads)
+            survey->unfinished = part->pause;
     }
 }
 

@@ -9,9 +9,6 @@
 /* Figures beyond those of a pause, which only serve to put one together. */
 enum extra {
     EXTRA_ID, /* the safepointId, or a count of operations */
-    EXTRA_RESOLUTION,
-    EXTRA_PHASE_RESOLUTION,
-    EXTRA_APPROXIMATE_TIME,
     EXTRA_SHUTDOWN,
     EXTRA_STOPS_WORLD,
     EXTRA_LONGEST_PAUSE,
@@ -29,6 +26,12 @@ struct part {
 
 /* A set of enum pause_part. */
 #define ROLE(part) (1U << (part))
+#define LOGGED_SAFEPOINT_ROLES (ROLE(PART_SAFEPOINT) | ROLE(PART_UNFINISHED))
+#define LOGGED_GC_ROLES ROLE(PART_GC_PAUSE)
+#define RECORDED_SAFEPOINT_ROLES                                                                \
+    (ROLE(PART_BEGIN) | ROLE(PART_SYNCHRONIZATION) | ROLE(PART_BLOCKING) | ROLE(PART_CLEANUP) | \
+     ROLE(PART_OPERATION) | ROLE(PART_END))
+#define RECORDED_GC_ROLES (ROLE(PART_GC_PHASE) | ROLE(PART_COLLECTION) | ROLE(PART_HEAP))
 
 /* The blocks of those roles, of one JVM or with 0 of all, by JVM and then by their first times. */
 GPtrArray *parts_find_blocks(const struct snapshot *snapshot, uint32_t jvm_id, unsigned roles);
@@ -41,12 +44,23 @@ bool parts_have_exact_totals(const struct block_ref *ref);
 
 struct parts;
 
-/* Reads the blocks of `roles` among `blocks`, from `from` on. The scan says what is selected. */
-struct parts *parts_new(struct scan *scan, const struct block_ref *const *blocks, unsigned count,
-                        unsigned roles, int64_t from);
+/* The blocks of one JVM, as parts_find_blocks() orders them, and what to read of them. */
+struct part_source {
+    struct scan *scan; /* says what is selected */
+    const struct block_ref *const *blocks;
+    unsigned count;
+    unsigned figures; /* the others are left as FIGURE_NONE */
+    int64_t from;
+};
+
+struct parts *parts_new(const struct part_source *source, unsigned roles);
 void parts_free(struct parts *parts);
 
-bool parts_next(struct parts *parts, struct part *part);
+/* Valid until the next call; NULL after the last. */
+const struct part *parts_next(struct parts *parts);
+
+/* Before this time, all that follows the latest part is from its log, and none is a table's row. */
+int64_t parts_alike_until(const struct parts *parts);
 
 typedef struct parts Parts;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Parts, parts_free)

@@ -1,4 +1,7 @@
-/* Merges the accounts of logs and recordings as they pass, in order of time, through a queue. */
+/*
+ * Merges the accounts of logs and recordings as they pass, in order of time, through a queue. A
+ * line of a log that no other source comes near needs no merging, and goes round the queue.
+ */
 #include "index/pauses/pauses.h"
 
 #include "index/pauses/alignment.h"
@@ -14,15 +17,17 @@ enum {
 
 struct pause_reader {
     struct pause_query query;
+    unsigned figures;
     struct scan *scan;
     GPtrArray *blocks;
     unsigned next_block;
     /* The rest is about the JVM that is being read. */
     struct parts *logged;
     struct recorded *recorded;
-    struct part next_logged;
+    const struct part *next_logged; /* NULL after the last */
     struct account next_recorded;
-    bool has_logged, has_recorded;
+    bool has_recorded;
+    bool is_logged_spent; /* `next_logged` went round the queue, and is yet to be replaced */
     bool has_more_than_tables;
     int64_t jvm_start, tolerance, reach;
     struct account *queue;
@@ -31,7 +36,7 @@ struct pause_reader {
 
 static unsigned logged_roles(enum pause_kind kind)
 {
-    return kind == PAUSE_GC ? ROLE(PART_GC_PAUSE) : ROLE(PART_SAFEPOINT) | ROLE(PART_UNFINISHED);
+    return kind == PAUSE_GC ? LOGGED_GC_ROLES : LOGGED_SAFEPOINT_ROLES;
 }
 
 static GPtrArray *find_blocks(const struct pause_query *query)
@@ -72,12 +77,13 @@ int64_t pauses_reach(const struct pause_query *query)
     return find_reach((const struct block_ref *const *)blocks->pdata, blocks->len);
 }
 
-struct pause_reader *pause_reader_new(const struct pause_query *query)
+struct pause_reader *pause_reader_of(const struct pause_query *query, unsigned figures)
 {
     struct pause_reader *reader = g_new(struct pause_reader, 1);
     struct selection selection = query->selection;
     selection.feedlets = NULL;
     *reader = (struct pause_reader){.query = *query,
+                                    .figures = figures | BASIC_FIGURES,
                                     .scan = scan_new(query->snapshot, &selection),
                                     .blocks = find_blocks(query),
                                     .queue = g_new(struct account, QUEUE_SIZE)};
@@ -88,7 +94,8 @@ static void end_jvm(struct pause_reader *reader)
 {
     g_clear_pointer(&reader->logged, parts_free);
     g_clear_pointer(&reader->recorded, recorded_free);
-    reader->has_logged = reader->has_recorded = false;
+    reader->next_logged = NULL;
+    reader->has_recorded = reader->is_logged_spent = false;
     reader->queued = reader->settled = reader->taken = 0;
 }
 
@@ -127,9 +134,10 @@ static bool begin_next_jvm(struct pause_reader *reader)
     reader->next_block += count;
     survey_jvm(reader, blocks, count);
     int64_t from = saturating_add(reader->query.selection.from, -reader->reach);
-    reader->logged = parts_new(reader->scan, blocks, count, logged_roles(reader->query.kind), from);
-    reader->recorded = recorded_new(reader->scan, blocks, count, reader->query.kind, from);
-    reader->has_logged = parts_next(reader->logged, &reader->next_logged);
+    const struct part_source source = {reader->scan, blocks, count, reader->figures, from};
+    reader->logged = parts_new(&source, logged_roles(reader->query.kind));
+    reader->recorded = recorded_new(&source, reader->query.kind);
+    reader->next_logged = parts_next(reader->logged);
     reader->has_recorded = recorded_next(reader->recorded, &reader->next_recorded);
     return true;
 }
@@ -137,7 +145,7 @@ static bool begin_next_jvm(struct pause_reader *reader)
 /* NULL once nothing more can add to a selected pause. */
 static const struct pause *peek(const struct pause_reader *reader)
 {
-    const struct pause *next = reader->has_logged ? &reader->next_logged.pause : NULL;
+    const struct pause *next = reader->next_logged ? &reader->next_logged->pause : NULL;
     if (reader->has_recorded && (!next || reader->next_recorded.pause.ts < next->ts))
         next = &reader->next_recorded.pause;
     return next && next->ts < saturating_add(reader->query.selection.to, reader->reach) ? next
@@ -146,10 +154,10 @@ static const struct pause *peek(const struct pause_reader *reader)
 
 static void take_logged(struct pause_reader *reader, struct account *account)
 {
-    account_of_part(account, &reader->next_logged);
+    account_of_part(account, reader->next_logged);
     if (account->grade == GRADE_TABLE)
         account->tolerance = table_tolerance(account->pause.ts - reader->jvm_start);
-    reader->has_logged = parts_next(reader->logged, &reader->next_logged);
+    reader->next_logged = parts_next(reader->logged);
 }
 
 static void take_recorded(struct pause_reader *reader, struct account *account)
@@ -175,6 +183,24 @@ static void enqueue(struct pause_reader *reader, bool is_logged)
     reader->queued++;
 }
 
+/* Up to when nothing is to come but lines of the log that `next_logged` is from. */
+static int64_t alone_until(const struct pause_reader *reader)
+{
+    int64_t until = reader->next_logged ? parts_alike_until(reader->logged) : INT64_MIN;
+    return reader->has_recorded ? MIN(until, reader->next_recorded.pause.ts) : until;
+}
+
+/* From when on there may be more that could join what is queued. */
+static int64_t find_horizon(const struct pause_reader *reader, const struct pause *next)
+{
+    int64_t until = alone_until(reader);
+    for (unsigned i = 0; until > next->ts && i < reader->queued; i++)
+        if (!account_has_source(&reader->queue[i],
+                                (struct account_source){reader->next_logged->chunk, false}))
+            return next->ts;
+    return MAX(until, next->ts);
+}
+
 static void refill(struct pause_reader *reader)
 {
     reader->queued -= reader->taken;
@@ -183,8 +209,8 @@ static void refill(struct pause_reader *reader)
     const unsigned wanted = MIN(reader->queued + MAX(reader->queued, QUEUE_STEP), QUEUE_SIZE);
     const struct pause *next;
     while ((next = peek(reader)) && reader->queued < wanted)
-        enqueue(reader, next == &reader->next_logged.pause);
-    int64_t horizon = next ? next->ts : INT64_MAX;
+        enqueue(reader, next != &reader->next_recorded.pause);
+    int64_t horizon = next ? find_horizon(reader, next) : INT64_MAX;
     reader->settled = accounts_align(reader->queue, reader->queued, reader->query.kind, horizon);
     if (reader->queued == QUEUE_SIZE && reader->settled < QUEUE_STEP) {
         horizon = pause_end(&reader->queue[QUEUE_SIZE / 2].pause) + reader->tolerance;
@@ -204,18 +230,40 @@ static const struct account *settle(struct pause_reader *reader)
     return &reader->queue[reader->taken++];
 }
 
+static bool is_in_range(const struct pause_reader *reader, const struct pause *pause)
+{
+    return pause->ts >= reader->query.selection.from && pause->ts < reader->query.selection.to;
+}
+
 /* The safepoint of a JVM's exit never ends, and only a table has an estimate of it. */
 static bool is_wanted(const struct pause_reader *reader, const struct account *account)
 {
-    const struct selection *selection = &reader->query.selection;
     return account->is_selected && !account->is_absorbed && account->grade != GRADE_FRAGMENT &&
            !(account->is_shutdown && reader->has_more_than_tables) &&
-           account->pause.ts >= selection->from && account->pause.ts < selection->to;
+           is_in_range(reader, &account->pause);
+}
+
+/* The next part, if it is a whole pause that nothing can join. */
+static const struct part *take_lone_part(struct pause_reader *reader)
+{
+    if (reader->is_logged_spent)
+        reader->next_logged = parts_next(reader->logged);
+    const struct part *part = reader->next_logged;
+    reader->is_logged_spent = part && reader->taken == reader->queued &&
+                              part->role != PART_UNFINISHED && part->extras[EXTRA_SHUTDOWN] <= 0 &&
+                              part->pause.ts < reader->query.selection.to &&
+                              pause_end(&part->pause) + reader->tolerance < alone_until(reader);
+    return reader->is_logged_spent ? part : NULL;
 }
 
 const struct pause *pause_reader_next(struct pause_reader *reader)
 {
     while (!progress_is_cancelled(reader->query.progress)) {
+        const struct part *part = take_lone_part(reader);
+        if (part && part->is_selected && is_in_range(reader, &part->pause))
+            return &part->pause;
+        if (part)
+            continue;
         const struct account *account = settle(reader);
         if (account && is_wanted(reader, account))
             return &account->pause;

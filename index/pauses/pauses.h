@@ -35,6 +35,15 @@ enum figure {
     FIGURE_COUNT
 };
 
+/* A set of enum figure. */
+#define FIGURE_BIT(figure) (1U << (figure))
+#define ALL_FIGURES (FIGURE_BIT(FIGURE_COUNT) - 1)
+
+/* What accounts of one pause are matched by, and so what every reader gives. */
+#define BASIC_FIGURES                                                                     \
+    (FIGURE_BIT(FIGURE_TOTAL) | FIGURE_BIT(FIGURE_TTSP) | FIGURE_BIT(FIGURE_SINCE_LAST) | \
+     FIGURE_BIT(FIGURE_GC_ID))
+
 /* The phases that follow one another are the figures from TTSP to LEAVING. */
 enum {
     FIRST_PHASE = FIGURE_TTSP,
@@ -81,12 +90,20 @@ struct pause_query {
 
 struct pause_reader;
 
-/* Borrows what the query points to. */
-struct pause_reader *pause_reader_new(const struct pause_query *query);
+/*
+ * Borrows what the query points to. Only `figures` and the basic ones hold, and
+ * has_truncated_phases only with them all. The fewer, the quicker.
+ */
+struct pause_reader *pause_reader_of(const struct pause_query *query, unsigned figures);
+
+static inline struct pause_reader *pause_reader_new(const struct pause_query *query)
+{
+    return pause_reader_of(query, ALL_FIGURES);
+}
+
 void pause_reader_free(struct pause_reader *reader);
 
-/* Valid until the next call; NULL after the last. Within a JVM, times rise but for stamps' error.
- */
+/* Valid until the next call; NULL after the last. A JVM's times rise, but for stamps' error. */
 const struct pause *pause_reader_next(struct pause_reader *reader);
 
 /* Whether the JVM has events of that kind of pause, selected or not. */

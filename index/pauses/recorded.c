@@ -14,8 +14,8 @@ struct collection {
 struct recorded {
     enum pause_kind kind;
     struct parts *parts;
-    struct part next; /* read ahead */
-    bool has_next, records_ends;
+    const struct part *next; /* read ahead; NULL at the end */
+    bool records_ends;
     GHashTable *collections;
 };
 
@@ -31,18 +31,21 @@ static struct collection *find_collection(GHashTable *collections, int64_t id)
     return collection;
 }
 
-static GHashTable *read_collections(struct parts *parts)
+static GHashTable *read_collections(struct part_source source)
 {
+    source.from = INT64_MIN;
+    source.figures = ALL_FIGURES;
+    g_autoptr(Parts) parts = parts_new(&source, ROLE(PART_COLLECTION) | ROLE(PART_HEAP));
     GHashTable *collections = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-    for (struct part part; parts_next(parts, &part);) {
-        const struct pause *pause = &part.pause;
+    for (const struct part *part; (part = parts_next(parts));) {
+        const struct pause *pause = &part->pause;
         struct collection *collection = find_collection(collections, pause->figures[FIGURE_GC_ID]);
-        if (part.role == PART_COLLECTION) {
+        if (part->role == PART_COLLECTION) {
             collection->name = pause->name;
             collection->cause = pause->cause;
             collection->has_several_pauses =
-                part.extras[EXTRA_SUM_OF_PAUSES] > part.extras[EXTRA_LONGEST_PAUSE];
-            collection->is_selected = part.is_selected;
+                part->extras[EXTRA_SUM_OF_PAUSES] > part->extras[EXTRA_LONGEST_PAUSE];
+            collection->is_selected = part->is_selected;
         } else if (g_strcmp0(pause->name, "Before GC") == 0) {
             collection->heap_before = pause->figures[FIGURE_HEAP_AFTER];
         } else {
@@ -55,28 +58,23 @@ static GHashTable *read_collections(struct parts *parts)
 /* Operations that stop no thread, such as handshakes, are not part of any safepoint. */
 static void read_ahead(struct recorded *recorded)
 {
-    struct part *part = &recorded->next;
+    const struct part *part;
     do
-        recorded->has_next = parts_next(recorded->parts, part);
-    while (recorded->has_next && part->role == PART_OPERATION &&
-           part->extras[EXTRA_STOPS_WORLD] <= 0);
+        part = parts_next(recorded->parts);
+    while (part && part->role == PART_OPERATION && part->extras[EXTRA_STOPS_WORLD] <= 0);
+    recorded->next = part;
 }
 
-struct recorded *recorded_new(struct scan *scan, const struct block_ref *const *blocks,
-                              unsigned count, enum pause_kind kind, int64_t from)
+struct recorded *recorded_new(const struct part_source *source, enum pause_kind kind)
 {
     struct recorded *recorded = g_new0(struct recorded, 1);
     recorded->kind = kind;
     recorded->parts =
-        parts_new(scan, blocks, count,
-                  kind == PAUSE_GC ? ROLE(PART_GC_PHASE) : RECORDED_SAFEPOINT_ROLES, from);
-    if (kind == PAUSE_GC) {
-        g_autoptr(Parts) parts =
-            parts_new(scan, blocks, count, ROLE(PART_COLLECTION) | ROLE(PART_HEAP), INT64_MIN);
-        recorded->collections = read_collections(parts);
-    }
-    for (unsigned i = 0; i < count; i++)
-        recorded->records_ends |= blocks[i]->type->meaning->pause_part == PART_END;
+        parts_new(source, kind == PAUSE_GC ? ROLE(PART_GC_PHASE) : RECORDED_SAFEPOINT_ROLES);
+    if (kind == PAUSE_GC)
+        recorded->collections = read_collections(*source);
+    for (unsigned i = 0; i < source->count; i++)
+        recorded->records_ends |= source->blocks[i]->type->meaning->pause_part == PART_END;
     read_ahead(recorded);
     return recorded;
 }
@@ -92,7 +90,7 @@ void recorded_free(struct recorded *recorded)
 static void read_gc_pause(struct recorded *recorded, struct account *account)
 {
     struct pause *pause = &account->pause;
-    account_of_part(account, &recorded->next);
+    account_of_part(account, recorded->next);
     account->order = pause->ts;
     read_ahead(recorded);
     const struct collection *collection =
@@ -160,19 +158,18 @@ static void derive_figures(const struct safepoint_events *events, struct pause *
 
 static void read_safepoint(struct recorded *recorded, struct account *account)
 {
-    const struct part *next = &recorded->next;
-    const int64_t id = next->extras[EXTRA_ID];
+    const struct part *first = recorded->next;
+    const int64_t id = first->extras[EXTRA_ID];
     struct safepoint_events events = {.end = INT64_MIN};
-    *account = (struct account){next->pause, GRADE_RECORDING, STAMP_TOLERANCE,
-                                .order = next->pause.ts, .source_count = 1};
-    account->pause.is_from_recording = true;
+    *account = (struct account){first->pause, GRADE_RECORDING, STAMP_TOLERANCE,
+                                .order = first->pause.ts, .source_count = 1};
     do {
-        add_event(&events, next, account);
+        add_event(&events, recorded->next, account);
         read_ahead(recorded);
-    } while (recorded->has_next && id > 0 && next->extras[EXTRA_ID] == id);
+    } while (recorded->next && id > 0 && recorded->next->extras[EXTRA_ID] == id);
     derive_figures(&events, &account->pause);
     /* The safepoint that writes a recording is in it only as far as its Begin. */
-    bool is_cut = !recorded->has_next && recorded->records_ends &&
+    bool is_cut = !recorded->next && recorded->records_ends &&
                   !(events.roles & (ROLE(PART_OPERATION) | ROLE(PART_END)));
     bool is_remnant = !(events.roles & (ROLE(PART_BEGIN) | ROLE(PART_OPERATION)));
     if ((is_cut || is_remnant) && pause_total(&account->pause) < NOTABLE_PAUSE)
@@ -181,7 +178,7 @@ static void read_safepoint(struct recorded *recorded, struct account *account)
 
 bool recorded_next(struct recorded *recorded, struct account *account)
 {
-    if (!recorded->has_next)
+    if (!recorded->next)
         return false;
     if (recorded->kind == PAUSE_GC)
         read_gc_pause(recorded, account);

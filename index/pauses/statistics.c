@@ -1,37 +1,27 @@
 #include "index/pauses/statistics.h"
 
 #include "index/pauses/accounts.h"
+#include "index/query/durations.h"
+#include "parser/id_table.h"
 
 #include <math.h>
-
-#define MICROSECOND INT64_C(1000)
 
 enum {
     /* Place 0 of the totals is all pauses. Each place has two groups of quantiles. */
     GROUPS_PER_PLACE = 2,
     BUFFERED_VALUES = 1024,
-    /* The figures of up to this many pauses are held, so that later passes need not read them. */
-    HELD_PAGES = 512,
-    PAGE_PAUSES = 4096
-};
-
-struct held_page {
-    uint32_t places[PAGE_PAUSES];
-    int64_t values[PAGE_PAUSES][GROUPS_PER_PLACE];
+    BARS_UNDER_A_MICROSECOND = 10
 };
 
 struct tally {
     struct pause_statistics *statistics;
     GArray *totals;
-    GHashTable *place_by_name;
+    struct id_table place_by_name;
     struct quantiles *quantiles;
     unsigned details;
     uint32_t groups[BUFFERED_VALUES];
     int64_t values[BUFFERED_VALUES];
     unsigned buffered;
-    GPtrArray *held; /* struct held_page; NULL unless it has every pause so far */
-    unsigned held_count;
-    int64_t bucket_starts[PAUSE_BUCKETS];
     int64_t shortest_listed;
     struct utilization utilization;
     struct pause_burst burst;
@@ -41,7 +31,14 @@ struct tally {
 
 int64_t pause_bucket_start(unsigned bucket)
 {
-    return bucket == 0 ? 0 : MICROSECOND * round_step(bucket - 1);
+    return bucket == 0 ? 0 : duration_bar_start(bucket - 1 + BARS_UNDER_A_MICROSECOND);
+}
+
+static unsigned bucket_of(int64_t total)
+{
+    unsigned bar = duration_bar_of(total);
+    return MIN(MAX(bar + 1, BARS_UNDER_A_MICROSECOND) - BARS_UNDER_A_MICROSECOND,
+               PAUSE_BUCKETS - 1);
 }
 
 static uint32_t add_place(struct tally *tally, const char *name)
@@ -52,56 +49,45 @@ static uint32_t add_place(struct tally *tally, const char *name)
     return g_array_append_val(tally->totals, totals)->len - 1;
 }
 
+static struct pause_totals *totals_at(const struct tally *tally, uint32_t place)
+{
+    return &g_array_index(tally->totals, struct pause_totals, place);
+}
+
 static uint32_t find_place(struct tally *tally, const char *name)
 {
-    uint32_t place = GPOINTER_TO_UINT(g_hash_table_lookup(tally->place_by_name, name));
+    uint32_t place = id_table_get(&tally->place_by_name, (uintptr_t)name, 0);
     if (!place) {
         place = add_place(tally, name);
-        g_hash_table_insert(tally->place_by_name, (char *)name, GUINT_TO_POINTER(place));
+        id_table_set(&tally->place_by_name, (uintptr_t)name, 0, place);
     }
     return place;
 }
 
+/* Each value counts under its name, and again among all. */
 static void flush_values(struct tally *tally)
 {
+    quantiles_add(tally->quantiles, 0, tally->groups, tally->values, tally->buffered);
+    for (unsigned i = 0; i < BUFFERED_VALUES; i++)
+        tally->groups[i] %= GROUPS_PER_PLACE;
     quantiles_add(tally->quantiles, 0, tally->groups, tally->values, tally->buffered);
     tally->buffered = 0;
 }
 
-static void add_values(struct tally *tally, uint32_t place, const int64_t *values)
+static inline void add_value(struct tally *tally, uint32_t group, int64_t value)
 {
-    for (uint32_t i = 0; i < GROUPS_PER_PLACE; i++) {
-        if (values[i] == FIGURE_NONE)
-            continue;
-        tally->groups[tally->buffered] = place * GROUPS_PER_PLACE + i;
-        tally->values[tally->buffered++] = values[i];
-        if (tally->buffered == BUFFERED_VALUES)
-            flush_values(tally);
-    }
+    tally->groups[tally->buffered] = group;
+    tally->values[tally->buffered] = value;
+    tally->buffered += value != FIGURE_NONE;
+    if (tally->buffered == BUFFERED_VALUES)
+        flush_values(tally);
 }
 
-static void hold_values(struct tally *tally, uint32_t place, const int64_t *values)
+static inline void add_sums(int64_t *sums, const int64_t *figures)
 {
-    if (tally->held_count == HELD_PAGES * PAGE_PAUSES)
-        g_clear_pointer(&tally->held, g_ptr_array_unref);
-    if (!tally->held)
-        return;
-    unsigned row = tally->held_count++ % PAGE_PAUSES;
-    if (row == 0)
-        g_ptr_array_add(tally->held, g_new(struct held_page, 1));
-    struct held_page *page = tally->held->pdata[tally->held->len - 1];
-    page->places[row] = place;
-    memcpy(page->values[row], values, sizeof page->values[row]);
-}
-
-static void run_held_pass(struct tally *tally)
-{
-    for (unsigned i = 0; i < tally->held_count; i++) {
-        const struct held_page *page = tally->held->pdata[i / PAGE_PAUSES];
-        add_values(tally, 0, page->values[i % PAGE_PAUSES]);
-        add_values(tally, page->places[i % PAGE_PAUSES], page->values[i % PAGE_PAUSES]);
-    }
-    flush_values(tally);
+    for (unsigned figure = 0; figure <= LAST_PHASE; figure++)
+        if (figures[figure] != FIGURE_NONE)
+            sums[figure] = saturating_add(MAX(sums[figure], 0), figures[figure]);
 }
 
 static void add_to_totals(struct pause_totals *totals, const struct pause *pause)
@@ -110,10 +96,19 @@ static void add_to_totals(struct pause_totals *totals, const struct pause *pause
         totals->worst = *pause;
     totals->is_lower_bound |= pause->is_lower_bound;
     totals->is_ttsp_lower_bound |= pause->is_ttsp_lower_bound;
-    for (unsigned figure = 0; figure <= LAST_PHASE; figure++)
-        if (pause->figures[figure] != FIGURE_NONE)
-            totals->sums[figure] =
-                saturating_add(MAX(totals->sums[figure], 0), pause->figures[figure]);
+    add_sums(totals->sums, pause->figures);
+}
+
+/* Of pauses that are equally long, the earliest is the worst. */
+static void merge_totals(struct pause_totals *all, const struct pause_totals *some)
+{
+    int64_t lead = pause_total(&some->worst) - pause_total(&all->worst);
+    if (all->count == 0 || lead > 0 || (lead == 0 && some->worst.ts < all->worst.ts))
+        all->worst = some->worst;
+    all->count += some->count;
+    all->is_lower_bound |= some->is_lower_bound;
+    all->is_ttsp_lower_bound |= some->is_ttsp_lower_bound;
+    add_sums(all->sums, some->sums);
 }
 
 static int compare_falling(int64_t one, int64_t other)
@@ -150,9 +145,7 @@ static void add_by_length(struct tally *tally, const struct pause *pause)
     int64_t total = pause->figures[FIGURE_TOTAL];
     if (total == FIGURE_NONE)
         return;
-    unsigned bucket = 0;
-    for (unsigned i = 1; i < PAUSE_BUCKETS; i++)
-        bucket += total >= tally->bucket_starts[i];
+    unsigned bucket = bucket_of(total);
     statistics->bucket_counts[bucket]++;
     statistics->bucket_sums[bucket] = saturating_add(statistics->bucket_sums[bucket], total);
     GArray *longest = statistics->longest;
@@ -196,8 +189,7 @@ static void add_to_burst(struct tally *tally, const struct pause *pause)
 
 static void add_pause(struct tally *tally, uint32_t place, const struct pause *pause)
 {
-    add_to_totals(&g_array_index(tally->totals, struct pause_totals, 0), pause);
-    add_to_totals(&g_array_index(tally->totals, struct pause_totals, place), pause);
+    add_to_totals(totals_at(tally, place), pause);
     add_by_length(tally, pause);
     add_to_burst(tally, pause);
     if (tally->details & PAUSE_UTILIZATION)
@@ -208,15 +200,12 @@ static void add_pause(struct tally *tally, uint32_t place, const struct pause *p
 
 static void run_pass(struct tally *tally, const struct pause_query *query, bool is_first)
 {
-    g_autoptr(PauseReader) reader = pause_reader_new(query);
+    g_autoptr(PauseReader) reader = pause_reader_of(query, is_first ? ALL_FIGURES : BASIC_FIGURES);
     for (const struct pause *pause; (pause = pause_reader_next(reader));) {
         uint32_t place = find_place(tally, pause->name);
         if (tally->details & PAUSE_PERCENTILES) {
-            const int64_t values[GROUPS_PER_PLACE] = {pause->figures[FIGURE_TOTAL],
-                                                      pause->figures[FIGURE_TTSP]};
-            add_values(tally, 0, values);
-            add_values(tally, place, values);
-            hold_values(tally, place, values);
+            add_value(tally, place * GROUPS_PER_PLACE, pause->figures[FIGURE_TOTAL]);
+            add_value(tally, place * GROUPS_PER_PLACE + 1, pause->figures[FIGURE_TTSP]);
         }
         if (is_first)
             add_pause(tally, place, pause);
@@ -226,12 +215,14 @@ static void run_pass(struct tally *tally, const struct pause_query *query, bool 
 
 static void take_totals(struct tally *tally, bool has_quantiles)
 {
+    for (uint32_t place = 1; place < tally->totals->len; place++)
+        merge_totals(totals_at(tally, 0), totals_at(tally, place));
     for (uint32_t place = 0; has_quantiles && place < tally->totals->len; place++) {
-        struct pause_totals *totals = &g_array_index(tally->totals, struct pause_totals, place);
+        struct pause_totals *totals = totals_at(tally, place);
         totals->totals = quantiles_of(tally->quantiles, place * GROUPS_PER_PLACE);
         totals->ttsp = quantiles_of(tally->quantiles, place * GROUPS_PER_PLACE + 1);
     }
-    tally->statistics->all = g_array_index(tally->totals, struct pause_totals, 0);
+    tally->statistics->all = *totals_at(tally, 0);
     g_array_sort(g_array_remove_index(tally->totals, 0), compare_totals);
     keep_first(tally->statistics->longest, compare_pauses);
 }
@@ -263,29 +254,17 @@ struct pause_statistics *pause_statistics_some(const struct pause_query *query, 
         .longest = g_array_new(false, false, sizeof(struct pause)),
         .bursts = g_array_new(false, false, sizeof(struct pause_burst)),
         .utilization = g_array_new(false, false, sizeof(struct utilization_point))};
-    g_autoptr(GHashTable) place_by_name = g_hash_table_new(NULL, NULL);
     g_autoptr(Quantiles) quantiles = quantiles_new();
-    struct tally tally = {statistics,
-                          statistics->by_name,
-                          place_by_name,
-                          quantiles,
-                          details,
-                          .held = g_ptr_array_new_with_free_func(g_free),
-                          .shortest_listed = -1};
-    for (unsigned bucket = 0; bucket < PAUSE_BUCKETS; bucket++)
-        tally.bucket_starts[bucket] = pause_bucket_start(bucket);
+    struct tally tally = {statistics, statistics->by_name, .quantiles = quantiles,
+                          .details = details, .shortest_listed = -1};
     utilization_init(&tally.utilization);
     add_place(&tally, NULL);
     run_pass(&tally, query, true);
     bool has_quantiles = details & PAUSE_PERCENTILES;
     while (has_quantiles && !progress_is_cancelled(query->progress) &&
-           quantiles_next_pass(quantiles)) {
-        if (tally.held)
-            run_held_pass(&tally);
-        else
-            run_pass(&tally, query, false);
-    }
-    g_clear_pointer(&tally.held, g_ptr_array_unref);
+           quantiles_next_pass(quantiles))
+        run_pass(&tally, query, false);
+    id_table_clear(&tally.place_by_name);
     take_totals(&tally, has_quantiles && !progress_is_cancelled(query->progress));
     take_timing(&tally, query);
     utilization_clear(&tally.utilization);

@@ -1,37 +1,22 @@
-#include "index/pauses/tables.h"
+/* The tables that have a row for each pause. */
+#include "index/pauses/table_parts.h"
 
-#include "index/pauses/notices.h"
-#include "index/pauses/sightings.h"
-#include "index/pauses/statistics.h"
-#include "index/sql/columns.h"
-
-#include <math.h>
-
-#define JVM_ID COUNT("jvm_id", "its JVM")
-#define KIND TEXT("kind", "safepoint or gc")
-#define ORIGIN                                                                                     \
-    FLAG("ts_is_approximate", "its line had no stamp"), TEXT("source", "log, jfr or log+jfr"),     \
-        COUNT("event_id", "an event of its best source"), COUNT("trace_id", "that event's trace"), \
-        JVM_ID
-#define ORIGIN_CELLS(pause)                                                  \
-    sql_integer((pause)->is_time_approximate), sql_string(source_of(pause)), \
-        sql_integer((pause)->event_id), sql_integer((pause)->trace_id),      \
-        sql_integer((pause)->jvm_id)
-#define TABLE(name, description, columns, fill)                                           \
-    {                                                                                     \
-        name, description, columns, G_N_ELEMENTS(columns), meanings_add_pause_types, fill \
-    }
-
+/* What a column shows: an enum figure, or one of these. */
 enum {
-    PAUSES_WITH_THREADS = 5
+    CELL_TS = FIGURE_COUNT,
+    CELL_NAME,
+    CELL_CAUSE,
+    CELL_LATE_THREADS,
+    CELL_IS_LOWER_BOUND,
+    CELL_IS_TTSP_LOWER_BOUND,
+    CELL_HAS_TRUNCATED_PHASES,
+    CELL_IS_TIME_APPROXIMATE,
+    CELL_SOURCE,
+    CELL_EVENT_ID,
+    CELL_TRACE_ID,
+    CELL_JVM_ID,
+    CELL_KINDS
 };
-
-static struct pause_query query_of(const struct sql_subject *subject, enum pause_kind kind,
-                                   uint32_t jvm_id)
-{
-    return (struct pause_query){subject->snapshot, subject->selection, kind, jvm_id,
-                                subject->progress};
-}
 
 static const char *source_of(const struct pause *pause)
 {
@@ -40,401 +25,132 @@ static const char *source_of(const struct pause *pause)
     return pause->is_from_recording ? "log+jfr" : "log";
 }
 
-static const struct sql_column safepoint_columns[] = {
-    MOMENT("ts", "when threads were asked to stop"),
-    TEXT("operation", "what the JVM stopped them for"),
-    SPAN("total", "the whole pause"),
-    SPAN("ttsp", "time to safepoint: until the last thread had stopped"),
-    SPAN("spin", "the part of ttsp spent spinning"),
-    SPAN("block", "the part of ttsp spent waiting"),
-    SPAN("cleanup", "housekeeping"),
-    SPAN("vmop", "the operation itself"),
-    SPAN("leaving", "waking the threads"),
-    SPAN("since_last", "how long the application had run"),
-    COUNT("threads", "Java threads"),
-    COUNT("running", "threads that were running at first"),
-    COUNT("wait_to_block", "threads still awaited after spinning"),
-    COUNT("page_traps", "threads stopped by a poll in compiled code"),
-    TEXT("late_threads", "threads named by SafepointTimeout"),
-    FLAG("is_lower_bound", "the pause was at least `total`"),
-    FLAG("ttsp_is_lower_bound", "reaching it took at least `ttsp`"),
-    FLAG("phases_are_truncated", "spin, block, cleanup and vmop are whole milliseconds"),
-    ORIGIN,
-};
+static struct sql_cell cell_of(const struct pause *pause, unsigned shown)
+{
+    switch (shown) {
+    case CELL_TS:
+        return sql_integer(pause->ts);
+    case CELL_NAME:
+        return sql_string(pause->name);
+    case CELL_CAUSE:
+        return sql_string(pause->cause);
+    case CELL_LATE_THREADS:
+        return sql_string(pause->late_threads);
+    case CELL_IS_LOWER_BOUND:
+        return sql_integer(pause->is_lower_bound);
+    case CELL_IS_TTSP_LOWER_BOUND:
+        return sql_integer(pause->is_ttsp_lower_bound);
+    case CELL_HAS_TRUNCATED_PHASES:
+        return sql_integer(pause->has_truncated_phases);
+    case CELL_IS_TIME_APPROXIMATE:
+        return sql_integer(pause->is_time_approximate);
+    case CELL_SOURCE:
+        return sql_string(source_of(pause));
+    case CELL_EVENT_ID:
+        return sql_integer(pause->event_id);
+    case CELL_TRACE_ID:
+        return sql_integer(pause->trace_id);
+    case CELL_JVM_ID:
+        return sql_integer(pause->jvm_id);
+    default:
+        return sql_integer(pause->figures[shown]);
+    }
+}
+
+static unsigned figures_behind(unsigned shown)
+{
+    if (shown == CELL_HAS_TRUNCATED_PHASES)
+        return ALL_FIGURES;
+    return shown < FIGURE_COUNT ? FIGURE_BIT(shown) : 0;
+}
+
+/* It reads and spells only what the statement uses. */
+static void fill(const struct pause_query *query, const unsigned *shown, unsigned column_count,
+                 struct computed_rows *rows)
+{
+    unsigned wanted[CELL_KINDS];
+    unsigned wanted_count = 0;
+    unsigned figures = 0;
+    for (unsigned column = 0; column < column_count; column++) {
+        if (computed_rows_want(rows, column)) {
+            wanted[wanted_count++] = column;
+            figures |= figures_behind(shown[column]);
+        }
+    }
+    struct sql_cell cells[CELL_KINDS] = {0};
+    g_autoptr(PauseReader) reader = pause_reader_of(query, figures);
+    for (const struct pause *pause; (pause = pause_reader_next(reader));) {
+        for (unsigned i = 0; i < wanted_count; i++)
+            cells[wanted[i]] = cell_of(pause, shown[wanted[i]]);
+        computed_rows_add(rows, cells);
+    }
+}
+
+#define AS_COLUMN(shown, ...) __VA_ARGS__,
+#define AS_SHOWN(shown, ...) shown,
+
+#define ORIGIN_COLUMNS(X)                                                           \
+    X(CELL_IS_TIME_APPROXIMATE, FLAG("ts_is_approximate", "its line had no stamp")) \
+    X(CELL_SOURCE, TEXT("source", "log, jfr or log+jfr"))                           \
+    X(CELL_EVENT_ID, COUNT("event_id", "an event of its best source"))              \
+    X(CELL_TRACE_ID, COUNT("trace_id", "that event's trace"))                       \
+    X(CELL_JVM_ID, JVM_ID)
+
+#define SAFEPOINT_COLUMNS(X)                                                                     \
+    X(CELL_TS, MOMENT("ts", "when threads were asked to stop"))                                  \
+    X(CELL_NAME, TEXT("operation", "what the JVM stopped them for"))                             \
+    X(FIGURE_TOTAL, SPAN("total", "the whole pause"))                                            \
+    X(FIGURE_TTSP, SPAN("ttsp", "time to safepoint: until the last thread had stopped"))         \
+    X(FIGURE_SPIN, SPAN("spin", "the part of ttsp spent spinning"))                              \
+    X(FIGURE_BLOCK, SPAN("block", "the part of ttsp spent waiting"))                             \
+    X(FIGURE_CLEANUP, SPAN("cleanup", "housekeeping"))                                           \
+    X(FIGURE_VMOP, SPAN("vmop", "the operation itself"))                                         \
+    X(FIGURE_LEAVING, SPAN("leaving", "waking the threads"))                                     \
+    X(FIGURE_SINCE_LAST, SPAN("since_last", "how long the application had run"))                 \
+    X(FIGURE_THREADS, COUNT("threads", "Java threads"))                                          \
+    X(FIGURE_RUNNING, COUNT("running", "threads that were running at first"))                    \
+    X(FIGURE_WAIT_TO_BLOCK, COUNT("wait_to_block", "threads still awaited after spinning"))      \
+    X(FIGURE_PAGE_TRAPS, COUNT("page_traps", "threads stopped by a poll in compiled code"))      \
+    X(CELL_LATE_THREADS, TEXT("late_threads", "threads named by SafepointTimeout"))              \
+    X(CELL_IS_LOWER_BOUND, FLAG("is_lower_bound", "the pause was at least `total`"))             \
+    X(CELL_IS_TTSP_LOWER_BOUND, FLAG("ttsp_is_lower_bound", "reaching it took at least `ttsp`")) \
+    X(CELL_HAS_TRUNCATED_PHASES,                                                                 \
+      FLAG("phases_are_truncated", "spin, block, cleanup and vmop are whole milliseconds"))      \
+    ORIGIN_COLUMNS(X)
+
+static const struct sql_column safepoint_columns[] = {SAFEPOINT_COLUMNS(AS_COLUMN)};
 
 static void fill_safepoints(const struct sql_subject *subject, struct computed_rows *rows)
 {
+    static const unsigned shown[] = {SAFEPOINT_COLUMNS(AS_SHOWN)};
     struct pause_query query = query_of(subject, PAUSE_SAFEPOINT, 0);
-    g_autoptr(PauseReader) reader = pause_reader_new(&query);
-    for (const struct pause *pause; (pause = pause_reader_next(reader));) {
-        const int64_t *figures = pause->figures;
-        const struct sql_cell cells[G_N_ELEMENTS(safepoint_columns)] = {
-            sql_integer(pause->ts),
-            sql_string(pause->name),
-            sql_integer(figures[FIGURE_TOTAL]),
-            sql_integer(figures[FIGURE_TTSP]),
-            sql_integer(figures[FIGURE_SPIN]),
-            sql_integer(figures[FIGURE_BLOCK]),
-            sql_integer(figures[FIGURE_CLEANUP]),
-            sql_integer(figures[FIGURE_VMOP]),
-            sql_integer(figures[FIGURE_LEAVING]),
-            sql_integer(figures[FIGURE_SINCE_LAST]),
-            sql_integer(figures[FIGURE_THREADS]),
-            sql_integer(figures[FIGURE_RUNNING]),
-            sql_integer(figures[FIGURE_WAIT_TO_BLOCK]),
-            sql_integer(figures[FIGURE_PAGE_TRAPS]),
-            sql_string(pause->late_threads),
-            sql_integer(pause->is_lower_bound),
-            sql_integer(pause->is_ttsp_lower_bound),
-            sql_integer(pause->has_truncated_phases),
-            ORIGIN_CELLS(pause)};
-        computed_rows_add(rows, cells);
-    }
+    fill(&query, shown, G_N_ELEMENTS(shown), rows);
 }
 
 const struct computed_table safepoints_table =
     TABLE("safepoints", "Each time that all Java threads stood still", safepoint_columns,
           fill_safepoints);
 
-static const struct sql_column gc_pause_columns[] = {
-    MOMENT("ts", "its start"),
-    SPAN("dur", "its length, without the time to safepoint"),
-    TEXT("name", "the kind of pause"),
-    TEXT("cause", "why the collector ran"),
-    NUMBER("heap_before", UNIT_BYTES, "in use before it"),
-    NUMBER("heap_after", UNIT_BYTES, "in use after it"),
-    NUMBER("heap_capacity", UNIT_BYTES, "the heap's size after it"),
-    COUNT("gc_id", "its collection"),
-    ORIGIN,
-};
+#define GC_PAUSE_COLUMNS(X)                                                                  \
+    X(CELL_TS, MOMENT("ts", "its start"))                                                    \
+    X(FIGURE_TOTAL, SPAN("dur", "its length, without the time to safepoint"))                \
+    X(CELL_NAME, TEXT("name", "the kind of pause"))                                          \
+    X(CELL_CAUSE, TEXT("cause", "why the collector ran"))                                    \
+    X(FIGURE_HEAP_BEFORE, NUMBER("heap_before", UNIT_BYTES, "in use before it"))             \
+    X(FIGURE_HEAP_AFTER, NUMBER("heap_after", UNIT_BYTES, "in use after it"))                \
+    X(FIGURE_HEAP_CAPACITY, NUMBER("heap_capacity", UNIT_BYTES, "the heap's size after it")) \
+    X(FIGURE_GC_ID, COUNT("gc_id", "its collection"))                                        \
+    ORIGIN_COLUMNS(X)
+
+static const struct sql_column gc_pause_columns[] = {GC_PAUSE_COLUMNS(AS_COLUMN)};
 
 static void fill_gc_pauses(const struct sql_subject *subject, struct computed_rows *rows)
 {
+    static const unsigned shown[] = {GC_PAUSE_COLUMNS(AS_SHOWN)};
     struct pause_query query = query_of(subject, PAUSE_GC, 0);
-    g_autoptr(PauseReader) reader = pause_reader_new(&query);
-    for (const struct pause *pause; (pause = pause_reader_next(reader));) {
-        const int64_t *figures = pause->figures;
-        const struct sql_cell cells[G_N_ELEMENTS(gc_pause_columns)] = {
-            sql_integer(pause->ts),
-            sql_integer(figures[FIGURE_TOTAL]),
-            sql_string(pause->name),
-            sql_string(pause->cause),
-            sql_integer(figures[FIGURE_HEAP_BEFORE]),
-            sql_integer(figures[FIGURE_HEAP_AFTER]),
-            sql_integer(figures[FIGURE_HEAP_CAPACITY]),
-            sql_integer(figures[FIGURE_GC_ID]),
-            ORIGIN_CELLS(pause)};
-        computed_rows_add(rows, cells);
-    }
+    fill(&query, shown, G_N_ELEMENTS(shown), rows);
 }
 
 const struct computed_table gc_pauses_table =
     TABLE("gc_pauses", "The collector's pauses, which lie within safepoints", gc_pause_columns,
           fill_gc_pauses);
-
-/* The statistics of one JVM and kind of pause, on their way into a table. */
-struct filling {
-    const struct sql_subject *subject;
-    struct computed_rows *rows;
-    const struct pause_statistics *statistics;
-    struct sql_cell jvm_id, kind;
-};
-
-static void fill_jvm(const struct sql_subject *subject, struct computed_rows *rows,
-                     const struct pause_query *query, unsigned details,
-                     void (*add_rows)(const struct filling *filling))
-{
-    const char *kind = query->kind == PAUSE_GC ? "gc" : "safepoint";
-    if (!computed_rows_want_kind(rows, kind))
-        return;
-    g_autoptr(PauseStatistics) statistics = pause_statistics_some(query, details);
-    if (statistics->all.count > 0)
-        add_rows(&(struct filling){subject, rows, statistics, sql_integer(query->jvm_id),
-                                   sql_string(kind)});
-}
-
-/* With the kind of pause that best shows each JVM's stops. */
-static void fill_per_jvm(const struct sql_subject *subject, struct computed_rows *rows,
-                         unsigned details, void (*add_rows)(const struct filling *filling))
-{
-    for (uint32_t jvm_id = 1; jvm_id <= subject->snapshot->jvms->len; jvm_id++) {
-        struct pause_query query =
-            query_of(subject, pauses_best_kind(subject->snapshot, jvm_id), jvm_id);
-        fill_jvm(subject, rows, &query, details, add_rows);
-    }
-}
-
-static const struct sql_column totals_columns[] = {
-    JVM_ID,
-    KIND,
-    FLAG("is_overall", "the row is of all pauses, not of one name"),
-    TEXT("name", "the operation, or the kind of GC pause"),
-    COUNT("count", "pauses"),
-    SPAN("total", "their sum"),
-    SHARE("share", "of the time covered"),
-    SPAN("p50", "the median pause"),
-    SPAN("p99", "the 99th percentile"),
-    SPAN("max", "the longest pause"),
-    SPAN("ttsp", "the sum of times to safepoint"),
-    SPAN("cleanup", "the sum of cleanups"),
-    SPAN("vmop", "the sum of operations"),
-    SPAN("leaving", "the sum of times to wake the threads"),
-    SPAN("p50_ttsp", "the median time to safepoint"),
-    SPAN("p99_ttsp", "its 99th percentile"),
-    SPAN("max_ttsp", "its maximum"),
-    FLAG("is_lower_bound", "some pause was longer than its total says"),
-};
-
-static struct sql_cell quantile(const struct distribution *distribution, int64_t value)
-{
-    return distribution->count > 0 ? sql_integer(value) : sql_null();
-}
-
-static void add_totals_row(const struct filling *filling, const struct pause_totals *row)
-{
-    double share = pause_share(filling->statistics, row);
-    const struct sql_cell cells[G_N_ELEMENTS(totals_columns)] = {
-        filling->jvm_id,
-        filling->kind,
-        sql_integer(row == &filling->statistics->all),
-        sql_string(row->name),
-        sql_integer((int64_t)row->count),
-        sql_integer(row->sums[FIGURE_TOTAL]),
-        isnan(share) ? sql_null() : sql_real(share),
-        quantile(&row->totals, row->totals.p50),
-        quantile(&row->totals, row->totals.p99),
-        quantile(&row->totals, row->totals.max),
-        sql_integer(row->sums[FIGURE_TTSP]),
-        sql_integer(row->sums[FIGURE_CLEANUP]),
-        sql_integer(row->sums[FIGURE_VMOP]),
-        sql_integer(row->sums[FIGURE_LEAVING]),
-        quantile(&row->ttsp, row->ttsp.p50),
-        quantile(&row->ttsp, row->ttsp.p99),
-        quantile(&row->ttsp, row->ttsp.max),
-        sql_integer(row->is_lower_bound)};
-    computed_rows_add(filling->rows, cells);
-}
-
-static void add_totals(const struct filling *filling)
-{
-    const GArray *by_name = filling->statistics->by_name;
-    add_totals_row(filling, &filling->statistics->all);
-    for (unsigned i = 0; i < by_name->len; i++)
-        add_totals_row(filling, &g_array_index(by_name, struct pause_totals, i));
-}
-
-static void fill_totals(const struct sql_subject *subject, struct computed_rows *rows)
-{
-    for (uint32_t jvm_id = 1; jvm_id <= subject->snapshot->jvms->len; jvm_id++) {
-        for (enum pause_kind kind = PAUSE_SAFEPOINT; kind <= PAUSE_GC; kind++) {
-            struct pause_query query = query_of(subject, kind, jvm_id);
-            fill_jvm(subject, rows, &query, PAUSE_PERCENTILES, add_totals);
-        }
-    }
-}
-
-const struct computed_table pause_totals_table =
-    TABLE("pause_totals", "Sums and percentiles of each JVM's pauses, overall and by name",
-          totals_columns, fill_totals);
-
-static const struct sql_column histogram_columns[] = {
-    JVM_ID,
-    KIND,
-    SPAN("at_least", "the bucket's lower edge"),
-    SPAN("below", "its upper edge"),
-    COUNT("count", "pauses"),
-    SPAN("total", "their sum"),
-};
-
-static void add_histogram(const struct filling *filling)
-{
-    const struct pause_statistics *statistics = filling->statistics;
-    unsigned end = PAUSE_BUCKETS;
-    while (end > 0 && statistics->bucket_counts[end - 1] == 0)
-        end--;
-    uint64_t seen = 0;
-    for (unsigned i = 0; i < end; i++) {
-        seen += statistics->bucket_counts[i];
-        const struct sql_cell cells[G_N_ELEMENTS(histogram_columns)] = {
-            filling->jvm_id,
-            filling->kind,
-            sql_integer(pause_bucket_start(i)),
-            i + 1 < PAUSE_BUCKETS ? sql_integer(pause_bucket_start(i + 1)) : sql_null(),
-            sql_integer((int64_t)statistics->bucket_counts[i]),
-            sql_integer(statistics->bucket_sums[i])};
-        if (seen > 0)
-            computed_rows_add(filling->rows, cells);
-    }
-}
-
-static void fill_histogram(const struct sql_subject *subject, struct computed_rows *rows)
-{
-    fill_per_jvm(subject, rows, 0, add_histogram);
-}
-
-const struct computed_table pause_histogram_table =
-    TABLE("pause_histogram", "Each JVM's pauses by length, on a logarithmic scale",
-          histogram_columns, fill_histogram);
-
-static const struct sql_column burst_columns[] = {
-    JVM_ID,
-    KIND,
-    MOMENT("ts", "the start of its first pause"),
-    SPAN("dur", "until the end of its last"),
-    COUNT("count", "pauses"),
-    SPAN("total", "their sum"),
-    TEXT("name", "of the longest"),
-};
-
-static void add_bursts(const struct filling *filling)
-{
-    const GArray *bursts = filling->statistics->bursts;
-    for (unsigned i = 0; i < bursts->len; i++) {
-        const struct pause_burst *burst = &g_array_index(bursts, struct pause_burst, i);
-        const struct sql_cell cells[G_N_ELEMENTS(burst_columns)] = {
-            filling->jvm_id,
-            filling->kind,
-            sql_integer(burst->ts),
-            sql_integer(burst->dur),
-            sql_integer((int64_t)burst->count),
-            sql_integer(burst->stopped),
-            sql_string(burst->name)};
-        computed_rows_add(filling->rows, cells);
-    }
-}
-
-static void fill_bursts(const struct sql_subject *subject, struct computed_rows *rows)
-{
-    fill_per_jvm(subject, rows, 0, add_bursts);
-}
-
-const struct computed_table pause_bursts_table =
-    TABLE("pause_bursts", "Each JVM's worst 100 runs of pauses less than 1 ms apart", burst_columns,
-          fill_bursts);
-
-static const struct sql_column utilization_columns[] = {
-    JVM_ID,
-    KIND,
-    SPAN("window_length", "from 1 ms to 100 s"),
-    SHARE("utilization", "the least share of any such window that the application had"),
-    SPAN("stopped", "the pauses in that window"),
-    MOMENT("end_ts", "its end"),
-};
-
-static void add_utilization(const struct filling *filling)
-{
-    const GArray *points = filling->statistics->utilization;
-    for (unsigned i = 0; i < points->len; i++) {
-        const struct utilization_point *point = &g_array_index(points, struct utilization_point, i);
-        const struct sql_cell cells[G_N_ELEMENTS(utilization_columns)] = {
-            filling->jvm_id,
-            filling->kind,
-            sql_integer(point->window),
-            sql_real(utilization_share(point)),
-            sql_integer(point->stopped),
-            point->stopped > 0 ? sql_integer(point->end) : sql_null()};
-        computed_rows_add(filling->rows, cells);
-    }
-}
-
-static void fill_utilization(const struct sql_subject *subject, struct computed_rows *rows)
-{
-    fill_per_jvm(subject, rows, PAUSE_UTILIZATION, add_utilization);
-}
-
-const struct computed_table mutator_utilization_table =
-    TABLE("mutator_utilization", "Each JVM's minimum mutator utilisation curve",
-          utilization_columns, fill_utilization);
-
-static const struct sql_column thread_columns[] = {
-    JVM_ID,
-    KIND,
-    COUNT("pause_rank", "1 for the JVM's longest pause"),
-    MOMENT("pause_ts", "the pause's start"),
-    TEXT("thread_name", "a Java thread"),
-    COUNT("feedlet_id", "that thread"),
-    FLAG("is_late", "SafepointTimeout named it"),
-    TEXT("state", "what its last event says that it was doing"),
-    TEXT("event_type", "of that event"),
-    MOMENT("event_ts", "its start"),
-    SPAN("age", "from its end to the pause; 0 if it reaches into the pause"),
-    TEXT("frame", "the top of its stack"),
-    TEXT("application_frame", "the first frame that is not the JDK's"),
-    COUNT("stack_id", "its stack"),
-};
-
-static void add_threads_of(const struct filling *filling, const struct pause *pause, unsigned rank)
-{
-    g_autoptr(GArray) sightings =
-        pause_sightings(filling->subject->snapshot, pause, filling->subject->progress);
-    for (unsigned i = 0; i < sightings->len; i++) {
-        const struct sighting *sighting = &g_array_index(sightings, struct sighting, i);
-        const struct sql_cell cells[G_N_ELEMENTS(thread_columns)] = {
-            filling->jvm_id,
-            filling->kind,
-            sql_integer(rank),
-            sql_integer(pause->ts),
-            sql_string(sighting->thread),
-            sql_integer(sighting->feedlet),
-            sql_integer(sighting->is_late),
-            sql_string(state_name(sighting->state)),
-            sql_string(sighting->type),
-            sql_integer(sighting->ts),
-            sql_integer(sighting->age),
-            sql_string(sighting->frame),
-            sql_string(sighting->application_frame),
-            sql_integer((int64_t)sighting->stack)};
-        computed_rows_add(filling->rows, cells);
-    }
-}
-
-static void add_threads(const struct filling *filling)
-{
-    const GArray *longest = filling->statistics->longest;
-    for (unsigned i = 0; i < MIN(longest->len, PAUSES_WITH_THREADS); i++)
-        add_threads_of(filling, &g_array_index(longest, struct pause, i), i + 1);
-}
-
-static void fill_threads(const struct sql_subject *subject, struct computed_rows *rows)
-{
-    fill_per_jvm(subject, rows, 0, add_threads);
-}
-
-static void add_types_for_threads(struct type_mask *mask)
-{
-    meanings_add_pause_types(mask);
-    meanings_add_state_types(mask);
-}
-
-const struct computed_table pause_threads_table = {
-    .name = "pause_threads",
-    .description = "What each thread was last seen doing before each JVM's 5 longest pauses",
-    .columns = thread_columns,
-    .column_count = G_N_ELEMENTS(thread_columns),
-    .add_needed_types = add_types_for_threads,
-    .fill = fill_threads,
-};
-
-static const struct sql_column notice_columns[] = {
-    COUNT("jvm_id", "NULL if it is about all"),
-    TEXT("kind", "such as stuck or lower-bounds"),
-    MOMENT("ts", "the moment that it is about"),
-    TEXT("notice", "what to know"),
-};
-
-static void fill_notices(const struct sql_subject *subject, struct computed_rows *rows)
-{
-    g_autoptr(GArray) notices = pause_notices(subject->snapshot);
-    for (unsigned i = 0; i < notices->len; i++) {
-        const struct pause_notice *notice = &g_array_index(notices, struct pause_notice, i);
-        const struct sql_cell cells[G_N_ELEMENTS(notice_columns)] = {
-            notice->jvm_id ? sql_integer(notice->jvm_id) : sql_null(),
-            sql_string(notice_kind_name(notice->kind)), sql_integer(notice->ts),
-            sql_string(notice->text)};
-        computed_rows_add(rows, cells);
-    }
-}
-
-const struct computed_table pause_notices_table =
-    TABLE("pause_notices", "What to know before trusting the figures of pauses", notice_columns,
-          fill_notices);

@@ -1,5 +1,7 @@
 #include "index/pauses/utilization.h"
 
+#include "index/query/durations.h"
+
 #define SHORTEST_WINDOW INT64_C(1000000)
 
 enum {
@@ -11,21 +13,12 @@ struct stop {
     int64_t stopped_before;
 };
 
-int64_t round_step(unsigned place)
-{
-    static const int64_t leading[] = {1, 2, 5};
-    int64_t step = leading[place % G_N_ELEMENTS(leading)];
-    for (unsigned i = 0; i < place / G_N_ELEMENTS(leading); i++)
-        step *= 10;
-    return step;
-}
-
 void utilization_init(struct utilization *utilization)
 {
     *utilization = (struct utilization){.stops = g_array_new(false, false, sizeof(struct stop)),
                                         .last_end = INT64_MIN};
     for (unsigned i = 0; i < UTILIZATION_WINDOWS; i++)
-        utilization->points[i].window = SHORTEST_WINDOW * round_step(i);
+        utilization->points[i].window = duration_bar_start(duration_bar_of(SHORTEST_WINDOW) + i);
 }
 
 void utilization_clear(struct utilization *utilization)
@@ -75,8 +68,7 @@ static void try_window(struct utilization *utilization, unsigned window)
                                         : utilization->stopped + point->stopped - stopped;
 }
 
-/* Any window can slide, losing no stopped time, until it ends with a pause: only those are tried.
- */
+/* A window loses no stopped time by sliding until it ends with a pause, so only those count. */
 void utilization_add(struct utilization *utilization, int64_t start, int64_t end)
 {
     struct stop stop = {MAX(start, utilization->last_end), end, utilization->stopped};

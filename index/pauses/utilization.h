@@ -35,6 +35,3 @@ static inline double utilization_share(const struct utilization_point *point)
 {
     return (double)(point->window - point->stopped) / (double)point->window;
 }
-
-/* The series 1, 2, 5, 10, 20... */
-int64_t round_step(unsigned place);

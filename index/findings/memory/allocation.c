@@ -99,7 +99,7 @@ static struct toll find_toll(const struct context *context, const struct storm *
     struct toll toll = {0};
     struct pause_query query = context_pause_query(context, PAUSE_GC);
     query.selection = (struct selection){.from = storm->from, .to = storm->to};
-    g_autoptr(PauseReader) reader = pause_reader_new(&query);
+    g_autoptr(PauseReader) reader = pause_reader_of(&query, BASIC_FIGURES);
     const char *name = NULL, *cause = NULL; /* pauses come in long runs of the same */
     bool is_set_off = true;
     for (const struct pause *pause; (pause = pause_reader_next(reader));) {

@@ -87,7 +87,7 @@ static void explain(struct context *context, struct finding *finding, const GArr
 static void examine(struct context *context)
 {
     struct pause_query query = context_pause_query(context, PAUSE_SAFEPOINT);
-    g_autoptr(PauseReader) reader = pause_reader_new(&query);
+    g_autoptr(PauseReader) reader = pause_reader_of(&query, FIGURE_BIT(FIGURE_RUNNING));
     g_autoptr(GArray) waits = g_array_new(false, false, sizeof(struct pause));
     struct stops late = find_late(reader, waits);
     if (late.longest < NOTABLY_LATE && !late.worst.late_threads)

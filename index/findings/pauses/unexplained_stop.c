@@ -12,7 +12,7 @@ static int64_t time_collecting(struct context *context, const struct pause *stop
                                 context->progress};
     query.selection.from = stop->ts - FELT_DELAY;
     query.selection.to = pause_end(stop) + FELT_DELAY;
-    g_autoptr(PauseReader) reader = pause_reader_new(&query);
+    g_autoptr(PauseReader) reader = pause_reader_of(&query, BASIC_FIGURES);
     int64_t sum = 0;
     for (const struct pause *pause; (pause = pause_reader_next(reader));)
         sum = saturating_add(sum, pause_total(pause));
@@ -47,7 +47,7 @@ static void examine(struct context *context)
     struct pause_query query = context_pause_query(context, PAUSE_SAFEPOINT);
     if (pauses_reach(&query) < FELT_DELAY)
         return;
-    g_autoptr(PauseReader) reader = pause_reader_new(&query);
+    g_autoptr(PauseReader) reader = pause_reader_of(&query, BASIC_FIGURES);
     struct stops stops = {0};
     unsigned examined = 0;
     for (const struct pause *pause;

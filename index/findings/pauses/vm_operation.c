@@ -70,7 +70,7 @@ static bool is_told_elsewhere(struct context *context, const struct stops *stops
 static void examine(struct context *context)
 {
     struct pause_query query = context_pause_query(context, PAUSE_SAFEPOINT);
-    g_autoptr(PauseReader) reader = pause_reader_new(&query);
+    g_autoptr(PauseReader) reader = pause_reader_of(&query, BASIC_FIGURES);
     g_autoptr(GPtrArray) operations = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) by_name = g_hash_table_new(NULL, NULL);
     for (const struct pause *pause; (pause = pause_reader_next(reader));) {

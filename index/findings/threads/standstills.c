@@ -16,7 +16,7 @@ static void add_pauses(struct context *context, enum pause_kind kind, GArray *st
 {
     struct pause_query query = context_pause_query(context, kind);
     query.selection = (struct selection){.from = query.selection.from, .to = query.selection.to};
-    g_autoptr(PauseReader) reader = pause_reader_new(&query);
+    g_autoptr(PauseReader) reader = pause_reader_of(&query, BASIC_FIGURES);
     unsigned limit = standstills->len + MOST_OF_EACH_KIND;
     for (const struct pause *pause;
          standstills->len < limit && (pause = pause_reader_next(reader));)
