@@ -4,6 +4,7 @@
 #include "index/compare/extent.h"
 #include "index/compare/settings.h"
 #include "index/query/recording.h"
+#include "index/query/repeated.h"
 
 #include <math.h>
 
@@ -51,10 +52,8 @@ void comparison_add_needed_types(const struct comparison_query *query, struct ty
             sample_kind_add_types(kind, mask);
     if (measures & PAUSE_MEASURES)
         meanings_add_pause_types(mask);
-    if (measures & 1U << MEASURE_FLAGS) {
-        type_mask_add(mask, "*jdk.*Flag");
-        type_mask_add(mask, "*jdk.*FlagChanged");
-    }
+    if (measures & 1U << MEASURE_FLAGS)
+        recorded_flags_add_needed_types(mask);
 }
 
 /* Kinds have no unit in common, so this weighs how sure a change is by how much of its kind. */

@@ -1,9 +1,10 @@
 #include "index/compare/extent.h"
 
 #include "index/model/value.h"
+#include "index/query/time_range.h"
 
 struct stretch {
-    int64_t from, to;
+    struct time_range range;
     int64_t offset; /* the length of those before it */
 };
 
@@ -34,18 +35,14 @@ static void add_chunks(GArray *stretches, const struct trace_view *trace,
 {
     for (unsigned i = 0; i < trace->chunks->len; i++) {
         const struct chunk *chunk = &g_array_index(trace->chunks, struct chunk, i);
-        struct stretch stretch = {MAX(chunk->start_ts, selection->from),
-                                  MIN(chunk->end_ts, selection->to), 0};
-        if (stretch.from < stretch.to && chunk->clock != CLOCK_NONE && chunk->clock != CLOCK_BYTES)
+        struct stretch stretch = {
+            time_range_common((struct time_range){chunk->start_ts, chunk->end_ts},
+                              (struct time_range){selection->from, selection->to}),
+            0};
+        if (!time_range_is_empty(stretch.range) && chunk->clock != CLOCK_NONE &&
+            chunk->clock != CLOCK_BYTES)
             g_array_append_val(stretches, stretch);
     }
-}
-
-static int compare_starts(gconstpointer left, gconstpointer right)
-{
-    int64_t one = ((const struct stretch *)left)->from;
-    int64_t other = ((const struct stretch *)right)->from;
-    return (one > other) - (one < other);
 }
 
 static void remove_overlaps(struct extent *extent)
@@ -53,13 +50,12 @@ static void remove_overlaps(struct extent *extent)
     struct stretch *stretches = (struct stretch *)extent->stretches->data;
     unsigned kept = 0;
     for (unsigned i = 0; i < extent->stretches->len; i++) {
-        struct stretch next = stretches[i];
-        next.from = kept > 0 ? MAX(next.from, stretches[kept - 1].to) : next.from;
-        next.offset = extent->length;
-        if (next.from >= next.to)
+        struct time_range next = stretches[i].range;
+        next.from = kept > 0 ? MAX(next.from, stretches[kept - 1].range.to) : next.from;
+        if (time_range_is_empty(next))
             continue;
+        stretches[kept++] = (struct stretch){next, extent->length};
         extent->length = saturating_add(extent->length, saturating_add(next.to, -next.from));
-        stretches[kept++] = next;
     }
     g_array_set_size(extent->stretches, kept);
 }
@@ -78,7 +74,7 @@ struct extent extent_of(const struct comparison_query *query, enum side side,
         for (unsigned piece = 0; piece < count; piece++)
             add_chunks(extent.stretches, trace, &pieces[piece].selection);
     }
-    g_array_sort(extent.stretches, compare_starts);
+    g_array_sort(extent.stretches, time_range_compare_starts);
     remove_overlaps(&extent);
     /* A burst may not come again in another run. Within one trace, it is what the user is after. */
     extent.is_sliced = extent.length > 0 && query->contrast == CONTRAST_TRACES;
@@ -96,9 +92,10 @@ unsigned extent_slice(const struct extent *extent, int64_t ts)
         return NO_SLICE;
     const struct stretch *stretch = (const struct stretch *)extent->stretches->data;
     for (unsigned count = extent->stretches->len; count > 1; count -= count / 2)
-        if (stretch[count / 2].from <= ts)
+        if (stretch[count / 2].range.from <= ts)
             stretch += count / 2;
+    const struct time_range range = stretch->range;
     double place = (double)stretch->offset +
-                   (double)saturating_add(CLAMP(ts, stretch->from, stretch->to), -stretch->from);
+                   (double)saturating_add(CLAMP(ts, range.from, range.to), -range.from);
     return (unsigned)MIN(place / (double)extent->length * SLICES, SLICES - 1);
 }

@@ -2,6 +2,7 @@
 #include "index/compare/draft.h"
 #include "index/compare/settings.h"
 #include "index/query/recording.h"
+#include "index/query/repeated.h"
 #include "index/secrets.h"
 
 #include <math.h>
@@ -121,8 +122,8 @@ void compare_flags(struct draft *draft)
     const char *versions[SIDES] = {last_version(snapshots[BEFORE]), last_version(snapshots[AFTER])};
     if (versions[BEFORE] && versions[AFTER])
         add_if_changed(draft, "JVM", versions[BEFORE], versions[AFTER]);
-    g_autoptr(GHashTable) before = flags_read(snapshots[BEFORE]);
-    g_autoptr(GHashTable) after = flags_read(snapshots[AFTER]);
+    g_autoptr(GHashTable) before = recorded_flags(snapshots[BEFORE], 0);
+    g_autoptr(GHashTable) after = recorded_flags(snapshots[AFTER], 0);
     bool has[SIDES] = {g_hash_table_size(before) > 0, g_hash_table_size(after) > 0};
     bool has_flags = draft_has_both(draft, MEASURE_FLAGS, has,
                                     "The JDK's own recorder writes flags by default.");

@@ -33,6 +33,12 @@ struct pause_tally {
     double longest[SIDES], seconds[SIDES];
 };
 
+/* One side's pauses, by name. */
+struct named_amount {
+    const char *name;
+    struct amount amount;
+};
+
 static bool has_log(const struct snapshot *snapshot, enum pause_kind kind)
 {
     enum pause_part part = kind == PAUSE_GC ? PART_GC_PAUSE : PART_SAFEPOINT;
@@ -52,15 +58,35 @@ static bool was_recorded(const struct draft *draft, const struct pause_measure *
     return g_strcmp0(setting_text(draft->settings[side], about->type, "enabled"), "true") == 0;
 }
 
-static void note_pause(struct pause_tally *tally, enum side side, const struct pause *pause,
-                       unsigned slice)
+static struct amount *amount_named(GArray *amounts, struct id_table *numbers, const char *name)
 {
-    double length = (double)pause_total(pause);
-    struct amount amount = {0};
-    amount_note(&amount, slice, length, 1);
-    balance_add_label(tally->balance, side, pause->name ? pause->name : "unnamed", &amount);
-    lengths_note(&tally->lengths[side], length);
-    tally->longest[side] = MAX(tally->longest[side], length);
+    uint32_t number = id_table_get(numbers, (uintptr_t)name, 0);
+    if (!number) {
+        number = g_array_append_vals(amounts, &(struct named_amount){.name = name}, 1)->len;
+        id_table_set(numbers, (uintptr_t)name, 0, number);
+    }
+    return &g_array_index(amounts, struct named_amount, number - 1).amount;
+}
+
+static void read_piece(const struct pause_query *query, const struct extent *extent,
+                       struct pause_tally *tally, enum side side)
+{
+    g_autoptr(GArray) amounts = g_array_new(false, false, sizeof(struct named_amount));
+    g_auto(IdTable) numbers = {0};
+    g_autoptr(PauseReader) reader = pause_reader_of(query, BASIC_FIGURES);
+    for (const struct pause *pause; (pause = pause_reader_next(reader));) {
+        if (pause_total(pause) < tally->threshold)
+            continue;
+        double length = (double)pause_total(pause);
+        amount_note(amount_named(amounts, &numbers, pause->name), extent_slice(extent, pause->ts),
+                    length, 1);
+        lengths_note(&tally->lengths[side], length);
+        tally->longest[side] = MAX(tally->longest[side], length);
+    }
+    for (unsigned i = 0; i < amounts->len; i++) {
+        const struct named_amount *named = &g_array_index(amounts, struct named_amount, i);
+        balance_add_label(tally->balance, side, named->name ?: "unnamed", &named->amount);
+    }
 }
 
 static void read_pauses(const struct comparison_query *query, struct pause_tally *tally,
@@ -73,10 +99,7 @@ static void read_pauses(const struct comparison_query *query, struct pause_tally
     for (unsigned i = 0; i < count; i++) {
         struct pause_query asked = {query->snapshots[side], pieces[i].selection, tally->about->kind,
                                     .progress = query->progress};
-        g_autoptr(PauseReader) reader = pause_reader_of(&asked, BASIC_FIGURES);
-        for (const struct pause *pause; (pause = pause_reader_next(reader));)
-            if (pause_total(pause) >= tally->threshold)
-                note_pause(tally, side, pause, extent_slice(&extent, pause->ts));
+        read_piece(&asked, &extent, tally, side);
     }
 }
 

@@ -1,4 +1,4 @@
-/* How each side was recorded, and how its JVM was set up, as tables of text. */
+/* How each side was recorded, as a table of text. */
 #pragma once
 
 #include "index/model/snapshot.h"
@@ -11,6 +11,3 @@ const char *setting_text(GHashTable *settings, const char *type, const char *nam
 
 /* In nanoseconds; 0 unless it is a span. */
 int64_t setting_span(GHashTable *settings, const char *type, const char *name);
-
-/* The latest value of each JVM flag, by name, with secrets not masked. */
-GHashTable *flags_read(const struct snapshot *snapshot);

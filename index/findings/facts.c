@@ -2,16 +2,13 @@
 
 #include "index/findings/reading.h"
 #include "index/memory/growth.h"
-
-static const char *const flag_types[] = {
-    "jdk.BooleanFlag",      "jdk.IntFlag",    "jdk.UnsignedIntFlag", "jdk.LongFlag",
-    "jdk.UnsignedLongFlag", "jdk.DoubleFlag", "jdk.StringFlag",      NULL};
+#include "index/query/repeated.h"
 
 void facts_add_needed_types(struct type_mask *mask)
 {
     recording_add_needed_types(mask);
     meanings_add_pause_types(mask);
-    reading_add_needed_types(flag_types, mask);
+    recorded_flags_add_needed_types(mask);
     reading_add_needed_types((const char *const[]){"jdk.ContainerConfiguration",
                                                    "jdk.CPUInformation", "jdk.GCHeapConfiguration",
                                                    NULL},
@@ -42,27 +39,12 @@ const struct recording *context_recording(const struct context *context)
     return lazy->recording;
 }
 
-static GHashTable *read_flags(struct context *context)
-{
-    GHashTable *flags = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    for (const char *const *type = flag_types; *type; type++) {
-        g_autoptr(Reading) reading = reading_open(context, *type, SCOPE_ALL);
-        while (reading_next(reading)) {
-            const char *name = reading_text(reading, "name");
-            const char *value = name ? reading_text(reading, "value") : NULL;
-            if (value && g_strcmp0(g_hash_table_lookup(flags, name), value) != 0)
-                g_hash_table_insert(flags, g_strdup(name), g_strdup(value));
-        }
-    }
-    return flags;
-}
-
 const char *context_flag(struct context *context, const char *name)
 {
     struct facts *facts = context->facts;
     g_mutex_lock(&facts->flag_lock);
     if (!facts->flags)
-        facts->flags = read_flags(context);
+        facts->flags = recorded_flags(context->snapshot, context->jvm_id);
     g_mutex_unlock(&facts->flag_lock);
     return g_hash_table_lookup(facts->flags, name);
 }

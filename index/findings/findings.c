@@ -82,13 +82,7 @@ static gpointer run_tasks(gpointer pointer)
 
 static GPtrArray *run_all(struct inquiry *inquiry)
 {
-    GThread *threads[MOST_WORKERS];
-    unsigned count = worker_count();
-    for (unsigned i = 1; i < count; i++)
-        threads[i] = g_thread_try_new("findings", run_tasks, inquiry, NULL);
-    run_tasks(inquiry);
-    for (unsigned i = 1; i < count; i++)
-        g_clear_pointer(&threads[i], g_thread_join);
+    workers_run(worker_count(), run_tasks, inquiry, 0);
     GPtrArray *findings = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free);
     for (unsigned task = 0; task < inquiry->task_count; task++)
         g_ptr_array_extend_and_steal(findings, inquiry->results[task]);

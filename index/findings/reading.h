@@ -5,6 +5,7 @@
 #pragma once
 
 #include "index/findings/context.h"
+#include "index/query/row_cursor.h"
 
 enum scope {
     SCOPE_SELECTED, /* for the symptom: what the user's range, filter and threads let through */
@@ -13,6 +14,8 @@ enum scope {
 };
 
 struct reading {
+    struct row_cursor cursor; /* not for rules; it has no scan if there is no type */
+    bool takes_overlaps;
     struct context *context;
     const struct event_type *type; /* NULL if the JVM has no such events */
     int64_t least_dur;             /* set it to pass over shorter events, and whole blocks */
@@ -31,8 +34,15 @@ void reading_free(struct reading *reading);
 bool reading_next(struct reading *reading);
 
 /* Both are 0 if the event has none. */
-uint32_t reading_feedlet(struct reading *reading);
-uint64_t reading_stack(struct reading *reading);
+static inline uint32_t reading_feedlet(struct reading *reading)
+{
+    return row_cursor_feedlet(&reading->cursor);
+}
+
+static inline uint64_t reading_stack(struct reading *reading)
+{
+    return row_cursor_leading(&reading->cursor, COLUMN_STACK);
+}
 
 static inline struct location reading_site(struct reading *reading)
 {
@@ -43,7 +53,10 @@ static inline struct location reading_site(struct reading *reading)
  * A field, or a path such as "heapSpace.committedSize". `name` is looked up once a block and then
  * known by its address, so pass a literal. The value has no field if the event lacks it.
  */
-struct value reading_value(struct reading *reading, const char *name);
+static inline struct value reading_value(struct reading *reading, const char *name)
+{
+    return row_cursor_value(&reading->cursor, name);
+}
 
 /* `fallback` where the field is absent, null or no number. Spans are in nanoseconds. */
 int64_t reading_integer(struct reading *reading, const char *name, int64_t fallback);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "index/findings/reading.h"
+#include "parser/id_table.h"
 
 /* Up to two numbers, ids, or texts from a context. */
 struct sums_key {
@@ -34,16 +35,45 @@ struct sums_entry {
 struct sums {
     GPtrArray *entries; /* struct sums_entry, in order of first appearance until sorted */
     int64_t count, sum;
-    GHashTable *by_key;
+    struct id_table number_by_key; /* the place in `appeared` + 1 */
+    GPtrArray *appeared;
 };
 
 struct sums *sums_new(void);
 void sums_free(struct sums *sums);
 
-void sums_add(struct sums *sums, struct sums_key key, struct sums_item item);
+/* For sums_add(): the key's entry, which is empty if it is new; NULL if there is no room. */
+struct sums_entry *sums_enter(struct sums *sums, struct sums_key key);
+
+/* Inline, since passing an item costs more than adding it. */
+static inline void sums_add(struct sums *sums, struct sums_key key, struct sums_item item)
+{
+    sums->count++;
+    sums->sum = saturating_add(sums->sum, item.weight);
+    struct sums_entry *entry = sums_enter(sums, key);
+    if (!entry)
+        return;
+    if (entry->count++ == 0) {
+        entry->from = entry->to = item.ts;
+        entry->heaviest = item;
+    }
+    entry->sum = saturating_add(entry->sum, item.weight);
+    entry->from = MIN(entry->from, item.ts);
+    entry->to = MAX(entry->to, item.ts + item.dur);
+    entry->has_many_threads |= item.feedlet != entry->heaviest.feedlet;
+    if (item.weight > entry->heaviest.weight)
+        entry->heaviest = item;
+}
 
 /* The current event of a reading, weighing its duration. */
-struct sums_item sums_item_of(struct reading *reading);
+static inline struct sums_item sums_item_of(struct reading *reading)
+{
+    return (struct sums_item){.weight = reading->dur,
+                              .ts = reading->ts,
+                              .dur = reading->dur,
+                              .feedlet = reading_feedlet(reading),
+                              .stack = reading_stack(reading)};
+}
 
 static inline void sums_add_event(struct sums *sums, struct sums_key key, struct reading *reading)
 {

@@ -1,9 +1,9 @@
 #include "index/memory/levels.h"
 
 #include "index/filter/filter.h"
-#include "index/model/attribute.h"
-#include "index/model/column.h"
 #include "index/model/describe.h"
+#include "index/query/row_cursor.h"
+#include "parser/id_table.h"
 
 enum {
     MARGIN_ROWS = 64, /* read on each side of the axis, to find each level's neighbouring reading */
@@ -76,6 +76,12 @@ bool levels_exist(const struct snapshot *snapshot, uint32_t jvm_id)
     return false;
 }
 
+static void add_rise(struct level *level, unsigned column, double rise)
+{
+    level->cells[column].rise += rise;
+    level->rise += rise;
+}
+
 /* Shares the rise among the columns between two readings, and draws the line through them. */
 static void join(struct level *level, struct level_point before, struct level_point after)
 {
@@ -84,14 +90,17 @@ static void join(struct level *level, struct level_point before, struct level_po
         return;
     double length = (double)(after.ts - before.ts);
     double change = after.value - before.value;
+    unsigned first = axis_column(axis, before.ts);
     unsigned last = axis_column(axis, after.ts);
-    for (unsigned column = axis_column(axis, before.ts); column <= last; column++) {
+    if (first == last && before.ts >= axis->from && after.ts < axis->to) {
+        add_rise(level, first, MAX(change, 0));
+        return;
+    }
+    for (unsigned column = first; column <= last; column++) {
         struct level_cell *cell = &level->cells[column];
         int64_t from = MAX(axis_time(axis, column), before.ts);
         int64_t to = MAX(MIN(axis_time(axis, column + 1), after.ts), from);
-        double rise = MAX(change, 0) * (length > 0 ? (double)(to - from) / length : 1);
-        cell->rise += rise;
-        level->rise += rise;
+        add_rise(level, column, MAX(change, 0) * (length > 0 ? (double)(to - from) / length : 1));
         if (cell->readings == 0 && length > 0)
             cell->greatest = cell->least.value =
                 before.value + change * (double)(from - before.ts) / length;
@@ -172,27 +181,16 @@ static struct level *level_for(const struct reader *reader, struct value selecto
     return level;
 }
 
-struct input {
-    bool exists;
-    struct attribute attribute;
-    struct column_view view;
-};
-
-static struct input input_open(const struct reader *reader, const char *name)
+static struct level *known_level(const struct reader *reader, struct id_table *number_by_selector,
+                                 struct value selector)
 {
-    struct input input = {0};
-    input.exists =
-        name && attribute_resolve(reader->snapshot, reader->ref->layout, name, &input.attribute);
-    if (input.exists)
-        input.view = column_open(reader->ref, reader->ref->block, input.attribute.field->column);
-    return input;
-}
-
-static struct value input_get(const struct reader *reader, const struct input *input, uint32_t row)
-{
-    if (!input->exists)
-        return (struct value){0};
-    return attribute_read(reader->constants, &input->attribute, column_get(&input->view, row));
+    uint32_t number = id_table_get(number_by_selector, selector.bits, 0);
+    if (!number) {
+        unsigned place = MOST_LEVELS;
+        g_ptr_array_find(reader->levels, level_for(reader, selector), &place);
+        id_table_set(number_by_selector, selector.bits, 0, number = place + 1);
+    }
+    return number <= MOST_LEVELS ? reader->levels->pdata[number - 1] : NULL;
 }
 
 /* Negative if it is none. */
@@ -206,29 +204,27 @@ static double amount_of(struct value value)
 static void read_block(const struct reader *reader)
 {
     const struct block *block = reader->ref->block;
-    struct input amounts = input_open(reader, reader->source->attribute);
-    struct input selectors = input_open(reader, reader->source->selector);
-    struct input subtracted = input_open(reader, reader->source->subtracted);
+    g_auto(NamedColumn) amounts =
+        named_column_open(reader->snapshot, reader->ref, reader->source->attribute);
+    g_auto(NamedColumn) selectors =
+        named_column_open(reader->snapshot, reader->ref, reader->source->selector);
+    g_auto(NamedColumn) subtracted =
+        named_column_open(reader->snapshot, reader->ref, reader->source->subtracted);
     g_auto(ColumnView) times = column_open(reader->ref, block, COLUMN_TS);
-    g_autoptr(GHashTable) by_selector = g_hash_table_new(NULL, NULL);
+    g_auto(IdTable) number_by_selector = {0};
     uint32_t end =
         MIN(column_seek(&times, block->rows, reader->axis->to) + MARGIN_ROWS, block->rows);
     uint32_t first = column_seek(&times, end, reader->axis->from);
-    for (uint32_t row = first - MIN(first, MARGIN_ROWS); amounts.exists && row < end; row++) {
-        struct value selector = input_get(reader, &selectors, row);
-        double amount = amount_of(input_get(reader, &amounts, row));
-        double less = amount_of(input_get(reader, &subtracted, row));
-        void *key = GUINT_TO_POINTER((uint32_t)selector.bits);
-        struct level *level = NULL;
-        if (amount >= 0 && !g_hash_table_lookup_extended(by_selector, key, NULL, (void **)&level))
-            g_hash_table_insert(by_selector, key, level = level_for(reader, selector));
+    for (uint32_t row = first - MIN(first, MARGIN_ROWS); row < end; row++) {
+        struct value selector = named_column_get(&selectors, reader->constants, row);
+        double amount = amount_of(named_column_get(&amounts, reader->constants, row));
+        double less = amount_of(named_column_get(&subtracted, reader->constants, row));
+        struct level *level =
+            amount >= 0 ? known_level(reader, &number_by_selector, selector) : NULL;
         if (level)
             add_reading(level, (struct level_point){(int64_t)column_get(&times, row),
                                                     MAX(amount - MAX(less, 0), 0)});
     }
-    column_close(&amounts.view);
-    column_close(&selectors.view);
-    column_close(&subtracted.view);
 }
 
 static void level_free(struct level *level)

@@ -5,6 +5,7 @@ libtine_a_SOURCES += \
 	index/pauses/notices.c index/pauses/notices.h \
 	index/pauses/parts.c index/pauses/parts.h \
 	index/pauses/pauses.c index/pauses/pauses.h \
+	index/pauses/percentiles.c index/pauses/percentiles.h \
 	index/pauses/recorded.c index/pauses/recorded.h \
 	index/pauses/sightings.c index/pauses/sightings.h \
 	index/pauses/statistics.c index/pauses/statistics.h \

@@ -1,27 +1,20 @@
 #include "index/pauses/statistics.h"
 
 #include "index/pauses/accounts.h"
+#include "index/pauses/percentiles.h"
 #include "index/query/durations.h"
 #include "parser/id_table.h"
 
 #include <math.h>
 
 enum {
-    /* Place 0 of the totals is all pauses. Each place has two groups of quantiles. */
-    GROUPS_PER_PLACE = 2,
-    BUFFERED_VALUES = 1024,
     BARS_UNDER_A_MICROSECOND = 10
 };
 
 struct tally {
     struct pause_statistics *statistics;
-    GArray *totals;
-    struct id_table place_by_name;
-    struct quantiles *quantiles;
+    struct id_table number_by_name; /* its place in statistics->by_name + 1 */
     unsigned details;
-    uint32_t groups[BUFFERED_VALUES];
-    int64_t values[BUFFERED_VALUES];
-    unsigned buffered;
     int64_t shortest_listed;
     struct utilization utilization;
     struct pause_burst burst;
@@ -41,46 +34,24 @@ static unsigned bucket_of(int64_t total)
                PAUSE_BUCKETS - 1);
 }
 
-static uint32_t add_place(struct tally *tally, const char *name)
+static struct pause_totals empty_totals(const char *name)
 {
     struct pause_totals totals = {.name = name};
     for (unsigned figure = 0; figure <= LAST_PHASE; figure++)
         totals.sums[figure] = FIGURE_NONE;
-    return g_array_append_val(tally->totals, totals)->len - 1;
+    return totals;
 }
 
-static struct pause_totals *totals_at(const struct tally *tally, uint32_t place)
+static struct pause_totals *totals_named(struct tally *tally, const char *name)
 {
-    return &g_array_index(tally->totals, struct pause_totals, place);
-}
-
-static uint32_t find_place(struct tally *tally, const char *name)
-{
-    uint32_t place = id_table_get(&tally->place_by_name, (uintptr_t)name, 0);
-    if (!place) {
-        place = add_place(tally, name);
-        id_table_set(&tally->place_by_name, (uintptr_t)name, 0, place);
+    GArray *by_name = tally->statistics->by_name;
+    uint32_t number = id_table_get(&tally->number_by_name, (uintptr_t)name, 0);
+    if (!number) {
+        struct pause_totals totals = empty_totals(name);
+        number = g_array_append_val(by_name, totals)->len;
+        id_table_set(&tally->number_by_name, (uintptr_t)name, 0, number);
     }
-    return place;
-}
-
-/* Each value counts under its name, and again among all. */
-static void flush_values(struct tally *tally)
-{
-    quantiles_add(tally->quantiles, 0, tally->groups, tally->values, tally->buffered);
-    for (unsigned i = 0; i < BUFFERED_VALUES; i++)
-        tally->groups[i] %= GROUPS_PER_PLACE;
-    quantiles_add(tally->quantiles, 0, tally->groups, tally->values, tally->buffered);
-    tally->buffered = 0;
-}
-
-static inline void add_value(struct tally *tally, uint32_t group, int64_t value)
-{
-    tally->groups[tally->buffered] = group;
-    tally->values[tally->buffered] = value;
-    tally->buffered += value != FIGURE_NONE;
-    if (tally->buffered == BUFFERED_VALUES)
-        flush_values(tally);
+    return &g_array_index(by_name, struct pause_totals, number - 1);
 }
 
 static inline void add_sums(int64_t *sums, const int64_t *figures)
@@ -187,9 +158,9 @@ static void add_to_burst(struct tally *tally, const struct pause *pause)
     tally->longest_in_burst = MAX(tally->longest_in_burst, pause_total(pause));
 }
 
-static void add_pause(struct tally *tally, uint32_t place, const struct pause *pause)
+static void add_pause(struct tally *tally, const struct pause *pause)
 {
-    add_to_totals(totals_at(tally, place), pause);
+    add_to_totals(totals_named(tally, pause->name), pause);
     add_by_length(tally, pause);
     add_to_burst(tally, pause);
     if (tally->details & PAUSE_UTILIZATION)
@@ -198,33 +169,13 @@ static void add_pause(struct tally *tally, uint32_t place, const struct pause *p
         pause->is_time_approximate && pause->figures[FIGURE_SINCE_LAST] == FIGURE_NONE;
 }
 
-static void run_pass(struct tally *tally, const struct pause_query *query, bool is_first)
+static void finish_totals(struct pause_statistics *statistics)
 {
-    g_autoptr(PauseReader) reader = pause_reader_of(query, is_first ? ALL_FIGURES : BASIC_FIGURES);
-    for (const struct pause *pause; (pause = pause_reader_next(reader));) {
-        uint32_t place = find_place(tally, pause->name);
-        if (tally->details & PAUSE_PERCENTILES) {
-            add_value(tally, place * GROUPS_PER_PLACE, pause->figures[FIGURE_TOTAL]);
-            add_value(tally, place * GROUPS_PER_PLACE + 1, pause->figures[FIGURE_TTSP]);
-        }
-        if (is_first)
-            add_pause(tally, place, pause);
-    }
-    flush_values(tally);
-}
-
-static void take_totals(struct tally *tally, bool has_quantiles)
-{
-    for (uint32_t place = 1; place < tally->totals->len; place++)
-        merge_totals(totals_at(tally, 0), totals_at(tally, place));
-    for (uint32_t place = 0; has_quantiles && place < tally->totals->len; place++) {
-        struct pause_totals *totals = totals_at(tally, place);
-        totals->totals = quantiles_of(tally->quantiles, place * GROUPS_PER_PLACE);
-        totals->ttsp = quantiles_of(tally->quantiles, place * GROUPS_PER_PLACE + 1);
-    }
-    tally->statistics->all = *totals_at(tally, 0);
-    g_array_sort(g_array_remove_index(tally->totals, 0), compare_totals);
-    keep_first(tally->statistics->longest, compare_pauses);
+    statistics->all = empty_totals(NULL);
+    for (unsigned i = 0; i < statistics->by_name->len; i++)
+        merge_totals(&statistics->all, &g_array_index(statistics->by_name, struct pause_totals, i));
+    g_array_sort(statistics->by_name, compare_totals);
+    keep_first(statistics->longest, compare_pauses);
 }
 
 /* A log's first pause has no gap before it, and needs none. */
@@ -246,7 +197,7 @@ static void take_timing(struct tally *tally, const struct pause_query *query)
             g_array_append_val(statistics->utilization, tally->utilization.points[i]);
 }
 
-struct pause_statistics *pause_statistics_some(const struct pause_query *query, unsigned details)
+static struct pause_statistics *add_up(const struct pause_query *query, unsigned details)
 {
     struct pause_statistics *statistics = g_new(struct pause_statistics, 1);
     *statistics = (struct pause_statistics){
@@ -254,21 +205,45 @@ struct pause_statistics *pause_statistics_some(const struct pause_query *query, 
         .longest = g_array_new(false, false, sizeof(struct pause)),
         .bursts = g_array_new(false, false, sizeof(struct pause_burst)),
         .utilization = g_array_new(false, false, sizeof(struct utilization_point))};
-    g_autoptr(Quantiles) quantiles = quantiles_new();
-    struct tally tally = {statistics, statistics->by_name, .quantiles = quantiles,
-                          .details = details, .shortest_listed = -1};
+    struct tally tally = {statistics, .details = details, .shortest_listed = -1};
     utilization_init(&tally.utilization);
-    add_place(&tally, NULL);
-    run_pass(&tally, query, true);
-    bool has_quantiles = details & PAUSE_PERCENTILES;
-    while (has_quantiles && !progress_is_cancelled(query->progress) &&
-           quantiles_next_pass(quantiles))
-        run_pass(&tally, query, false);
-    id_table_clear(&tally.place_by_name);
-    take_totals(&tally, has_quantiles && !progress_is_cancelled(query->progress));
+    g_autoptr(PauseReader) reader = pause_reader_new(query);
+    for (const struct pause *pause; (pause = pause_reader_next(reader));)
+        add_pause(&tally, pause);
+    finish_totals(statistics);
     take_timing(&tally, query);
+    id_table_clear(&tally.number_by_name);
     utilization_clear(&tally.utilization);
     return statistics;
+}
+
+/* Percentiles take as long as all the rest, so they have a worker to themselves. */
+struct share {
+    const struct pause_query *query;
+    unsigned details;
+    struct pause_statistics *statistics;
+    struct pause_percentiles *percentiles;
+};
+
+static gpointer work_out(gpointer pointer)
+{
+    struct share *share = pointer;
+    if (share->details == PAUSE_PERCENTILES)
+        share->percentiles = pause_percentiles_new(share->query);
+    else
+        share->statistics = add_up(share->query, share->details);
+    return NULL;
+}
+
+struct pause_statistics *pause_statistics_some(const struct pause_query *query, unsigned details)
+{
+    struct share shares[] = {{query, .details = details & ~(unsigned)PAUSE_PERCENTILES},
+                             {query, .details = PAUSE_PERCENTILES}};
+    workers_run(details & PAUSE_PERCENTILES ? 2 : 1, work_out, shares, sizeof *shares);
+    g_autoptr(PausePercentiles) percentiles = shares[1].percentiles;
+    if (percentiles)
+        pause_percentiles_apply(percentiles, shares[0].statistics);
+    return shares[0].statistics;
 }
 
 void pause_statistics_free(struct pause_statistics *statistics)

@@ -2,14 +2,14 @@
 
 #include "index/model/column.h"
 #include "index/model/constants.h"
+#include "index/query/time_range.h"
 
 #define AGENT_PRODUCER "async-profiler"
 
 enum {
     /* Consecutive chunks can overlap by this much without holding the same events. */
     SEAM_NANOSECONDS = 1000000,
-    /* Added to a rank where CPU samples are only those wall-clock ones that found a thread running.
-     */
+    /* Added to a rank where CPU samples are just the wall-clock ones of running threads. */
     STAND_IN_RANK = 100
 };
 
@@ -148,14 +148,14 @@ static bool is_better(const struct cover *left, const struct cover *right)
 static void add_shadow(struct cover *cover, int64_t from, int64_t to)
 {
     if (!cover->shadows)
-        cover->shadows = g_array_new(false, false, sizeof(struct stretch));
-    g_array_append_val(cover->shadows, ((struct stretch){from, to}));
+        cover->shadows = g_array_new(false, false, sizeof(struct time_range));
+    g_array_append_val(cover->shadows, ((struct time_range){from, to}));
 }
 
 static bool is_wholly_shadowed(const struct cover *cover)
 {
-    const struct stretch *last =
-        cover->shadows ? &g_array_index(cover->shadows, struct stretch, cover->shadows->len - 1)
+    const struct time_range *last =
+        cover->shadows ? &g_array_index(cover->shadows, struct time_range, cover->shadows->len - 1)
                        : NULL;
     return last && last->from == INT64_MIN && last->to == INT64_MAX;
 }
@@ -167,7 +167,7 @@ static void cast_shadow(const struct cover *better, struct cover *worse)
     const struct chunk *under = worse->chunk;
     if (!is_wholly_shadowed(worse))
         add_shadow(worse, over->start_ts <= under->start_ts ? INT64_MIN : over->start_ts,
-                   over->end_ts >= under->end_ts ? INT64_MAX : over->end_ts);
+                   over->end_ts >= under->end_ts ? INT64_MAX : over->end_ts + 1);
 }
 
 static int by_jvm_and_start(gconstpointer left_pointer, gconstpointer right_pointer)
@@ -246,8 +246,8 @@ void coverage_clear(struct coverage *coverage)
 bool cover_is_shadowed_at(const struct cover *cover, int64_t ts)
 {
     for (unsigned i = 0; cover->shadows && i < cover->shadows->len; i++) {
-        const struct stretch *shadow = &g_array_index(cover->shadows, struct stretch, i);
-        if (ts >= shadow->from && ts <= shadow->to)
+        const struct time_range *shadow = &g_array_index(cover->shadows, struct time_range, i);
+        if (ts >= shadow->from && ts < shadow->to)
             return true;
     }
     return false;

@@ -15,17 +15,13 @@ enum agent_mode {
     AGENT_CPU_AND_WALL
 };
 
-struct stretch {
-    int64_t from, to;
-};
-
 /* The events of one rank in one chunk. */
 struct cover {
     const struct chunk *chunk;
     unsigned trace_index, rank;
     uint32_t jvm_id;
     enum agent_mode mode;
-    GArray *shadows; /* struct stretch, in which a better cover counts instead; NULL for none */
+    GArray *shadows; /* struct time_range, in which a better cover counts instead; NULL for none */
 };
 
 struct covered_block {

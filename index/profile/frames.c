@@ -265,9 +265,10 @@ static struct named_stack unpack_stack(struct unpacking *work, uint64_t id)
     return (struct named_stack){sites, depth};
 }
 
-static gpointer unpack_share(gpointer work_pointer)
+static gpointer unpack_share(gpointer whole)
 {
-    struct unpacking *work = work_pointer;
+    struct unpacking own = *(const struct unpacking *)whole;
+    struct unpacking *work = &own;
     work->constants = constants_new(work->snapshot);
     work->sites = g_array_new(false, false, sizeof(struct site));
     for (size_t first; (first = atomic_fetch_add(work->next, STACKS_PER_TURN)) < work->count &&
@@ -281,20 +282,6 @@ static gpointer unpack_share(gpointer work_pointer)
     g_array_unref(work->sites);
     constants_free(work->constants);
     return NULL;
-}
-
-static void unpack_in_parallel(const struct unpacking *whole, size_t missing)
-{
-    unsigned count = missing > (size_t)4 * STACKS_PER_TURN ? worker_count() : 1;
-    struct unpacking shares[MOST_WORKERS];
-    GThread *threads[MOST_WORKERS];
-    for (unsigned i = 0; i < MOST_WORKERS; i++)
-        shares[i] = *whole;
-    for (unsigned i = 1; i < count; i++)
-        threads[i] = g_thread_try_new("stacks", unpack_share, &shares[i], NULL);
-    unpack_share(&shares[0]);
-    for (unsigned i = 1; i < count; i++)
-        g_clear_pointer(&threads[i], g_thread_join);
 }
 
 static struct named_stack known_stack(const struct frame_index *index, uint64_t id)
@@ -318,9 +305,9 @@ bool frame_book_unpack(struct frame_book *book, const struct snapshot *snapshot,
     if (missing == 0)
         return true;
     atomic_size_t next = 0;
-    unpack_in_parallel(
-        &(struct unpacking){book, snapshot, ids, stacks, count, &next, .progress = progress},
-        missing);
+    struct unpacking whole = {book, snapshot, ids, stacks, count, &next, .progress = progress};
+    workers_run(missing > (size_t)4 * STACKS_PER_TURN ? worker_count() : 1, unpack_share, &whole,
+                0);
     for (size_t i = 0; i < count; i++) {
         if (i > 0 && ids[i] == ids[i - 1]) {
             stacks[i] = stacks[i - 1];

@@ -1,6 +1,7 @@
 #include "index/profile/samples.h"
 
 #include "index/profile/coverage.h"
+#include "index/query/row_cursor.h"
 
 #include <math.h>
 
@@ -153,85 +154,60 @@ void sample_objects_close(struct sample_objects *objects)
 }
 
 struct sample_walk {
+    struct row_cursor cursor;
     struct sampling *sampling;
-    struct scan *scan;
-    struct progress *progress;
-    const struct block_ref *ref; /* NULL between blocks */
-    unsigned next_block;
-    uint32_t next_place;
-    struct column_view leading[COLUMN_END_REMAINDER];
     struct sample_objects objects;
     int64_t weights[BLOCK_ROWS];
 };
+
+static bool choose_samples(struct row_cursor *cursor, const struct block_ref *ref)
+{
+    struct sample_walk *walk = (struct sample_walk *)cursor;
+    if (!sampling_scan(walk->sampling, cursor->scan, ref, walk->weights))
+        return false;
+    sample_objects_close(&walk->objects);
+    walk->objects = sample_objects_open(sampling_source(walk->sampling, ref), ref);
+    return true;
+}
 
 struct sample_walk *sample_walk_new(const struct snapshot *snapshot,
                                     const struct selection *selection, enum sample_kind kind,
                                     struct progress *progress)
 {
     struct sample_walk *walk = g_new0(struct sample_walk, 1);
+    walk->cursor =
+        (struct row_cursor){choose_samples, scan_new(snapshot, selection), .progress = progress};
     walk->sampling = sampling_new(snapshot, selection, kind);
-    walk->scan = scan_new(snapshot, selection);
-    walk->progress = progress;
     return walk;
-}
-
-static void close_block(struct sample_walk *walk)
-{
-    for (unsigned column = 0; walk->ref && column < G_N_ELEMENTS(walk->leading); column++)
-        column_close(&walk->leading[column]);
-    sample_objects_close(&walk->objects);
-    walk->ref = NULL;
 }
 
 void sample_walk_free(struct sample_walk *walk)
 {
-    close_block(walk);
-    scan_free(walk->scan);
+    sample_objects_close(&walk->objects);
+    row_cursor_clear(&walk->cursor);
     sampling_free(walk->sampling);
     g_free(walk);
 }
 
-static bool open_next_block(struct sample_walk *walk)
-{
-    const struct snapshot *snapshot = walk->sampling->snapshot;
-    close_block(walk);
-    while (!walk->ref) {
-        if (walk->next_block == snapshot->block_count || progress_is_cancelled(walk->progress))
-            return false;
-        const struct block_ref *ref = &snapshot->blocks[walk->next_block++];
-        if (sampling_scan(walk->sampling, walk->scan, ref, walk->weights))
-            walk->ref = ref;
-    }
-    for (unsigned column = 0; column < G_N_ELEMENTS(walk->leading); column++)
-        walk->leading[column] = column_open(walk->ref, walk->ref->block, column);
-    walk->objects = sample_objects_open(sampling_source(walk->sampling, walk->ref), walk->ref);
-    walk->next_place = 0;
-    return true;
-}
-
 bool sample_walk_next(struct sample_walk *walk, struct sample *sample)
 {
-    if ((!walk->ref || walk->next_place == walk->scan->rows.count) && !open_next_block(walk))
+    struct row_cursor *cursor = &walk->cursor;
+    if (!row_cursor_next(cursor))
         return false;
-    uint32_t row = rows_at(&walk->scan->rows, walk->next_place);
-    const struct column_view *leading = walk->leading;
     const struct sample_objects *objects = &walk->objects;
-    *sample = (struct sample){
-        .ref = walk->ref,
-        .row = row,
-        .ordinal = column_get(&leading[COLUMN_ORDINAL], row),
-        .ts = (int64_t)column_get(&leading[COLUMN_TS], row),
-        .dur = (int64_t)column_get(&leading[COLUMN_DUR], row),
-        .weight = walk->weights[walk->next_place++],
-        .stack = column_get(&leading[COLUMN_STACK], row),
-        .feedlet =
-            constants_feedlet(walk->scan->constants, column_get(&leading[COLUMN_THREAD], row)),
-        .object = {objects->field, objects->field ? column_get(&objects->view, row) : 0},
-    };
+    sample->ref = cursor->ref;
+    sample->ordinal = row_cursor_leading(cursor, COLUMN_ORDINAL);
+    sample->ts = (int64_t)row_cursor_leading(cursor, COLUMN_TS);
+    sample->dur = (int64_t)row_cursor_leading(cursor, COLUMN_DUR);
+    sample->weight = walk->weights[cursor->next_place - 1];
+    sample->stack = row_cursor_leading(cursor, COLUMN_STACK);
+    sample->feedlet = row_cursor_feedlet(cursor);
+    sample->object = (struct value){objects->field,
+                                    objects->field ? column_get(&objects->view, cursor->row) : 0};
     return true;
 }
 
 struct constants *sample_walk_constants(struct sample_walk *walk)
 {
-    return walk->scan->constants;
+    return walk->cursor.scan->constants;
 }

@@ -31,7 +31,6 @@ bool sampling_scan(const struct sampling *sampling, struct scan *scan, const str
 
 struct sample {
     const struct block_ref *ref;
-    uint32_t row;     /* in that block */
     uint64_t ordinal; /* for block_event_id() */
     int64_t ts, dur, weight;
     uint64_t stack;      /* 0 if it has none */

@@ -4,12 +4,7 @@
 #include "index/profile/rows.h"
 
 #define EVENT_ORIGIN(events) \
-    ORIGIN_CELLS((events).ref, role_rows_leading(&(events), COLUMN_ORDINAL))
-
-static uint32_t feedlet_of(const struct role_rows *events)
-{
-    return constants_feedlet(events->scan->constants, role_rows_leading(events, COLUMN_THREAD));
-}
+    ORIGIN_CELLS((events).cursor.ref, row_cursor_leading(&(events).cursor, COLUMN_ORDINAL))
 
 static const struct sql_column edge_columns[] = {
     {"caller", SQL_TEXT, .description = "The method that calls"},
@@ -23,7 +18,7 @@ static const struct sql_column edge_columns[] = {
 static void fill_edges(const struct sql_subject *subject, struct computed_rows *rows)
 {
     g_auto(RoleRows) events = role_rows_open(subject, ROLE_CALL_EDGE);
-    while (role_rows_next(&events)) {
+    while (row_cursor_next(&events.cursor)) {
         const struct sql_cell cells[] = {role_rows_field(&events, ROLE_FIELD_METHOD, SQL_TEXT),
                                          role_rows_field(&events, ROLE_FIELD_BCI, SQL_INTEGER),
                                          role_rows_field(&events, ROLE_FIELD_CALLEE, SQL_TEXT),
@@ -60,11 +55,11 @@ static const struct sql_column compilation_columns[] = {
 static void fill_compilations(const struct sql_subject *subject, struct computed_rows *rows)
 {
     g_auto(RoleRows) events = role_rows_open(subject, ROLE_COMPILATION);
-    while (role_rows_next(&events)) {
-        uint32_t feedlet = feedlet_of(&events);
+    while (row_cursor_next(&events.cursor)) {
+        uint32_t feedlet = row_cursor_feedlet(&events.cursor);
         const struct sql_cell cells[] = {
-            time_cell(events.ref, (int64_t)role_rows_leading(&events, COLUMN_TS)),
-            sql_integer((int64_t)role_rows_leading(&events, COLUMN_DUR)),
+            time_cell(events.cursor.ref, (int64_t)row_cursor_leading(&events.cursor, COLUMN_TS)),
+            sql_integer((int64_t)row_cursor_leading(&events.cursor, COLUMN_DUR)),
             role_rows_field(&events, ROLE_FIELD_METHOD, SQL_TEXT),
             role_rows_field(&events, ROLE_FIELD_LEVEL, SQL_INTEGER),
             role_rows_field(&events, ROLE_FIELD_QUEUE_WAIT, SQL_INTEGER),

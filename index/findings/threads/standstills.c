@@ -1,5 +1,7 @@
 #include "index/findings/threads/standstills.h"
 
+#include "index/query/time_range.h"
+
 enum {
     MOST_OF_EACH_KIND = 1 << 18
 };
@@ -8,7 +10,7 @@ enum {
 
 /* They are in order, and do not overlap. */
 struct standstill {
-    int64_t from, to;
+    struct time_range range;
     int64_t total_before; /* the time in all earlier ones */
 };
 
@@ -21,15 +23,8 @@ static void add_pauses(struct context *context, enum pause_kind kind, GArray *st
     for (const struct pause *pause;
          standstills->len < limit && (pause = pause_reader_next(reader));)
         if (pause_total(pause) >= SHORTEST)
-            g_array_append_vals(standstills, &(struct standstill){pause->ts, pause_end(pause), 0},
+            g_array_append_vals(standstills, &(struct standstill){{pause->ts, pause_end(pause)}, 0},
                                 1);
-}
-
-static int compare_starts(gconstpointer left, gconstpointer right)
-{
-    int64_t one = ((const struct standstill *)left)->from;
-    int64_t other = ((const struct standstill *)right)->from;
-    return (one > other) - (one < other);
 }
 
 GArray *standstills_find(struct context *context, const char *type_name)
@@ -39,13 +34,13 @@ GArray *standstills_find(struct context *context, const char *type_name)
         return standstills;
     add_pauses(context, PAUSE_SAFEPOINT, standstills);
     add_pauses(context, PAUSE_GC, standstills);
-    g_array_sort(standstills, compare_starts);
+    g_array_sort(standstills, time_range_compare_starts);
     for (unsigned i = 1; i < standstills->len; i++) {
         struct standstill *stop = &g_array_index(standstills, struct standstill, i);
-        const struct standstill *last = stop - 1;
-        stop->from = MAX(stop->from, last->to);
-        stop->to = MAX(stop->to, last->to);
-        stop->total_before = saturating_add(last->total_before, last->to - last->from);
+        const struct time_range last = stop[-1].range;
+        stop->range =
+            (struct time_range){MAX(stop->range.from, last.to), MAX(stop->range.to, last.to)};
+        stop->total_before = saturating_add(stop[-1].total_before, last.to - last.from);
     }
     return standstills;
 }
@@ -55,7 +50,7 @@ static int64_t total_until(const GArray *standstills, int64_t ts)
     unsigned low = 0, high = standstills->len;
     while (low < high) {
         unsigned middle = low + (high - low) / 2;
-        if (g_array_index(standstills, struct standstill, middle).from < ts)
+        if (g_array_index(standstills, struct standstill, middle).range.from < ts)
             low = middle + 1;
         else
             high = middle;
@@ -63,17 +58,10 @@ static int64_t total_until(const GArray *standstills, int64_t ts)
     if (low == 0)
         return 0;
     const struct standstill *stop = &g_array_index(standstills, struct standstill, low - 1);
-    return saturating_add(stop->total_before, MIN(ts, stop->to) - stop->from);
+    return saturating_add(stop->total_before, MIN(ts, stop->range.to) - stop->range.from);
 }
 
 int64_t standstills_between(const GArray *standstills, int64_t from, int64_t to)
 {
     return total_until(standstills, to) - total_until(standstills, from);
-}
-
-struct sums_item standstills_deduct(const GArray *standstills, struct reading *reading)
-{
-    struct sums_item item = sums_item_of(reading);
-    item.weight -= standstills_between(standstills, item.ts, item.ts + item.dur);
-    return item;
 }
