@@ -1,10 +1,15 @@
 #include "index/objects/heap.h"
 
+#include "index/store/blobs.h"
 #include "parser/id_table.h"
 
 #include <stdlib.h>
 
+#define NAME_MASK ((1U << NAME_BITS) - 1)
+
 enum {
+    /* A long run's objects need the room that a cache of all its blocks would take. */
+    MOST_CACHED_BLOCKS = 32,
     OBJECTS_PER_BUCKET = 2 /* on average, and up to twice that */
 };
 
@@ -53,6 +58,8 @@ bool heap_reader_next(struct heap_reader *reader)
            !progress_is_cancelled(reader->progress)) {
         if (ref->type->meaning->role != reader->role)
             continue;
+        if (++reader->blocks_read % MOST_CACHED_BLOCKS == 0)
+            blobs_forget(ref->trace->trace->store);
         read_column(ref, COLUMN_TS, &reader->ts);
         for (unsigned i = 0; reader->fields[i]; i++)
             read_column(ref, layout_field(ref->layout, reader->fields[i])->column,
@@ -98,7 +105,6 @@ static struct object *add_objects(struct loader *loader, const struct heap_reade
     for (uint32_t row = 0; row < reader->rows; row++)
         objects[row] = (struct object){.born = (int64_t)reader->values[0][row] * heap->word_bytes,
                                        .died = NEVER,
-                                       .collected = NEVER,
                                        .size = (uint32_t)reader->values[1][row]};
     heap->count += reader->rows;
     if (scan_may_match(loader->scan, reader->ref) && scan_block(loader->scan, reader->ref))
@@ -140,8 +146,8 @@ static void load_allocations(struct loader *loader)
     while (heap_reader_next(&reader)) {
         struct object *object = add_objects(loader, &reader);
         for (uint32_t row = 0; row < reader.rows; row++, object++) {
-            object->type = name_of(loader, reader.values[2][row]);
-            object->site = name_of(loader, reader.values[3][row]);
+            object->type = name_of(loader, reader.values[2][row]) & NAME_MASK;
+            object->site = name_of(loader, reader.values[3][row]) & NAME_MASK;
             object->is_exact = reader.values[4][row];
             object->is_immortal = reader.values[5][row];
             if (object->is_exact)
@@ -186,13 +192,15 @@ static void load_deaths(struct heap *heap, struct progress *progress)
         for (uint32_t row = 0; row < reader.rows; row++) {
             int64_t ts = (int64_t)reader.ts[row];
             heap->collections += ts != latest && ts < heap->end;
+            if (ts != latest)
+                g_array_append_val(heap->death_times, ts);
             latest = ts;
             uint32_t index = heap_find(heap, reader.values[0][row]);
             heap->unknown_deaths += index == NO_OBJECT;
             if (index == NO_OBJECT || heap->objects[index].died != NEVER)
                 continue;
             heap->objects[index].died = (int64_t)reader.values[1][row] * heap->word_bytes;
-            heap->objects[index].collected = ts;
+            heap->objects[index].collection = heap->death_times->len - 1;
             heap->unknown_fates--;
         }
     }
@@ -208,8 +216,10 @@ static struct heap *heap_new(const struct snapshot *snapshot, const struct block
                           .start = run->chunk->start_ts,
                           .end = run->chunk->end_ts,
                           .exact_points = g_array_new(false, false, sizeof(int64_t)),
+                          .death_times = g_array_new(false, false, sizeof(int64_t)),
                           .names = g_ptr_array_new_with_free_func(g_free)};
     g_ptr_array_add(heap->names, NULL);
+    g_array_append_val(heap->death_times, (int64_t){NEVER});
     while (heap->first_block > snapshot->blocks && heap->first_block[-1].chunk == run->chunk)
         heap->first_block--;
     size_t count = 0;
@@ -246,6 +256,7 @@ static void heap_clear(struct heap *heap)
     g_free(heap->objects);
     g_free(heap->buckets);
     g_array_unref(heap->exact_points);
+    g_array_unref(heap->death_times);
     g_ptr_array_unref(heap->names);
     snapshot_unref(heap->snapshot);
 }

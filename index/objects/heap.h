@@ -6,14 +6,22 @@
 #define NEVER INT64_MIN
 #define NO_OBJECT UINT32_MAX
 
+enum {
+    NAME_BITS = 30
+};
+
+/* There can be tens of millions, so it is kept to 32 bytes. */
 struct object {
     int64_t born;
-    int64_t died;      /* the last moment at which it was known to be reachable; or NEVER */
-    int64_t collected; /* or NEVER */
+    int64_t died;        /* the last moment at which it was known to be reachable; or NEVER */
+    uint32_t collection; /* see object_collected() */
     uint32_t size;
-    uint32_t type, site; /* in heap.names */
-    bool is_boot, is_exact, is_immortal;
-    bool matches; /* the filter lets its allocation through */
+    unsigned type : NAME_BITS; /* in heap.names, as is the site */
+    bool is_boot : 1;
+    bool matches : 1; /* the filter lets its allocation through */
+    unsigned site : NAME_BITS;
+    bool is_exact : 1;
+    bool is_immortal : 1;
 };
 
 /* It never changes, so any thread may read it. Counted by reference. */
@@ -28,6 +36,7 @@ struct heap {
     uint32_t bucket_count;
     unsigned bucket_shift;
     GArray *exact_points; /* int64_t, rising: where the roots were scanned */
+    GArray *death_times;  /* int64_t: NEVER, and then the time of each run of deaths */
     GPtrArray *names;     /* the first is NULL */
     int64_t allocated_bytes, boot_bytes;
     int64_t unknown_fates;  /* objects without a death record */
@@ -60,6 +69,12 @@ int64_t object_lifetime(const struct heap *heap, const struct object *object);
 /* Whether it has a death record, but was still reachable when the roots were last scanned. */
 bool object_is_survivor(const struct heap *heap, const struct object *object);
 
+/* When the collector found it dead; or NEVER. */
+static inline int64_t object_collected(const struct heap *heap, const struct object *object)
+{
+    return g_array_index(heap->death_times, int64_t, object->collection);
+}
+
 static inline int64_t object_id(const struct heap *heap, const struct object *object)
 {
     return object->born / heap->word_bytes;
@@ -87,7 +102,7 @@ struct heap_reader {
     const char *fields[MOST_HEAP_FIELDS + 1]; /* ends with NULL */
     struct progress *progress;
     /* The caller sets those above and zeroes these. */
-    unsigned next_block;
+    unsigned next_block, blocks_read;
     const struct block_ref *ref;
     uint32_t rows;
     uint64_t *ts, *values[MOST_HEAP_FIELDS];

@@ -28,7 +28,8 @@ struct heap_level *heap_levels(const struct heap *heap, const int64_t *moments, 
         size_t freed = count;
         if (object->died != NEVER) {
             dead = first + moments_up_to(moments + first, count - first, object->died);
-            freed = first + moments_up_to(moments + first, count - first, object->collected - 1);
+            freed = first + moments_up_to(moments + first, count - first,
+                                          object_collected(heap, object) - 1);
         }
         levels[first].live_objects++;
         levels[dead].live_objects--;

@@ -1,4 +1,5 @@
 libtine_a_SOURCES += \
+	index/objects/early_deaths.c index/objects/early_deaths.h \
 	index/objects/heap.c index/objects/heap.h \
 	index/objects/lifetimes.c index/objects/lifetimes.h \
 	index/objects/stores.c index/objects/stores.h \

@@ -2,18 +2,6 @@
 
 #include "parser/id_table.h"
 
-enum {
-    SOURCE,
-    OFFSET,
-    TARGET
-};
-
-static struct heap_reader store_reader(const struct heap *heap, struct progress *progress)
-{
-    return (struct heap_reader){
-        heap, ROLE_STORE, {"source", "offset", "target"}, .progress = progress};
-}
-
 static struct old_to_young *find_pair(GArray *pairs, struct id_table *numbers,
                                       struct old_to_young wanted)
 {
@@ -67,8 +55,8 @@ struct store_totals stores_count(const struct heap *heap, int64_t from, int64_t 
     while (heap_reader_next(&reader))
         for (uint32_t row = 0; row < reader.rows; row++)
             if ((int64_t)reader.ts[row] >= from && (int64_t)reader.ts[row] < to)
-                count_store(heap, reader.values[SOURCE][row], reader.values[TARGET][row], &totals,
-                            &numbers);
+                count_store(heap, reader.values[STORE_SOURCE][row],
+                            reader.values[STORE_TARGET][row], &totals, &numbers);
     g_array_sort(totals.pairs, (GCompareFunc)compare_counts);
     return totals;
 }
@@ -82,8 +70,9 @@ static GArray *replay_around(const struct heap *heap, uint64_t id, int64_t momen
     g_auto(HeapReader) reader = store_reader(heap, progress);
     while (heap_reader_next(&reader) && (int64_t)reader.ts[0] <= moment) {
         for (uint32_t row = 0; row < reader.rows && (int64_t)reader.ts[row] <= moment; row++) {
-            struct reference store = {reader.values[SOURCE][row], reader.values[OFFSET][row],
-                                      reader.values[TARGET][row], (int64_t)reader.ts[row]};
+            struct reference store = {reader.values[STORE_SOURCE][row],
+                                      reader.values[STORE_OFFSET][row],
+                                      reader.values[STORE_TARGET][row], (int64_t)reader.ts[row]};
             uint32_t number = id_table_get(&numbers, store.source, (uint32_t)store.offset);
             if (number)
                 g_array_index(slots, struct reference, number - 1) = store;
@@ -98,8 +87,8 @@ static GArray *replay_around(const struct heap *heap, uint64_t id, int64_t momen
 static bool was_collected(const struct heap *heap, uint64_t id, int64_t moment)
 {
     uint32_t index = heap_find(heap, id);
-    return index != NO_OBJECT && heap->objects[index].collected != NEVER &&
-           heap->objects[index].collected <= moment;
+    int64_t collected = index == NO_OBJECT ? NEVER : object_collected(heap, &heap->objects[index]);
+    return collected != NEVER && collected <= moment;
 }
 
 GArray *references_at(const struct heap *heap, uint64_t id, int64_t moment,
@@ -117,135 +106,4 @@ GArray *references_at(const struct heap *heap, uint64_t id, int64_t moment,
         }
     }
     return references;
-}
-
-struct edge {
-    uint32_t offset, target;
-};
-
-/* The stores into each dead object, in file order: those of object i end at ends[i]. */
-struct graph {
-    size_t *ends;
-    struct edge *edges;
-};
-
-/* Moves each source's end on by its stores, and writes them down if there are edges to fill. */
-static void place_stores(const struct heap *heap, struct graph *graph, struct progress *progress)
-{
-    g_auto(HeapReader) reader = store_reader(heap, progress);
-    while (heap_reader_next(&reader)) {
-        for (uint32_t row = 0; row < reader.rows; row++) {
-            uint32_t source = heap_find(heap, reader.values[SOURCE][row]);
-            if (source == NO_OBJECT || heap->objects[source].died == NEVER)
-                continue;
-            size_t place = graph->ends[source]++;
-            if (graph->edges)
-                graph->edges[place] = (struct edge){(uint32_t)reader.values[OFFSET][row],
-                                                    heap_find(heap, reader.values[TARGET][row])};
-        }
-    }
-}
-
-static struct graph graph_build(const struct heap *heap, struct progress *progress)
-{
-    struct graph graph = {.ends = g_new0(size_t, heap->count + 1)};
-    place_stores(heap, &graph, progress);
-    size_t total = 0;
-    for (uint32_t i = 0; i < heap->count; i++) {
-        size_t count = graph.ends[i];
-        graph.ends[i] = total;
-        total += count;
-    }
-    graph.edges = g_new(struct edge, total + 1);
-    place_stores(heap, &graph, progress);
-    return graph;
-}
-
-static int compare_offsets(const void *left, const void *right, G_GNUC_UNUSED void *unused)
-{
-    const struct edge *one = left;
-    const struct edge *other = right;
-    return (one->offset > other->offset) - (one->offset < other->offset);
-}
-
-static int compare_deaths(const void *left, const void *right, void *objects)
-{
-    int64_t one = ((const struct object *)objects)[*(const uint32_t *)left].died;
-    int64_t other = ((const struct object *)objects)[*(const uint32_t *)right].died;
-    return (one < other) - (one > other);
-}
-
-struct propagation {
-    const struct heap *heap;
-    struct graph graph;
-    bool *is_settled;
-    GArray *found;
-};
-
-static struct edge *edges_of(const struct graph *graph, uint32_t holder, size_t *count)
-{
-    size_t start = holder > 0 ? graph->ends[holder - 1] : 0;
-    *count = graph->ends[holder] - start;
-    return graph->edges + start;
-}
-
-static bool died_before(const struct heap *heap, uint32_t object, int64_t stamp)
-{
-    return object != NO_OBJECT && heap->objects[object].died != NEVER &&
-           heap->objects[object].died < stamp;
-}
-
-/* Raises to `stamp` all that the holder pointed to in the end, and notes each as found. */
-static void push_stamp(struct propagation *work, uint32_t holder, int64_t stamp)
-{
-    size_t count;
-    struct edge *edges = edges_of(&work->graph, holder, &count);
-    g_qsort_with_data(edges, (int)count, sizeof *edges, compare_offsets, NULL); /* it is stable */
-    for (size_t i = 0; i < count; i++) {
-        uint32_t target = edges[i].target;
-        bool is_overwritten = i + 1 < count && edges[i + 1].offset == edges[i].offset;
-        if (is_overwritten || !died_before(work->heap, target, stamp) || work->is_settled[target])
-            continue;
-        work->is_settled[target] = true;
-        struct early_death early = {target, holder, stamp};
-        g_array_append_val(work->found, early);
-    }
-}
-
-/* uint32_t: the objects that ever pointed to one with an earlier stamp, the latest stamp first. */
-static GArray *find_suspects(const struct heap *heap, const struct graph *graph)
-{
-    GArray *suspects = g_array_new(false, false, sizeof(uint32_t));
-    for (uint32_t holder = 0; holder < heap->count; holder++) {
-        size_t count;
-        const struct edge *edges = edges_of(graph, holder, &count);
-        while (count > 0 && !died_before(heap, edges[count - 1].target, heap->objects[holder].died))
-            count--;
-        if (count > 0)
-            g_array_append_val(suspects, holder);
-    }
-    g_array_sort_with_data(suspects, compare_deaths, heap->objects);
-    return suspects;
-}
-
-/* Taking the latest stamps first settles each object once, cycles included. */
-GArray *early_deaths_find(const struct heap *heap, struct progress *progress)
-{
-    struct propagation work = {heap, graph_build(heap, progress), g_new0(bool, heap->count + 1),
-                               g_array_new(false, false, sizeof(struct early_death))};
-    g_autoptr(GArray) suspects = find_suspects(heap, &work.graph);
-    for (unsigned i = 0; i < suspects->len && !progress_is_cancelled(progress); i++) {
-        uint32_t holder = g_array_index(suspects, uint32_t, i);
-        if (work.is_settled[holder])
-            continue;
-        unsigned next = work.found->len;
-        int64_t stamp = heap->objects[holder].died;
-        push_stamp(&work, holder, stamp);
-        for (; next < work.found->len; next++)
-            push_stamp(&work, g_array_index(work.found, struct early_death, next).object, stamp);
-    }
-    g_free(work.graph.ends);
-    g_free(work.graph.edges);
-    g_free(work.is_settled);
-    return work.found;
 }

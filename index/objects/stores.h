@@ -3,6 +3,19 @@
 
 #include "index/objects/heap.h"
 
+/* The values of a store_reader(). */
+enum {
+    STORE_SOURCE,
+    STORE_OFFSET,
+    STORE_TARGET
+};
+
+static inline struct heap_reader store_reader(const struct heap *heap, struct progress *progress)
+{
+    return (struct heap_reader){
+        heap, ROLE_STORE, {"source", "offset", "target"}, .progress = progress};
+}
+
 /* Stores of a younger object into an older one, which a generational collector must remember. */
 struct old_to_young {
     uint32_t source_type, target_type; /* in heap.names */
@@ -33,12 +46,3 @@ struct reference {
  */
 GArray *references_at(const struct heap *heap, uint64_t id, int64_t moment,
                       struct progress *progress);
-
-/* An object that was stamped dead while something with a later stamp still pointed to it. */
-struct early_death {
-    uint32_t object, holder;
-    int64_t reachable_until;
-};
-
-/* struct early_death, latest first. A sound trace has none. */
-GArray *early_deaths_find(const struct heap *heap, struct progress *progress);

@@ -1,5 +1,6 @@
 #include "index/objects/tables.h"
 
+#include "index/objects/early_deaths.h"
 #include "index/objects/lifetimes.h"
 #include "index/objects/stores.h"
 #include "index/sql/columns.h"
@@ -90,7 +91,7 @@ static void add_objects(const struct run *run)
             sql_integer(at->died == NEVER),
             sql_integer(at->is_exact),
             sql_integer(at->is_immortal),
-            sql_integer(at->collected),
+            sql_integer(object_collected(heap, at)),
             RUN_CELLS(run)};
         computed_rows_add(run->rows, cells);
     }

@@ -1,6 +1,7 @@
 """GCTrace: the corpus's expected tables, random traces against their model, and bad input."""
 
 import csv
+import random
 from pathlib import Path
 from typing import Any
 
@@ -148,6 +149,25 @@ class ByHand(TineTest):
         self.assertEqual([(row["Object"], row["Held By"], row["Too Early By"])
                           for row in self.objects("report", "merlin-invariant", trace)],
                          [(260, 256, 144), (264, 260, 128)])
+
+    def test_early_deaths_equal_brute_force(self) -> None:
+        ids = range(256, 336, 4)
+        for seed in range(12):
+            chance = random.Random(seed)
+            stores = [(chance.choice(ids), chance.choice((0, 8)), chance.choice((0, *ids)))
+                      for _ in range(5 * seed)]
+            died = {id: chance.choice(ids[number:]) for number, id in enumerate(ids)}
+            until = dict(died)
+            slots = {(holder, offset): target for holder, offset, target in stores}
+            for _ in ids:
+                for (holder, _), target in slots.items():
+                    if target:
+                        until[target] = max(until[target], until[holder])
+            trace = self.write(f"trace{seed}", "".join(
+                [*(allocation("A", id) for id in ids), *(record("U", *each) for each in stores),
+                 *(record("D", *death) for death in died.items())]))
+            self.assertEqual(dict(self.sql("SELECT id, too_early_by FROM early_deaths", trace)),
+                             {id: 4 * (until[id] - died[id]) for id in ids if until[id] > died[id]})
 
     def test_unknown_ids_and_lost_lines_are_counted(self) -> None:
         trace = self.four_objects(record("D", 257, 4) + record("U", 999, 0, 256)
