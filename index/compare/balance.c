@@ -26,8 +26,7 @@ void balance_free(struct balance *balance)
     g_free(balance);
 }
 
-/* Copies the stack, unless an entry has the same: most recur on the other side or at other lines.
- */
+/* Copies the stack, unless an entry has it: most recur on the other side or at other lines. */
 static struct named_stack keep_stack(struct balance *balance, struct named_stack stack)
 {
     size_t size = stack.depth * sizeof *stack.sites;

@@ -255,8 +255,7 @@ static void find_neighbours(const struct inquiry *inquiry, uint32_t accused, uin
     }
 }
 
-/* The samples of an inlined method are often put down to its caller, in one run and not the next.
- */
+/* An inlined method's samples are often put down to its caller, in one run and not the next. */
 static bool has_moved(const struct inquiry *inquiry, uint32_t accused, uint32_t caller)
 {
     bool may_be_inlined = false;

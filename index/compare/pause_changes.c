@@ -7,8 +7,6 @@
 
 #include <math.h>
 
-#define MILLISECOND 1e6
-
 /* A busy host can double a pause, since it stops the collector's threads too. */
 #define PAUSE_TOLERANCE 1.0
 #define LEAST_STOPPED_DIFFERENCE (10 * MILLISECOND) /* a second */

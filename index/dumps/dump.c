@@ -28,9 +28,12 @@ static int by_time(const void *left, const void *right)
 GArray *dumps_list(const struct snapshot *snapshot, int64_t from, int64_t to)
 {
     GArray *places = g_array_new(false, false, sizeof(struct dump_place));
-    for (unsigned i = 0; i < snapshot->block_count; i++)
-        if (strcmp(current_type_name(snapshot->blocks[i].type->name), THREAD_DUMP_TYPE) == 0)
-            list_block(places, &snapshot->blocks[i], from, to);
+    for (unsigned i = 0; i < snapshot->types->len; i++) {
+        const struct event_type *type = snapshot->types->pdata[i];
+        bool has_dumps = strcmp(current_type_name(type->name), THREAD_DUMP_TYPE) == 0;
+        for (unsigned place = 0; has_dumps && place < type->blocks->len; place++)
+            list_block(places, type->blocks->pdata[place], from, to);
+    }
     g_array_sort(places, by_time);
     return places;
 }

@@ -48,8 +48,7 @@ struct dump_thread {
 /* Equal texts within one dump have equal pointers. */
 struct thread_dump {
     GPtrArray *threads; /* struct dump_thread, as printed */
-    /* Each is a GPtrArray of threads, in which each waits for the next and the last for the first.
-     */
+    /* Each is a GPtrArray of threads: each waits for the next, and the last for the first. */
     GPtrArray *deadlocks;
     GStringChunk *strings;
 };

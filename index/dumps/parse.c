@@ -54,8 +54,7 @@ static int64_t read_cpu(char *details)
     return *text && cpu >= 0 && cpu < (double)DUR_GREATEST ? (int64_t)cpu : -1;
 }
 
-/* "main" #1 [4711] prio=5 os_prio=0 cpu=1.50ms elapsed=2.00s tid=0x... nid=0x1267 runnable [0x...]
- */
+/* "main" #1 [4711] prio=5 os_prio=0 cpu=1.5ms elapsed=2.0s tid=0x.. nid=0x1267 runnable [0x..] */
 static void start_thread(struct parser *parser, char *line)
 {
     char *quote = strrchr(line, '"');

@@ -1,4 +1,5 @@
 #include "index/findings/context.h"
+#include "index/memory/levels.h"
 
 struct finding *context_report(struct context *context, enum severity severity)
 {
@@ -8,21 +9,13 @@ struct finding *context_report(struct context *context, enum severity severity)
     return finding;
 }
 
-static bool is_of_jvm(const struct event_type *type, uint32_t jvm_id)
-{
-    for (unsigned i = 0; type && i < type->blocks->len; i++)
-        if (((const struct block_ref *)type->blocks->pdata[i])->jvm_id == jvm_id)
-            return true;
-    return false;
-}
-
 const struct event_type *context_type(const struct context *context, const char *type_name)
 {
     const GPtrArray *types = context->snapshot->types;
     for (unsigned i = 0; i < types->len; i++) {
         const struct event_type *type = types->pdata[i];
         if (strcmp(current_type_name(type->name), type_name) == 0 &&
-            is_of_jvm(type, context->jvm_id))
+            type_is_of_jvm(type, context->jvm_id))
             return type;
     }
     return NULL;

@@ -12,7 +12,8 @@ struct context {
     struct selection selection;
     uint32_t jvm_id;
     const struct jvm *jvm;
-    int64_t from, to; /* the part of the selection that the JVM's traces cover; never empty */
+    int64_t from, to;   /* the part of the selection that the JVM's traces cover; never empty */
+    bool is_span_known; /* not in a log that has neither stamps nor the time between pauses */
     struct progress *progress;   /* readings stop once it is cancelled; pass it to other queries */
     struct constants *constants; /* trimmed whenever a reading moves to another block */
 
@@ -28,10 +29,10 @@ static inline int64_t context_span(const struct context *context)
     return context->to - context->from;
 }
 
-/* What fraction of the span this is. */
+/* What fraction of the span this is; 0 if the span is not known. */
 static inline double context_share(const struct context *context, int64_t nanoseconds)
 {
-    return MIN((double)nanoseconds / (double)context_span(context), 1);
+    return context->is_span_known ? MIN((double)nanoseconds / (double)context_span(context), 1) : 0;
 }
 
 /* Adds a finding of the rule's kind and the context's JVM, to be filled in. */

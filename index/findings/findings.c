@@ -60,6 +60,8 @@ static GPtrArray *run_task(const struct inquiry *inquiry, unsigned task)
                               .facts = &inquiry->facts[jvm_index]};
     if (context.from >= context.to || progress_is_cancelled(inquiry->progress))
         return context.findings;
+    context.is_span_known =
+        jvm->clock != CLOCK_NONE || pauses_have_gaps(inquiry->snapshot, context.jvm_id);
     context.constants = constants_new(inquiry->snapshot);
     context.names = names_new();
     rule->examine(&context);

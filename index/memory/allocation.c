@@ -11,13 +11,13 @@ const struct event_type *main_sample_type(const struct snapshot *snapshot, uint3
 {
     const struct event_type *main = NULL;
     unsigned main_rank = UINT_MAX;
-    for (unsigned i = 0; i < snapshot->block_count; i++) {
-        const struct block_ref *ref = &snapshot->blocks[i];
-        const struct sample_source *source =
-            ref->jvm_id == jvm_id ? sample_source_of(ref->type, kind) : NULL;
-        if (source && (!main || source->rank < main_rank ||
-                       (source->rank == main_rank && ref->type->count > main->count))) {
-            main = ref->type;
+    for (unsigned i = 0; i < snapshot->types->len; i++) {
+        const struct event_type *type = snapshot->types->pdata[i];
+        const struct sample_source *source = sample_source_of(type, kind);
+        if (source && type_is_of_jvm(type, jvm_id) &&
+            (!main || source->rank < main_rank ||
+             (source->rank == main_rank && type->count > main->count))) {
+            main = type;
             main_rank = source->rank;
         }
     }

@@ -44,6 +44,14 @@ static const char *const names[LEVEL_KINDS] = {
     [LEVEL_DIRECT] = "Direct buffers",    [LEVEL_CLASSES] = "Classes",
     [LEVEL_THREADS] = "Threads",          [LEVEL_CATEGORY] = "NMT: "};
 
+bool type_is_of_jvm(const struct event_type *type, uint32_t jvm_id)
+{
+    for (unsigned i = 0; i < type->blocks->len; i++)
+        if (((const struct block_ref *)type->blocks->pdata[i])->jvm_id == jvm_id)
+            return true;
+    return false;
+}
+
 void levels_add_needed_types(struct type_mask *mask)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(sources); i++)

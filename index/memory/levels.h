@@ -48,6 +48,9 @@ struct level {
     struct level_point latest; /* of all that were read, which go a little beyond the axis */
 };
 
+/* Whether the JVM has events of the type. */
+bool type_is_of_jvm(const struct event_type *type, uint32_t jvm_id);
+
 void levels_add_needed_types(struct type_mask *mask);
 
 /* Whether the JVM has events that any level is read from. */

@@ -101,10 +101,10 @@ unsigned parts_count_of_jvm(const struct block_ref *const *blocks, unsigned coun
     return same;
 }
 
-/* The bounds of the block's resolutions; NULL unless it has safepoints from a log. */
-static const struct packed *resolutions_of(const struct block_ref *ref)
+/* The bounds of a field; NULL unless the block has safepoints from a log. */
+static const struct packed *logged_bounds(const struct block_ref *ref, const char *name)
 {
-    const struct field *field = layout_field(ref->layout, "resolution");
+    const struct field *field = layout_field(ref->layout, name);
     return ref->type->meaning->pause_part == PART_SAFEPOINT && field
                ? &ref->block->columns[field->column].values
                : NULL;
@@ -112,13 +112,19 @@ static const struct packed *resolutions_of(const struct block_ref *ref)
 
 bool parts_have_exact_totals(const struct block_ref *ref)
 {
-    const struct packed *resolutions = resolutions_of(ref);
+    const struct packed *resolutions = logged_bounds(ref, "resolution");
     return resolutions && resolutions->least < MILLISECOND;
+}
+
+bool parts_have_gaps(const struct block_ref *ref)
+{
+    const struct packed *gaps = logged_bounds(ref, "sinceLast");
+    return gaps && gaps->greatest > 0;
 }
 
 static bool has_table_rows(const struct block_ref *ref)
 {
-    const struct packed *resolutions = resolutions_of(ref);
+    const struct packed *resolutions = logged_bounds(ref, "resolution");
     return resolutions && resolutions->greatest >= MILLISECOND;
 }
 

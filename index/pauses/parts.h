@@ -4,8 +4,6 @@
 #include "index/pauses/pauses.h"
 #include "index/query/scan.h"
 
-#define MILLISECOND INT64_C(1000000)
-
 /* Figures beyond those of a pause, which only serve to put one together. */
 enum extra {
     EXTRA_ID, /* the safepointId, or a count of operations */
@@ -43,6 +41,9 @@ unsigned parts_count_of_jvm(const struct block_ref *const *blocks, unsigned coun
 bool parts_have_exact_totals(const struct block_ref *ref);
 
 struct parts;
+
+/* Whether it has safepoints from a log, with the time since the one before. */
+bool parts_have_gaps(const struct block_ref *ref);
 
 /* The blocks of one JVM, as parts_find_blocks() orders them, and what to read of them. */
 struct part_source {

@@ -62,6 +62,15 @@ enum pause_kind pauses_best_kind(const struct snapshot *snapshot, uint32_t jvm_i
                : PAUSE_SAFEPOINT;
 }
 
+bool pauses_have_gaps(const struct snapshot *snapshot, uint32_t jvm_id)
+{
+    g_autoptr(GPtrArray) blocks = parts_find_blocks(snapshot, jvm_id, ROLE(PART_SAFEPOINT));
+    for (unsigned i = 0; i < blocks->len; i++)
+        if (parts_have_gaps(blocks->pdata[i]))
+            return true;
+    return false;
+}
+
 static int64_t find_reach(const struct block_ref *const *blocks, unsigned count)
 {
     int64_t longest = 0;

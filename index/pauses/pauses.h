@@ -6,6 +6,8 @@
 
 #include "index/query/selection.h"
 
+#define MILLISECOND INT64_C(1000000)
+
 /* A figure that no source has. */
 #define FIGURE_NONE INT64_MIN
 
@@ -111,6 +113,9 @@ bool pauses_exist(const struct snapshot *snapshot, uint32_t jvm_id, enum pause_k
 
 /* What best shows the JVM's stops: its safepoints, or for want of any its GC pauses. */
 enum pause_kind pauses_best_kind(const struct snapshot *snapshot, uint32_t jvm_id);
+
+/* Whether a log of the JVM says for how long the application ran between its pauses. */
+bool pauses_have_gaps(const struct snapshot *snapshot, uint32_t jvm_id);
 
 /* An upper bound of the length of any pause of the query's JVM. */
 int64_t pauses_reach(const struct pause_query *query);

@@ -35,23 +35,14 @@ struct grower {
     uint32_t *branch_by_frame; /* index + 1, while a node is being split */
 };
 
-/* The level below the root, in the tree's direction. */
-static inline struct site site_at(const struct grower *grower, const struct path *path,
-                                  uint32_t level)
-{
-    uint32_t roots = path->root != 0;
-    if (grower->is_inverted && level >= roots)
-        level = path_length(path) - 1 - level + roots;
-    return path_site(grower->profile, path, level);
-}
-
 static bool follows_trunk(const struct grower *grower, const struct path *path,
                           const struct call_tree_options *options)
 {
     if (path_length(path) < options->trunk_length)
         return false;
     for (uint32_t level = options->trunk_length; level-- > 0;)
-        if (site_at(grower, path, level).frame != options->trunk[level])
+        if (path_tree_site(grower->profile, path, level, grower->is_inverted).frame !=
+            options->trunk[level])
             return false;
     return true;
 }
@@ -80,7 +71,7 @@ static double choose_branches(struct grower *grower, struct run run, uint32_t de
             self += path->weight;
             continue;
         }
-        struct site site = site_at(grower, path, depth);
+        struct site site = path_tree_site(grower->profile, path, depth, grower->is_inverted);
         struct branch *branch = find_branch(grower, site.frame);
         traveller->branch = site.frame;
         branch->count++;

@@ -71,5 +71,15 @@ static inline struct site path_site(const struct profile *profile, const struct 
                : site_of(profile_frame(profile, site.frame)->method, site.type);
 }
 
+/* The same in the order of a call tree. Inverted, a thread's root still comes first. */
+static inline struct site path_tree_site(const struct profile *profile, const struct path *path,
+                                         uint32_t level, bool is_inverted)
+{
+    uint32_t roots = path->root != 0;
+    if (is_inverted && level >= roots)
+        level = path_length(path) - 1 - (level - roots);
+    return path_site(profile, path, level);
+}
+
 typedef struct profile Profile;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_free)

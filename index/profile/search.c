@@ -17,15 +17,6 @@ struct pattern *search_compile(const char *text, size_t *place, GError **error)
     return pattern_compile(text, is_regular ? PATTERN_REGULAR : PATTERN_WORD, place, error);
 }
 
-uint32_t path_tree_frame(const struct profile *profile, const struct path *path, uint32_t level,
-                         bool is_inverted)
-{
-    uint32_t fixed = path->root != 0;
-    if (is_inverted && level >= fixed)
-        level = path_length(path) - 1 - (level - fixed);
-    return path_site(profile, path, level).frame;
-}
-
 bool search_matches(const struct search *search, uint32_t frame)
 {
     return search->verdicts[frame] == VERDICT_YES;
@@ -78,7 +69,7 @@ struct search *search_run(const struct profile *profile, const struct pattern *p
         uint32_t *frames = &g_array_index(g_array_set_size(buffer, path_length(path)), uint32_t, 0);
         struct search_hit hit = {.path = path, .weight = path->weight};
         for (uint32_t level = path_length(path); level-- > 0;) {
-            frames[level] = path_tree_frame(profile, path, level, is_inverted);
+            frames[level] = path_tree_site(profile, path, level, is_inverted).frame;
             hit.depth = judge(search, profile, pattern, frames[level]) ? level + 1 : hit.depth;
         }
         if (hit.depth > 0)
@@ -102,7 +93,7 @@ GArray *search_trunk(const struct profile *profile, char *const *names, bool is_
     for (unsigned i = 0; names && names[trunk->len] && i < profile->paths->len; i++) {
         const struct path *path = &g_array_index(profile->paths, struct path, i);
         for (uint32_t level = 0; names[level] && level < path_length(path); level++) {
-            uint32_t frame = path_tree_frame(profile, path, level, is_inverted);
+            uint32_t frame = path_tree_site(profile, path, level, is_inverted).frame;
             if (level < trunk->len ? frame != g_array_index(trunk, uint32_t, level)
                                    : strcmp(profile_frame(profile, frame)->name, names[level]) != 0)
                 break;

@@ -33,10 +33,6 @@ void search_free(struct search *search);
 /* For a frame of the profile's paths. */
 bool search_matches(const struct search *search, uint32_t frame);
 
-/* A path's frames in the order of a call tree; level 0 is the child of its root. */
-uint32_t path_tree_frame(const struct profile *profile, const struct path *path, uint32_t level,
-                         bool is_inverted);
-
 /* uint32_t frames: the longest start of these names that is a trunk of the call tree. */
 GArray *search_trunk(const struct profile *profile, char *const *names, bool is_inverted);
 

@@ -1,5 +1,4 @@
-/* A recording writes its settings and its JVM's flags again in every chunk. This reads each once.
- */
+/* A recording repeats its settings and its JVM's flags in every chunk. This reads each once. */
 #pragma once
 
 #include "index/model/snapshot.h"

@@ -3,6 +3,7 @@
 import csv
 import dataclasses
 import io
+import random
 import xml.etree.ElementTree as ElementTree
 
 import logs
@@ -245,6 +246,20 @@ class Flags(DiffTest):
         self.assertEqual([(row["name"], row["before"], row["after"]) for row in rows],
                          [("-Ddb.password", "********", "********"), ("-Dmode", "a", None),
                           ("-ea", None, "set"), ("Mode", "a", "b")])
+
+    def test_the_latest_value_of_a_repeated_flag_counts(self):
+        for seed in range(10):
+            chance = random.Random(seed)
+            events = [(moment, f"Mode{chance.randrange(6)}", chance.choice("abc"))
+                      for moment in chance.sample(range(SECOND), 60)]
+            chunks = [Run().jvm("") for _ in range(1 + seed)]
+            for moment, name, value in events:
+                chance.choice(chunks).add_event("jdk.StringFlag", moment, 0, name, value)
+            latest = {name: value for _, name, value in sorted(events)}
+            rows = self.rows(Run().jvm("", **dict.fromkeys(latest, "a")),
+                             b"".join(map(bytes, chunks)))
+            self.assertEqual({row["name"]: row["after"] for row in rows},
+                             {name: value for name, value in latest.items() if value != "a"}, seed)
 
     def test_the_recorders_options_are_a_note(self):
         text = self.run_diff(Run().jvm("", FlightRecorderOptions="repository=/1"),

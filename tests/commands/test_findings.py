@@ -281,6 +281,20 @@ class GcPause(FindingsTest):
         [finding] = self.findings(log)
         self.assertIn("2.00 s with no recorded reason", finding["summary"])
 
+    def test_the_next_stops_collection_explains_nothing(self):
+        young = "Young (Normal) (G1 Evacuation Pause)"
+        log = self.log([gc_line(1.02, 0, young, 20),
+                        *logs.unified([point("G1CollectForAllocation", 1, vmop=2020)]),
+                        gc_line(3.521, 1, young, 500)])
+        [finding] = self.findings(log, kind="vm-operation")
+        self.assertIn("2.00 s with no recorded reason", finding["summary"])
+
+    def test_pauses_without_stamps_have_no_share_of_the_time(self):
+        text = "Young (Normal) (G1 Evacuation Pause)"
+        lines = [gc_line(1 + number / 50, number, text, 10) for number in range(300)]
+        self.assertIn("problem", [each["severity"] for each in self.findings(self.log(lines))])
+        self.assertEqual(self.findings(self.log(line.partition("]")[2] for line in lines)), [])
+
     def test_allocation_stalls(self):
         recording = Staged()
         for at in range(5):

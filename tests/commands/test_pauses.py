@@ -1,5 +1,8 @@
 """One model of pauses from logs and recordings, its statistics and its notices."""
 
+import random
+from operator import attrgetter
+
 import logs
 from harness import FIXTURES, SAMPLE, TineTest
 from logs import MILLISECOND, SECOND, START, Safepoint
@@ -102,6 +105,24 @@ class Sources(PauseTest):
         lines = logs.unified(logs.safepoints(2, 300, longest_gap=MILLISECOND), START)
         self.assertEqual(self.sql_value("SELECT count(*) FROM safepoints",
                                         self.log(lines[:200], "out"), self.log(lines[100:])), 300)
+
+    def test_any_columns_of_any_range_of_overlapping_files(self):
+        columns = ("operation", "total", "ttsp", "cleanup", "vmop", "since_last")
+        for seed in range(10):
+            chance = random.Random(seed)
+            points = logs.safepoints(seed, 400, longest_gap=10 ** (6 + seed % 5))
+            lines = logs.unified(points, START)
+            cuts = [0, *sorted(chance.sample(range(1, 400), seed % 4)), 400]
+            files = [self.log(lines[max(first - chance.choice((0, 1, 70)), 0):end],
+                              f"{seed}/{first}.log") for first, end in zip(cuts, cuts[1:])]
+            rows = self.sql(f"SELECT {', '.join(columns)}, ts FROM safepoints", *files)
+            self.assertCountEqual([row[:-1] for row in rows], map(attrgetter(*columns), points))
+            wanted = chance.sample(columns, chance.randint(1, 4))
+            low, high = sorted(row[-1] for row in chance.sample(rows, 2))
+            self.assertEqual(self.sql(f"SELECT {', '.join(wanted)} FROM safepoints "
+                                      f"WHERE ts BETWEEN {low} AND {high}", *files),
+                             [tuple(row[columns.index(name)] for name in wanted)
+                              for row in rows if low <= row[-1] <= high])
 
     def test_more_copies_than_the_queue_holds_count_once(self):
         lines = logs.unified(logs.safepoints(2, 20, longest_gap=MILLISECOND), START)

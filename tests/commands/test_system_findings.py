@@ -75,6 +75,24 @@ class SystemFindings(TineTest):
         self.assertEqual((thread, method), ("janitor", None))
         self.assertIn("10.0 ms before the longest, it was in shop.Job.run", evidence)
 
+    def test_a_call_of_system_gc_by_the_jdk_names_its_caller(self):
+        self.emit("SystemGC", 2, 0.3, "io-1", ["java.lang.Runtime.gc:0", "java.lang.System.gc:1",
+                                               "java.nio.Bits.reserveMemory:2",
+                                               "java.lang.Thread.run:3"])
+        self.emit("GarbageCollection", 2, 0.3, gcId=1, name="G1Full", cause="System.gc()")
+        self.emit("GCPhasePause", 2, 0.3, gcId=1, name="GC Pause")
+        [(method, advice)] = self.found("method", "next")
+        self.assertEqual(method, "java.nio.Bits.reserveMemory")
+        self.assertIn("MaxDirectMemorySize", advice)
+
+    def test_pauses_are_not_missed_if_whole_collections_are_recorded(self):
+        self.recording.declare_event("jdk.GCPhasePause", {})
+        self.emit("ActiveSetting", id=self.recording.ids["jdk.GCPhasePause"], name="enabled",
+                  value="false")
+        self.assertEqual(self.found("kind"), [("recording",)])
+        self.emit("GarbageCollection", 2, 0.001, gcId=1, name="G1New", cause="Allocation Failure")
+        self.assertEqual(self.found("kind"), [])
+
     def test_long_pauses_do_not_make_an_idle_listener_slow(self):
         for number in range(4):
             self.emit("SocketRead", 2.4 * number, 2.39, "inbox", ["shop.Inbox.take:5"],

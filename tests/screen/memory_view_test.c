@@ -29,9 +29,9 @@ static struct test_viewer *open_trace(void)
 static void it_opens_on_the_heap_in_bytes(void)
 {
     g_autoptr(TestViewer) viewer = open_trace();
-    assert_shown("Resolution 1.00 KiB. 1 fates unknown (as live).");
+    assert_shown("Resolution 1.00 KiB. 1 fate unknown (as live).");
     assert_shown("2KiB");
-    assert_shown("at 1,024 B  █ live 1.00 KiB, 1 objects  ░ occupied 1.00 KiB");
+    assert_shown("at 1,024 B  █ live 1.00 KiB, 1 object  ░ occupied 1.00 KiB");
     test_keys(viewer, "L L L L L L L L L L");
     assert_shown("█ live 2.00 KiB, 2 objects  ░ occupied 4.00 KiB");
     assert_shown(">char[]        2  2.00 KiB");

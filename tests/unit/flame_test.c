@@ -171,7 +171,8 @@ static void check_hit(const struct profile *profile, const struct search_hit *hi
     g_autofree const char **names = g_new0(const char *, hit->depth + 1);
     for (uint32_t level = 0; level < hit->depth; level++)
         names[level] =
-            profile_frame(profile, path_tree_frame(profile, hit->path, level, is_inverted))->name;
+            profile_frame(profile, path_tree_site(profile, hit->path, level, is_inverted).frame)
+                ->name;
     g_autoptr(GArray) trunk = search_trunk(profile, (char *const *)names, is_inverted);
     g_assert_cmpuint(trunk->len, ==, hit->depth);
     struct call_tree_options options = {is_inverted, &g_array_index(trunk, uint32_t, 0), trunk->len,

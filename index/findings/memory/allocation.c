@@ -156,8 +156,9 @@ static struct finding *report(struct context *context, const struct storm *storm
         finding_evidence(finding, "At other times it allocated %s/s.",
                          spell_bytes(storm->usual_rate).text);
     if (toll.count > 0)
-        finding_evidence(finding, "%s pauses to collect it took %s.",
-                         spell_count((int64_t)toll.count).text, spell_span(toll.pauses).text);
+        finding_evidence(finding, "%s to collect it took %s.",
+                         spell_amount((int64_t)toll.count, "pause").text,
+                         spell_span(toll.pauses).text);
     return finding;
 }
 
@@ -300,6 +301,8 @@ static void blame_thread(struct context *context, const struct storm *storm)
 
 static void examine(struct context *context)
 {
+    if (!context->is_span_known)
+        return;
     const GPtrArray *levels = context_levels(context);
     const struct axis axis = {context->from, context->to, GROWTH_COLUMNS};
     g_autoptr(Allocation) allocation =

@@ -1,4 +1,5 @@
 /* Threads keep being started and do not end. A pool that fills up stops growing. */
+#include "index/compare/names.h"
 #include "index/findings/memory/rules.h"
 
 #include <stdio.h>
@@ -8,16 +9,6 @@ enum {
     HARMFUL_THREADS = 200,
     THREADS_THAT_FILL_A_HOST = 4000
 };
-
-/* The name without any of its numbers, so that the threads of many pools go together. */
-static char *family_of(const char *name)
-{
-    GString *family = g_string_new(NULL);
-    for (const char *at = name; *at; at++)
-        if (!g_ascii_isdigit(*at) || !g_ascii_isdigit(at[1]))
-            g_string_append_c(family, g_ascii_isdigit(*at) ? '*' : *at);
-    return g_string_free(family, false);
-}
 
 static bool *find_ended(struct context *context)
 {
@@ -40,7 +31,7 @@ static struct sums *count_stayers(struct context *context, const struct growth *
         uint32_t feedlet = reading_thread_field(reading, "thread");
         if (has_ended[feedlet] || !context_thread(context, feedlet))
             continue;
-        g_autofree char *family = family_of(context_thread(context, feedlet));
+        g_autofree char *family = stable_thread_name(context_thread(context, feedlet));
         struct sums_item item = {1, .feedlet = reading_thread_field(reading, "parentThread"),
                                  .stack = reading_stack(reading),
                                  .label = g_string_chunk_insert_const(names, family)};
@@ -57,8 +48,7 @@ static void blame(struct context *context, struct finding *finding, const struct
     g_autoptr(Sums) stayers = count_stayers(context, growth, names);
     const struct sums_entry *most = sums_greatest(stayers);
     if (!most || most->sum <= stayers->sum / 2) {
-        finding_next(finding, "Cannot tell who starts them. Press D to gather their stacks from a "
-                              "thread dump.");
+        finding_next(finding, "Cannot tell who starts them. The stacks in a thread dump may show.");
         return;
     }
     finding_blame(finding, STRENGTH_CERTAIN,

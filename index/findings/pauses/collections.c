@@ -104,8 +104,8 @@ static void sort_pauses(struct sorter *sorter, struct context *context)
 {
     struct gc_survey *survey = sorter->survey;
     struct pause_query query = context_pause_query(context, survey->kind);
-    survey->reader = pause_reader_new(&query);
-    for (const struct pause *pause; (pause = pause_reader_next(survey->reader));)
+    g_autoptr(PauseReader) reader = pause_reader_new(&query);
+    for (const struct pause *pause; (pause = pause_reader_next(reader));)
         if (survey->kind == PAUSE_GC || is_collection(pause->name))
             sort_pause(sorter, pause, time_at_safepoint(pause));
 }
@@ -123,10 +123,4 @@ struct gc_survey *gc_survey_new(struct context *context)
     else
         sort_pauses(&sorter, context);
     return survey;
-}
-
-void gc_survey_free(struct gc_survey *survey)
-{
-    g_clear_pointer(&survey->reader, pause_reader_free);
-    g_free(survey);
 }

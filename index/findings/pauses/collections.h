@@ -34,21 +34,19 @@ struct collections {
 
 struct gc_survey {
     struct collections by_reason[REASON_COUNT];
-    enum pause_kind kind;        /* for want of GC pauses, the collector's safepoints stand in */
-    bool is_from_totals;         /* or failing those, the totals of whole collections */
-    struct pause_reader *reader; /* holds the pauses' texts */
+    enum pause_kind kind; /* for want of GC pauses, the collector's safepoints stand in */
+    bool is_from_totals;  /* or failing those, the totals of whole collections */
 };
 
+/* Free it with g_free(). */
 struct gc_survey *gc_survey_new(struct context *context);
-void gc_survey_free(struct gc_survey *survey);
 
 /* Names who brought the collections about, if the trace shows it, and adds the evidence. */
-void blame_requester(struct context *context, const struct collections *collections,
-                     struct finding *finding);
 void blame_class_loader(struct context *context, const struct collections *collections,
                         struct finding *finding);
 void blame_large_allocator(struct context *context, const struct collections *collections,
                            struct finding *finding);
 
-typedef struct gc_survey GcSurvey;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(GcSurvey, gc_survey_free)
+/* The same. Returns the direct caller of System.gc(), which may be in the JDK, or NULL. */
+const char *blame_requester(struct context *context, const struct collections *collections,
+                            struct finding *finding);

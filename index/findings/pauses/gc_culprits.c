@@ -75,8 +75,19 @@ static void add_lead(struct context *context, const struct collections *collecti
     }
 }
 
-void blame_requester(struct context *context, const struct collections *collections,
-                     struct finding *finding)
+static struct location direct_caller(struct context *context, uint64_t stack)
+{
+    g_autoptr(GArray) frames = context_frames(context, stack);
+    for (unsigned i = 0; i < frames->len; i++) {
+        struct location frame = g_array_index(frames, struct location, i);
+        if (!mentions(frame.method, "java.lang.Runtime.gc|java.lang.System.gc"))
+            return frame;
+    }
+    return (struct location){0};
+}
+
+const char *blame_requester(struct context *context, const struct collections *collections,
+                            struct finding *finding)
 {
     g_autoptr(Sums) sites = sum_by_site(context, "jdk.SystemGC");
     const struct sums_entry *entry =
@@ -84,11 +95,17 @@ void blame_requester(struct context *context, const struct collections *collecti
     blame_site(context, entry, STRENGTH_CERTAIN, collections, finding);
     if (!entry) {
         add_lead(context, collections, finding);
-        return;
+        return NULL;
     }
-    finding_evidence(finding, "That line made %s of %s.", spell_count(entry->count).text,
-                     spell_amount(sites->count, "call").text);
+    struct location caller = direct_caller(context, entry->heaviest.stack);
+    if (!context_site(context, entry->heaviest.stack).is_application)
+        finding_blame(finding, STRENGTH_CERTAIN, context_thread(context, entry->heaviest.feedlet),
+                      caller, collections->cause);
+    if (sites->count > 1)
+        finding_evidence(finding, "That line made %s of %s.", spell_count(entry->count).text,
+                         spell_amount(sites->count, "call").text);
     jump_to_calls(context, "jdk.SystemGC", entry, finding);
+    return caller.method;
 }
 
 void blame_class_loader(struct context *context, const struct collections *collections,

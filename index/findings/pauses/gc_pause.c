@@ -1,8 +1,7 @@
 /* Collections that stopped the application for long or often: one finding for each reason. */
 #include "index/findings/pauses/collections.h"
 
-/* With this much of the heap in use after a full collection, the old generation is as good as full.
- */
+/* With this much of the heap in use after a full collection, it is as good as full. */
 #define TIGHT_SHARE 0.6
 
 enum {
@@ -69,9 +68,8 @@ static void tell_requested(struct context *context, const struct collections *co
     finding_summary(finding, "%s stopped the application for %s",
                     is_call ? "System.gc()" : "Collections on request",
                     spell_stops(&collections->stops).text);
-    blame_requester(context, collections, finding);
-    if (mentions(finding->method, "java.nio.Bits") || mentions(finding->method, "sun.rmi") ||
-        mentions(finding->thread, "GC Daemon"))
+    const char *caller = blame_requester(context, collections, finding);
+    if (mentions(caller, "java.nio.Bits|sun.rmi") || mentions(finding->thread, "GC Daemon"))
         finding_next(finding, "The JDK asks when direct memory runs out, and hourly for RMI: raise "
                               "-XX:MaxDirectMemorySize or sun.rmi.dgc.server.gcInterval.");
     else if (mentions(collections->cause, "Requested by"))
@@ -168,7 +166,7 @@ static void (*const tellers[REASON_COUNT])(struct context *, const struct collec
 
 static void examine(struct context *context)
 {
-    g_autoptr(GcSurvey) survey = gc_survey_new(context);
+    g_autofree struct gc_survey *survey = gc_survey_new(context);
     for (enum gc_reason reason = 0; reason < REASON_COUNT; reason++) {
         const struct collections *collections = &survey->by_reason[reason];
         const struct stops *stops = &collections->stops;

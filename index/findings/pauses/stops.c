@@ -36,9 +36,8 @@ struct spelling spell_stops(const struct stops *stops)
 void stops_add_evidence(const struct context *context, const struct stops *stops,
                         struct finding *finding)
 {
-    /* A log's span is that of its lines, which says nothing if they are few or lack stamps. */
-    bool has_share =
-        context->jvm->clock != CLOCK_NONE && context_span(context) > stops->sum + MILLISECOND;
+    /* A log's span is that of its lines, which says nothing if they are few. */
+    bool has_share = context->is_span_known && context_span(context) > stops->sum + MILLISECOND;
     if (has_share)
         finding_evidence(finding, "That is %s of %s.",
                          spell_percent(context_share(context, stops->sum)).text,

@@ -5,7 +5,7 @@ enum {
     MOST_EXAMINED = 200
 };
 
-/* Stamps in logs are rough, so collections that merely touch the stop count too. */
+/* Stamps in logs are rough, so a collection counts if half of it lies in the stop or near it. */
 static int64_t time_collecting(struct context *context, const struct pause *stop)
 {
     struct pause_query query = {context->snapshot, SELECT_ALL, PAUSE_GC, context->jvm_id,
@@ -15,7 +15,8 @@ static int64_t time_collecting(struct context *context, const struct pause *stop
     g_autoptr(PauseReader) reader = pause_reader_of(&query, BASIC_FIGURES);
     int64_t sum = 0;
     for (const struct pause *pause; (pause = pause_reader_next(reader));)
-        sum = saturating_add(sum, pause_total(pause));
+        if (pause->ts + pause_total(pause) / 2 < query.selection.to)
+            sum = saturating_add(sum, pause_total(pause));
     return sum;
 }
 

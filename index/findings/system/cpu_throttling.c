@@ -45,8 +45,9 @@ static void report(struct context *context, struct throttling first, struct thro
                   "the container's CPU limit");
     finding_summary(finding, "The container was throttled in %s of its periods%s",
                     spell_percent(share).text, is_timed ? "" : " since it started");
-    finding_evidence(finding, "It was held back for %s, in %s of %s.", spell_span(rise.time).text,
-                     spell_count(rise.throttled).text, spell_amount(rise.periods, "period").text);
+    finding_evidence(finding, "It was held back for %s over all processors, in %s of %s.",
+                     spell_span(rise.time).text, spell_count(rise.throttled).text,
+                     spell_amount(rise.periods, "period").text);
     add_quota(context, finding);
     finding_next(finding, "Raise or remove the CPU limit, or run fewer threads at once. Throttling "
                           "also stretches GC pauses and the time to reach safepoints.");

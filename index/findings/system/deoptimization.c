@@ -1,5 +1,4 @@
-/* One line that keeps falling out of compiled code. While warming up, many lines do so a few times.
- */
+/* One line that keeps falling out of compiled code. In warming up, many do so a few times. */
 #include "index/findings/system/rules.h"
 
 #define COST_OF_ONE INT64_C(50000) /* to rebuild the frame, and interpret the rest of the call */

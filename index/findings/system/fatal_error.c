@@ -1,5 +1,4 @@
-/* The JVM ran out of memory or crashed. It makes its own errors in advance, so they leave no throw.
- */
+/* The JVM ran out of memory or crashed. It makes its errors in advance, so they leave no throw. */
 #include "index/findings/system/rules.h"
 
 static const struct sign {

@@ -15,6 +15,10 @@ static const char *const stock_types[] = {"jdk.ExecutionSample",
 
 static bool is_switched_off(struct context *context, const struct topic *topic)
 {
+    /* The rules about pauses make do with the totals of whole collections. */
+    if (strcmp(topic->types[0], "jdk.GCPhasePause") == 0 &&
+        context_type(context, "jdk.GarbageCollection"))
+        return false;
     return g_strv_contains(stock_types, topic->types[0]) &&
            context_settings(context, topic->types[0]).state == SWITCH_OFF &&
            topic_missing_type(topic, context->snapshot);

@@ -1,5 +1,4 @@
-/* Credentials that the recording copied from the JVM's surroundings. It never quotes their values.
- */
+/* Credentials that the recording copied from the JVM's surroundings. Values are never quoted. */
 #include "index/secrets.h"
 #include "index/findings/system/rules.h"
 

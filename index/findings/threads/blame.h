@@ -4,8 +4,6 @@
 #include "index/findings/rule.h"
 #include "index/spelling.h"
 
-#define MILLISECOND (SECOND / 1000)
-
 enum {
     MOST_OF_A_KIND = 3
 };

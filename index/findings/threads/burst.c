@@ -41,8 +41,7 @@ struct slots {
     unsigned first, end;
 };
 
-/* The run with the greatest sum above the threshold, of those that a second of calm comes before.
- */
+/* The run with the greatest sum above the threshold, of those that follow a second of calm. */
 static struct slots greatest_run(const struct series *series, double threshold)
 {
     struct slots best = {0}, run = {0};

@@ -1,5 +1,4 @@
-/* Waits that never end. An event is written when a wait is over, so only thread dumps show these.
- */
+/* Waits that never end. An event is written when a wait is over, so only dumps show these. */
 #include "index/dumps/dump.h"
 #include "index/findings/threads/blame.h"
 #include "index/findings/threads/rules.h"

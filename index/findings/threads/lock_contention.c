@@ -204,6 +204,9 @@ static void report(struct locks *locks, const struct sums_entry *lock, const GAr
                     dot ? dot + 1 : name);
     finding_evidence(finding, "%s, the longest %s%s%s.", spell_amount(lock->count, "wait").text,
                      spell_span(longest->weight).text, waiter ? " in " : "", waiter ? waiter : "");
+    if (longest->weight < longest->dur - longest->dur / 10)
+        finding_evidence(finding, "That leaves out %s in which the whole JVM stood still.",
+                         spell_span(longest->dur - longest->weight).text);
     describe_holder(context, finding, holder);
     advise(finding, holder);
     lead_to_hold(locks, finding, holder, longest->label);

@@ -1,5 +1,4 @@
-/* The innermost frame of a lock's holder is often a helper. This finds the one that took the lock.
- */
+/* Finds the frame that took a lock, since its holder's innermost frame is often a helper. */
 #pragma once
 
 #include "index/findings/threads/holder.h"

@@ -280,11 +280,9 @@ static bool tabulate(const struct tabulation *table, GError **error)
     bool has_range = selection->from > INT64_MIN || selection->to < INT64_MAX;
     if (!has_range && !selection->filter && !selection->feedlets)
         return fail(error, TINE_ERROR_USAGE, "a comparison needs --from, --to or --filter");
-    struct comparison *comparison = compare_with_rest(
+    g_autoptr(Comparison) comparison = compare_with_rest(
         table->snapshot, selection, has_range ? CONTRAST_RANGE : CONTRAST_ROWS, table->progress);
-    if (comparison)
-        changes_write_rows(table->result, comparison);
-    g_clear_pointer(&comparison, comparison_unref);
+    changes_write_rows(table->result, comparison);
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include "index/compare/wording.h"
 #include "viewer/output/safe_text.h"
 #include "viewer/screen/chrome.h"
+#include "viewer/screen/mouse.h"
 
 #include <math.h>
 
@@ -116,7 +117,8 @@ static void draw_headline(const struct panel *panel, struct canvas canvas)
     if (panel->is_partial)
         column = canvas_text(canvas, 0, column, ROLE_WARNING, " Only what was indexed by then.");
     if (comparison->notes->len > 0)
-        canvas_text(canvas, 0, column, ROLE_WARNING, " A says what was left out.");
+        canvas_text(canvas, 0, column, ROLE_WARNING,
+                    with_keys(" {notices} says what was left out."));
 }
 
 static void explain_emptiness(const struct panel *panel, struct canvas canvas)
@@ -147,6 +149,7 @@ static void draw_table(struct panel *panel, struct canvas canvas)
     for (int row = 0; row < canvas.height && panel->list.top + row < changes->len; row++)
         draw_change(canvas, row, &g_array_index(changes, struct change, panel->list.top + row));
     int cursor = (int)(panel->list.row - panel->list.top);
+    mouse_offer_rows(canvas, changes->len - panel->list.top, cursor);
     canvas_text(canvas, cursor, 0, ROLE_TEXT, ">");
     canvas_restyle(canvas, cursor, 0, canvas.width, ROLE_CURSOR);
     draw_card(card, panel_change(panel));

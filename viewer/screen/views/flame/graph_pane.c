@@ -293,7 +293,8 @@ static void go_to_match(struct flame *flame, struct app *app, int step)
     char **names = g_new0(char *, hit->depth + 1);
     for (uint32_t level = 0; level < hit->depth; level++)
         names[level] = g_strdup(
-            profile_frame(profile, path_tree_frame(profile, hit->path, level, search->is_inverted))
+            profile_frame(profile,
+                          path_tree_site(profile, hit->path, level, search->is_inverted).frame)
                 ->name);
     bool is_wide = hit->weight * pane->graph.width >= LEAST_HIT_WIDTH * profile->weight;
     graph_pane_go_to(flame, is_wide ? NULL : g_strdupv(names), names);

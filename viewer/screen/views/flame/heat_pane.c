@@ -7,8 +7,6 @@
 
 #include <inttypes.h>
 
-#define SECOND INT64_C(1000000000)
-
 enum {
     LABEL_WIDTH = 10,
     DETAIL_ROWS = 2,

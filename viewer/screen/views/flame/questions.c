@@ -213,11 +213,12 @@ static char *explain(const struct flame *flame, const struct app *app, enum samp
                                with_keys("{zoom-out} zooms out, {clear} drops the selection, and "
                                          "{sample-kind} chooses another kind."));
     if (survey->has_edges && kind == SAMPLE_CPU)
-        return g_strdup("A call graph has no stacks to draw, but ] shows its methods and "
-                        "calls. Open the run's AOSLog.txt with it for the samples.");
-    return g_strdup_printf("The trace has no %s samples%s. %s\nc chooses another kind.",
-                           sample_kinds[kind].name, focus->types ? " among the --events" : "",
-                           sample_kinds[kind].remedy);
+        return g_strdup(
+            with_keys("A call graph has no stacks to draw, but {next-pane} shows its methods and "
+                      "calls. Open the run's AOSLog.txt with it for the samples."));
+    return g_strdup_printf("The trace has no %s samples%s. %s\n%s", sample_kinds[kind].name,
+                           focus->types ? " among the --events" : "", sample_kinds[kind].remedy,
+                           with_keys("{sample-kind} chooses another kind."));
 }
 
 bool flame_draw_if_empty(const struct flame *flame, const struct app *app, struct canvas canvas)

@@ -1,5 +1,6 @@
 #include "viewer/screen/views/memory/chart.h"
 
+#include "index/findings/wording.h"
 struct heap_chart heap_chart_compute(const struct heap *heap, struct axis axis)
 {
     const int64_t *points = (const int64_t *)heap->exact_points->data;
@@ -24,9 +25,9 @@ static void draw_readout(const struct heap_chart *chart, struct canvas line, int
     const struct heap_level *level = &chart->levels[axis_column(&chart->axis, cursor)];
     int left = canvas_printf(line, 0, 0, ROLE_ACCENT, "at %s  ", spell_time(style, cursor, 9).text);
     if (cursor >= chart->first_exact_point)
-        left = canvas_printf(line, 0, left, ROLE_HEAP, "█ live %s, %s objects  ",
+        left = canvas_printf(line, 0, left, ROLE_HEAP, "█ live %s, %s  ",
                              spell_bytes((double)level->live_bytes).text,
-                             spell_count(level->live_objects).text);
+                             spell_amount(level->live_objects, "object").text);
     canvas_printf(line, 0, left, ROLE_TEXT, "░ occupied %s",
                   spell_bytes((double)level->occupied_bytes).text);
 }

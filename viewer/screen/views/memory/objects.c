@@ -1,5 +1,6 @@
 #include "viewer/screen/views/memory/objects.h"
 
+#include "index/findings/wording.h"
 #include "viewer/screen/app.h"
 #include "viewer/screen/views/memory/chart.h"
 #include "viewer/screen/views/memory/sheets.h"
@@ -128,8 +129,8 @@ static void draw_caption(const struct memory_job *job, struct canvas line)
     left = canvas_printf(line, 0, left, ROLE_TEXT, "Resolution %s. ",
                          spell_bytes((double)resolution).text);
     if (heap->unknown_fates > 0)
-        left = canvas_printf(line, 0, left, ROLE_WARNING, "%s fates unknown (as live). ",
-                             spell_count(heap->unknown_fates).text);
+        left = canvas_printf(line, 0, left, ROLE_WARNING, "%s unknown (as live). ",
+                             spell_amount(heap->unknown_fates, "fate").text);
     canvas_text(line, 0, left, ROLE_DIM, "RVM 3.1.2+: lower bounds");
 }
 
@@ -183,7 +184,7 @@ static void visit_object(const struct heap *heap, struct app *app, uint64_t id)
     const struct object *object = &heap->objects[index];
     int64_t last = object->died > object->born ? object->died
                    : object->died == NEVER     ? heap->end - 1
-                                               : object->collected - 1;
+                                               : object_collected(heap, object) - 1;
     if (app->focus.cursor <= object->born || app->focus.cursor > last)
         focus_move_cursor(&app->focus, app->snapshot, last);
 }

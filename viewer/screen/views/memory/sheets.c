@@ -78,11 +78,8 @@ static struct spelling spell_lifetime(const struct heap *heap, const struct obje
 {
     if (object->died == NEVER)
         return (struct spelling){"unknown"};
-    struct spelling marked = {""};
-    g_snprintf(marked.text, sizeof marked.text, "%s%s",
-               object_is_survivor(heap, object) ? ">= " : "",
-               spell_size(object_lifetime(heap, object)).text);
-    return marked;
+    return spell("%s%s", object_is_survivor(heap, object) ? ">= " : "",
+                 spell_size(object_lifetime(heap, object)).text);
 }
 
 static double ratio(int64_t part, int64_t whole)
@@ -313,7 +310,7 @@ static const char *state_at(const struct heap *heap, uint64_t id, int64_t moment
         return "not born yet";
     if (object->died == NEVER)
         return "fate unknown";
-    if (moment >= object->collected)
+    if (moment >= object_collected(heap, object))
         return "collected";
     return moment <= object->died ? "live" : "past its stamp";
 }

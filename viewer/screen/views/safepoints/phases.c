@@ -21,11 +21,9 @@ enum figure phase_at(const struct pause *pause, double fraction)
 
 struct spelling spell_pause_span(int64_t nanoseconds, bool is_lower_bound)
 {
-    struct spelling spelling = {"-"};
-    if (nanoseconds != FIGURE_NONE)
-        g_snprintf(spelling.text, sizeof spelling.text, "%s%s", is_lower_bound ? "≥ " : "",
-                   spell_span(nanoseconds).text);
-    return spelling;
+    if (nanoseconds == FIGURE_NONE)
+        return spell("-");
+    return spell("%s%s", is_lower_bound ? "≥ " : "", spell_span(nanoseconds).text);
 }
 
 static bool is_lower_bound(const struct pause *pause, enum figure figure)
