@@ -162,6 +162,38 @@ static void rows_and_panes_of_tables(void)
     assert_shown(">  VM Thread");
 }
 
+static void the_memory_chart_and_its_tables(void)
+{
+    g_autoptr(TestViewer) viewer = open_on("Memory", 120, 36);
+    struct place tick = find("09:32:04");
+    click_at(viewer, (struct place){tick.row + 4, tick.column});
+    g_assert_cmpint(find("▼").column, ==, tick.column);
+    gesture(viewer, GESTURE_WHEEL_UP, (struct place){tick.row + 4, tick.column});
+    assert_shown("16.1 s of 20.1 s");
+    click(viewer, "Classes");
+    assert_shown("[Classes]");
+    struct place row = find("int[]");
+    click_at(viewer, row);
+    g_assert_cmpint(find(">").row, ==, row.row);
+    click_at(viewer, row);
+    assert_shown("[4 Events]");
+    assert_shown("objectClass = ");
+}
+
+static void a_change_takes_the_cursor_and_then_shows_its_graph(void)
+{
+    g_autoptr(TestViewer) viewer = open_on("Timeline", 120, 36);
+    test_keys(viewer, "w w =");
+    click(viewer, "noise   alloc");
+    assert_shown(">noise   alloc");
+    click(viewer, "noise   alloc");
+    assert_not_shown("noise   alloc");
+    click(viewer, "OrderService.handle");
+    assert_shown("▸OrderService.handle");
+    gesture(viewer, GESTURE_BACK, (struct place){5, 5});
+    assert_shown(">noise   alloc");
+}
+
 static void survives_random_gestures(void)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
@@ -189,6 +221,8 @@ int main(int argc, char **argv)
     g_test_add_func("/mouse/wheel", the_wheel_zooms_at_the_pointer_or_scrolls);
     g_test_add_func("/mouse/flame", a_flame_box_takes_the_cursor_and_then_zooms);
     g_test_add_func("/mouse/tables", rows_and_panes_of_tables);
+    g_test_add_func("/mouse/memory", the_memory_chart_and_its_tables);
+    g_test_add_func("/mouse/comparison", a_change_takes_the_cursor_and_then_shows_its_graph);
     g_test_add_func("/mouse/random", survives_random_gestures);
     return g_test_run();
 }
