@@ -47,10 +47,13 @@ static int64_t seen_at(const struct gatherer *gatherer, uint32_t feedlet)
 static void index_feedlets(struct gatherer *gatherer)
 {
     for (uint32_t id = 1; id <= gatherer->snapshot->feedlet_count; id++) {
+        /* No dump lists a virtual thread, and there can be millions. */
+        if ((snapshot_feedlet(gatherer->snapshot, id)->is_virtual &&
+             seen_at(gatherer, id) == INT64_MIN) ||
+            !selection_has_feedlet(gatherer->selection, id))
+            continue;
         struct thread_key key = feedlet_key(gatherer->snapshot, id);
         uint32_t known = id_table_get(&gatherer->feedlet_by_key, key.id, key.space);
-        if (!selection_has_feedlet(gatherer->selection, id))
-            continue;
         bool is_fresher = !known || seen_at(gatherer, id) > seen_at(gatherer, known);
         if (is_fresher)
             id_table_set(&gatherer->feedlet_by_key, key.id, key.space, id);
