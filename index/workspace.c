@@ -9,7 +9,8 @@
 
 enum {
     /* Below this, the whole index takes a moment and makes the next command quicker. */
-    PARTIAL_INDEX_BYTES = 8 << 20
+    PARTIAL_INDEX_BYTES = 8 << 20,
+    MOST_SHARED_TRACES = 16 /* each takes a file descriptor per worker */
 };
 
 const char *trace_name(const struct trace *trace)
@@ -151,6 +152,9 @@ static bool build_finished(struct workspace *workspace, struct progress *progres
         if (!workspace->traces[i].is_indexed && !workspace->traces[i].is_followed &&
             !build_trace(&workspace->traces[i], progress, error))
             return false;
+    for (unsigned i = 0; i < MIN(workspace->trace_count, MOST_SHARED_TRACES); i++)
+        if (workspace->traces[i].is_cached)
+            cache_share(&workspace->traces[i].key, workspace->traces[i].store);
     return true;
 }
 

@@ -1,5 +1,6 @@
 #include "index/store/cache.h"
 
+#include "index/progress.h"
 #include "parser/input.h"
 
 #include <errno.h>
@@ -20,6 +21,7 @@
 enum {
     SAMPLE_COUNT = 16,
     SAMPLE_BYTES = 4096,
+    SHARED_TRACE_BYTES = 32 << 20,
     /* A published index is given this time of change, so any later write to it shows. */
     SEALED_MTIME = 1000000000
 };
@@ -102,6 +104,13 @@ struct store *cache_open(const struct cache_key *key)
     if (store)
         stamp(path);
     return store;
+}
+
+void cache_share(const struct cache_key *key, struct store *store)
+{
+    g_autofree char *path = cache_path(key->name);
+    for (unsigned i = 1; key->trace_bytes >= SHARED_TRACE_BYTES && i < worker_count(); i++)
+        store_add_twin(store, path, key->fingerprint);
 }
 
 void cache_remove(const struct cache_key *key)

@@ -13,6 +13,10 @@ bool cache_key_read(struct cache_key *key, const char *operand, GError **error);
 void cache_key_clear(struct cache_key *key);
 
 struct store *cache_open(const struct cache_key *key);
+
+/* Lets all workers read the key's index at once, if it is large enough for that to pay. */
+void cache_share(const struct cache_key *key, struct store *store);
+
 void cache_remove(const struct cache_key *key);
 
 struct cache_entry {

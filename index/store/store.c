@@ -115,33 +115,55 @@ bool store_finish(struct store *store, const char *trace, const char *fingerprin
     prepare(store, "INSERT INTO seal VALUES (?, ?, ?)", &seal);
     sqlite3_bind_text(seal, 1, trace, -1, SQLITE_STATIC);
     sqlite3_bind_text(seal, 2, fingerprint, -1, SQLITE_STATIC);
-    sqlite3_bind_int64(seal, 3, catalog_checksum(store));
+    store->checksum = catalog_checksum(store);
+    sqlite3_bind_int64(seal, 3, store->checksum);
     return (sqlite3_step(seal) == SQLITE_DONE && execute(store, "COMMIT")) ||
            store_fail(store, error);
 }
 
-static bool is_sealed_for(struct store *store, const char *fingerprint)
+/* Gives the checksum that the catalog had. */
+static bool is_sealed_for(struct store *store, const char *fingerprint, int64_t *checksum)
 {
     g_autoptr(sqlite3_stmt) seal = NULL;
-    if (!prepare(store,
-                 "SELECT checksum FROM seal, pragma_user_version"
-                 " WHERE fingerprint = ? AND user_version = ?",
-                 &seal))
-        return false;
+    prepare(store,
+            "SELECT checksum FROM seal, pragma_user_version"
+            " WHERE fingerprint = ? AND user_version = ?",
+            &seal);
     sqlite3_bind_text(seal, 1, fingerprint, -1, SQLITE_STATIC);
     sqlite3_bind_int(seal, 2, STORE_VERSION);
-    return sqlite3_step(seal) == SQLITE_ROW &&
-           sqlite3_column_int64(seal, 0) == catalog_checksum(store);
+    if (sqlite3_step(seal) != SQLITE_ROW)
+        return false;
+    *checksum = sqlite3_column_int64(seal, 0);
+    return true;
+}
+
+static struct store *open_sealed(const char *path, const char *fingerprint)
+{
+    struct store *store = g_new0(struct store, 1);
+    if (!connect(store, path, SQLITE_OPEN_READONLY) ||
+        !execute(store, "PRAGMA cache_size = 8; BEGIN") ||
+        !is_sealed_for(store, fingerprint, &store->checksum) || !prepare_reading(store))
+        g_clear_pointer(&store, store_close);
+    return store;
 }
 
 struct store *store_open(const char *path, const char *fingerprint)
 {
-    struct store *store = g_new0(struct store, 1);
-    if (!connect(store, path, SQLITE_OPEN_READONLY) ||
-        !execute(store, "PRAGMA cache_size = 8; BEGIN") || !is_sealed_for(store, fingerprint) ||
-        !prepare_reading(store))
+    struct store *store = open_sealed(path, fingerprint);
+    if (store && store->checksum != catalog_checksum(store))
         g_clear_pointer(&store, store_close);
     return store;
+}
+
+void store_add_twin(struct store *store, const char *path, const char *fingerprint)
+{
+    struct store *twin = open_sealed(path, fingerprint);
+    if (twin && twin->checksum == store->checksum) {
+        twin->twin = store->twin;
+        store->twin = twin;
+    } else if (twin) {
+        store_close(twin);
+    }
 }
 
 char *store_read_trace(const char *path)
@@ -159,6 +181,8 @@ char *store_read_trace(const char *path)
 
 void store_close(struct store *store)
 {
+    if (store->twin)
+        store_close(store->twin);
     sqlite3_finalize(store->put_blob);
     sqlite3_finalize(store->get_checksum);
     sqlite3_finalize(store->drop_blobs);
@@ -209,15 +233,25 @@ static GBytes *copy_blob(struct store *store, uint32_t id)
     return is_read ? g_bytes_new_take(g_steal_pointer(&bytes), (size_t)size) : NULL;
 }
 
+/* The store or one of its twins, locked. */
+static struct store *take_turn(struct store *store)
+{
+    for (struct store *reader = store; reader; reader = reader->twin)
+        if (g_mutex_trylock(&reader->lock))
+            return reader;
+    g_mutex_lock(&store->lock);
+    return store;
+}
+
 GBytes *store_read_blob(struct store *store, uint32_t id)
 {
-    g_mutex_lock(&store->lock);
-    sqlite3_bind_int64(store->get_checksum, 1, id);
+    struct store *reader = take_turn(store);
+    sqlite3_bind_int64(reader->get_checksum, 1, id);
     g_autoptr(GBytes) blob =
-        sqlite3_step(store->get_checksum) == SQLITE_ROW ? copy_blob(store, id) : NULL;
-    uint64_t checksum = (uint64_t)sqlite3_column_int64(store->get_checksum, 0);
-    sqlite3_reset(store->get_checksum);
-    g_mutex_unlock(&store->lock);
+        sqlite3_step(reader->get_checksum) == SQLITE_ROW ? copy_blob(reader, id) : NULL;
+    uint64_t checksum = (uint64_t)sqlite3_column_int64(reader->get_checksum, 0);
+    sqlite3_reset(reader->get_checksum);
+    g_mutex_unlock(&reader->lock);
     if (blob &&
         XXH3_64bits_withSeed(g_bytes_get_data(blob, NULL), g_bytes_get_size(blob), id) == checksum)
         return g_steal_pointer(&blob);

@@ -11,8 +11,10 @@ struct store {
     GMutex lock;
     sqlite3_stmt *put_blob, *get_checksum, *drop_blobs, *find_pack;
     uint32_t blob_count;
-    uint64_t written_bytes; /* of all blobs ever put */
-    int is_damaged;         /* atomic; set when a blob cannot be read back */
+    uint64_t written_bytes;     /* of all blobs ever put */
+    int64_t checksum;           /* of the catalog, once it is sealed */
+    struct store *_Atomic twin; /* another connection to the file, or NULL */
+    int is_damaged;             /* atomic; set when a blob cannot be read back */
 };
 
 /*
@@ -30,6 +32,9 @@ bool store_finish(struct store *store, const char *trace, const char *fingerprin
 /* NULL unless the file is a whole index, of this version, for this fingerprint. */
 struct store *store_open(const char *path, const char *fingerprint);
 void store_close(struct store *store);
+
+/* Lets one more thread read a sealed store's blobs at a time, if it is still the file at `path`. */
+void store_add_twin(struct store *store, const char *path, const char *fingerprint);
 
 /* The path of the trace that the file was sealed for; NULL if it does not say. */
 char *store_read_trace(const char *path);
