@@ -8,6 +8,7 @@ from enum import Enum
 class Cache(Enum):
     COLD = "cold"
     INDEXED = "indexed"
+    LIVE = "live"
 
 
 @dataclass(frozen=True)
@@ -98,9 +99,9 @@ CASES = [
     Case("index against awk", LOG, "tine index", AWK, COLD, 2),
     Case("index against awk", "week.log", "tine index", AWK, COLD, 2),
     Case("index against lnav", LOG, "tine index", LNAV, COLD, 8),
-    Case("sum against awk", LOG, LOG_SUM, AWK, COLD),
+    Case("sum against awk", LOG, LOG_SUM, AWK, COLD, 2),
     Case("sum against awk", LOG, LOG_SUM, AWK, INDEXED),
-    Case("sum against lnav", LOG, LOG_SUM, LNAV, COLD),
+    Case("sum against lnav", LOG, LOG_SUM, LNAV, COLD, 8),
     Case("pause report against awk", LOG, "tine report safepoint-operations", AWK, INDEXED),
     Case("index against awk", AOS_LOG, "tine index", AOS_AWK, COLD),
     Case("hot methods against awk", AOS_LOG, "tine report hot-methods", AOS_AWK, INDEXED),

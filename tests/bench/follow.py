@@ -1,6 +1,5 @@
-"""Measures the following of a live JVM and prints the results as Markdown. For scripts/bench."""
+"""Measures the following of a live JVM."""
 
-import argparse
 import os
 import re
 import shlex
@@ -13,10 +12,15 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from cases import Cache, Case
+from measure import Measurement
+from results import Result
+
 JAVA_SOURCES = Path(__file__).resolve().parents[1] / "java"
 BUSY_RATE = 200_000
 SLOW_RATE = 10
 WARM_UP_SECONDS = 4
+MEASURED_SECONDS = 15
 LOOK_SECONDS = 0.002
 PATIENCE_SECONDS = 10
 PEER_MODES = "ordered", "unordered"  # its default, and its fastest
@@ -28,7 +32,6 @@ class Bench:
     tine: str
     java: list[str]
     folder: Path
-    seconds: int
 
     @contextmanager
     def process(self, *command: str | Path, output: Path = Path(os.devnull)) -> Iterator[int]:
@@ -72,11 +75,12 @@ class Bench:
         found = re.search(r"([\d,]+) events? +live", self.tmux("capture-pane", "-p"))
         return found[1] if found else None
 
-    def core_shares(self, pids: list[int]) -> list[float]:
+    def cpu_used(self, pids: list[int]) -> list[Measurement]:
         time.sleep(WARM_UP_SECONDS)
         before = [cpu_seconds(pid) for pid in pids]
-        time.sleep(self.seconds)
-        return [(cpu_seconds(pid) - start) / self.seconds for pid, start in zip(pids, before)]
+        time.sleep(MEASURED_SECONDS)
+        return [Measurement(cpu_seconds(pid) - start, peak_mebibytes(pid))
+                for pid, start in zip(pids, before)]
 
     def delays(self, repository: Path, look: Callable[[], object]) -> list[float]:
         """From each flush, as the chunk's header shows it, until `look` gives something new."""
@@ -86,7 +90,7 @@ class Bench:
 
         delays = []
         wait_for_change(flushed, flushed())
-        for _ in range(self.seconds):
+        for _ in range(MEASURED_SECONDS):
             time.sleep(0.5)
             seen = look()
             wait_for_change(flushed, flushed())
@@ -109,6 +113,10 @@ def cpu_seconds(pid: int) -> float:
     return sum(int(file.read_text().split()[0]) for file in files) / 1e9
 
 
+def peak_mebibytes(pid: int) -> float:
+    return int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
+
+
 def print_row(case: str, figure: str, goal: str, is_met: bool) -> None:
     print(f"| {case} | {figure} | {goal} | {'yes' if is_met else '**no**'} |", flush=True)
 
@@ -125,45 +133,41 @@ def measure_slow_jvm(bench: Bench) -> None:
         pids = [stack.enter_context(bench.process(bench.tine, "print", "--follow", "--format",
                                                   "jsonl", repository, output=output)),
                 stack.enter_context(bench.viewer(repository))]
-        for case, share in zip(("`print`", "the viewer"), bench.core_shares(pids)):
+        for case, used in zip(("`print`", "the viewer"), bench.cpu_used(pids)):
+            share = used.seconds / MEASURED_SECONDS
             print_row(f"{case} on an idle JVM", f"{share:.2%} of a core", "1%", share < 0.01)
         print_delays("`print`", bench.delays(repository, lambda: output.stat().st_size))
         print_delays("the screen", bench.delays(repository, bench.shown_count))
 
 
-def measure_busy_jvm(bench: Bench) -> None:
-    commands = {"indexing all (`sql`)": ["sql", "SELECT count(*) FROM events"],
-                "`print --filter`": ["print", "--format", "jsonl", "--filter", "number < 0"]}
+def measure_busy_jvm(bench: Bench) -> list[Result]:
+    """Seconds of CPU, against the peer in whichever mode takes the least."""
+    commands = {"sql": ["sql", "SELECT count(*) FROM events"],
+                "print --filter": ["print", "--format", "jsonl", "--filter", "number < 0"]}
     with ExitStack() as stack:
         repository = stack.enter_context(bench.jvm(BUSY_RATE))
         pids = [stack.enter_context(bench.process(*command, repository)) for command in (
             *([*bench.java, "RepositoryPeer", mode] for mode in PEER_MODES),
             *([bench.tine, *words, "--follow"] for words in commands.values()))]
         pids.append(stack.enter_context(bench.viewer(repository)))
-        shares = bench.core_shares(pids)
-        for mode, peer in zip(PEER_MODES, shares):
-            for case, share in zip([*commands, "the viewer"], shares[len(PEER_MODES):]):
-                print_row(f"{case} at {BUSY_RATE:,} events a second", f"{share:.2%} of a core",
-                          f"half of `EventStream`, {mode}: {peer / 2:.2%}", share < peer / 2)
-        print_delays("the screen, at that rate", bench.delays(repository, bench.shown_count))
+        used = bench.cpu_used(pids)
+        print_delays(f"the screen, at {BUSY_RATE:,} events a second",
+                     bench.delays(repository, bench.shown_count))
+    peer = min(used[:len(PEER_MODES)], key=lambda measurement: measurement.seconds)
+    return [Result(Case(f"CPU of {name}", "a JVM", name, "RepositoryPeer", Cache.LIVE, 2),
+                   ours, peer)
+            for name, ours in zip([*commands, "the viewer"], used[len(PEER_MODES):])]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--build", type=Path, required=True)
-    parser.add_argument("--java-home", type=Path, required=True)
-    parser.add_argument("--seconds", type=int, default=15, help="of each measurement")
-    arguments = parser.parse_args()
+def measure_following(build: Path, java_home: Path) -> list[Result]:
+    """Prints the figures that have no peer, and returns the others."""
     with tempfile.TemporaryDirectory(prefix="tine-bench-") as folder:
         sources = [JAVA_SOURCES / f"{name}.java" for name in ("SteadyWorkload", "RepositoryPeer")]
-        subprocess.run([arguments.java_home / "bin/javac", "-d", folder, *sources], check=True)
-        bench = Bench(str(arguments.build.resolve() / "tine"),
-                      [str(arguments.java_home / "bin/java"), "-cp", folder], Path(folder),
-                      arguments.seconds)
+        subprocess.run([java_home / "bin/javac", "-d", folder, *sources], check=True)
+        bench = Bench(str(build.resolve() / "tine"), [str(java_home / "bin/java"), "-cp", folder],
+                      Path(folder))
         print("| Following | Measured | Goal | Met |\n|---|---|---|---|")
         measure_slow_jvm(bench)
-        measure_busy_jvm(bench)
-
-
-if __name__ == "__main__":
-    main()
+        results = measure_busy_jvm(bench)
+        print()
+        return results

@@ -12,6 +12,7 @@ from pathlib import Path
 
 RUNS = 3
 QUICK_RUNS = 21
+QUICK_BRIEF_RUNS = 9
 QUICK_SECONDS = 0.05
 
 
@@ -60,8 +61,8 @@ def measure(command: Sequence[str], prepare: Callable[[], None], is_brief: bool)
     if is_brief and first.seconds >= QUICK_SECONDS:
         return first
     times = [timed_run() for _ in range(RUNS)]
-    if statistics.median(times) < QUICK_SECONDS and not is_brief:
-        times += [timed_run() for _ in range(QUICK_RUNS - RUNS)]
+    if statistics.median(times) < QUICK_SECONDS:
+        times += [timed_run() for _ in range((QUICK_BRIEF_RUNS if is_brief else QUICK_RUNS) - RUNS)]
     return Measurement(statistics.median(times), first.peak_mebibytes)
 
 

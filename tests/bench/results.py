@@ -54,36 +54,46 @@ def spell_memory(mebibytes: float) -> str:
     return f"**{mebibytes:.0f}**" if mebibytes > MOST_MEBIBYTES else f"{mebibytes:.0f}"
 
 
-def print_results(results: Sequence[Result]) -> None:
+def families_of(results: Sequence[Result]) -> dict[str, list[Result]]:
+    families: dict[str, list[Result]] = defaultdict(list)
+    for result in results:
+        if result.case.family:
+            case = result.case
+            families[f"{case.family}, {case.input}, {case.cache.value}"].append(result)
+    return families
+
+
+def worst_of(title: str, members: Sequence[Result]) -> tuple[str, Result]:
+    worst = max(members, key=lambda member: member.distance)
+    missed = sum(member.distance > 1 for member in members)
+    median = spell_ratio(statistics.median(member.ratio or 0 for member in members))
+    return (f"{title}: {worst.case.name}, the worst of {len(members)} "
+            f"(median {median}, {missed or 'none'} missed)", worst)
+
+
+def print_ratios(results: Sequence[Result]) -> None:
+    """A family that has a peer gets one row."""
+    rows = [(result.case.title, result) for result in results if not result.case.family]
+    rows += [worst_of(*family) for family in families_of(results).items() if family[1][0].peer]
     print_heading("Case", "tine s", "tine MiB", "Peer s", "Peer MiB", "Ratio", "Goal")
-    for result in sorted(results, key=lambda result: -result.distance):
+    for title, result in sorted(rows, key=lambda row: -row[1].distance):
         peer = result.peer
-        print_row(result.case.title, f"{result.ours.seconds:.3f}",
-                  spell_memory(result.ours.peak_mebibytes),
+        print_row(title, f"{result.ours.seconds:.3f}", spell_memory(result.ours.peak_mebibytes),
                   *((f"{peer.seconds:.3f}", f"{peer.peak_mebibytes:.0f}") if peer else "--"),
                   spell_ratio(result.ratio), spell_goal(result))
     print()
 
 
-def print_family(title: str, members: Sequence[Result]) -> None:
-    ratios = [member.ratio for member in members if member.ratio]
-    slowest = max(members, key=lambda member: member.ours.seconds)
-    largest = max(members, key=lambda member: member.ours.peak_mebibytes)
-    print_row(title, str(len(members)),
-              f"{slowest.ours.seconds:.2f} {slowest.case.name}",
-              f"{spell_memory(largest.ours.peak_mebibytes)} {largest.case.name}",
-              spell_ratio(statistics.median(ratios) if ratios else None),
-              spell_ratio(min(ratios, default=None)),
-              str(sum(member.distance > 1 for member in members)))
-
-
-def print_families(results: Sequence[Result]) -> None:
-    families: dict[str, list[Result]] = defaultdict(list)
-    for result in sorted(results, key=lambda result: -result.distance):
-        case = result.case
-        families[f"{case.family}, {case.input}, {case.cache.value}"].append(result)
-    print_heading("Family", "Cases", "Slowest, s", "Largest, MiB", "Median ratio", "Least ratio",
-                  "Goals missed")
-    for title, members in families.items():
-        print_family(title, members)
+def print_peerless_families(results: Sequence[Result]) -> None:
+    families = families_of([result for result in results if not result.peer])
+    if not families:
+        return
+    print_heading("Family", "Cases", "Median, s", "Slowest, s", "Largest, MiB")
+    for title, members in sorted(families.items()):
+        slowest = max(members, key=lambda member: member.ours.seconds)
+        largest = max(members, key=lambda member: member.ours.peak_mebibytes)
+        print_row(title, str(len(members)),
+                  f"{statistics.median(member.ours.seconds for member in members):.2f}",
+                  f"{slowest.ours.seconds:.2f} {slowest.case.name}",
+                  f"{spell_memory(largest.ours.peak_mebibytes)} {largest.case.name}")
     print()

@@ -13,8 +13,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from cases import CASES, EVENTS, HUNDRED, STACKS, Cache, Case, command_cases, report_cases
+from follow import measure_following
 from measure import CommandFailed, Measurement, load_into_page_cache, measure, run
-from results import Result, print_families, print_heading, print_results, print_row
+from results import (Result, print_heading, print_peerless_families, print_ratios, print_row,
+                     spell_ratio)
 
 LNAV_FOLDER = Path(__file__).parent / "lnav"
 VIEWER_PROGRAM = "tests/bench/viewer_latency"
@@ -88,8 +90,8 @@ def measure_all(bench: Bench, cases: Sequence[Case]) -> list[Result]:
                            key=lambda case: case.cache.value):
             results.append(bench.measure(case))
             ours = results[-1].ours
-            print(f"{ours.seconds:.3f} s, {ours.peak_mebibytes:.0f} MiB: {case.title}",
-                  file=sys.stderr)
+            print(f"{ours.seconds:.3f} s, {ours.peak_mebibytes:.0f} MiB, "
+                  f"{spell_ratio(results[-1].ratio)}: {case.title}", file=sys.stderr)
     return results
 
 
@@ -99,17 +101,6 @@ def print_index_sizes(bench: Bench) -> None:
         trace = (bench.inputs / name).stat().st_size
         print_row(name, f"{trace / 1e6:.2f}", f"{index / 1e6:.2f}", f"{index / trace:.2f}")
     print(flush=True)
-
-
-def print_cases(bench: Bench, cases: Sequence[Case]) -> None:
-    """The members of families get rows of their own where they miss a goal."""
-    results = measure_all(bench, cases)
-    members = [result for result in results if result.case.family]
-    print_results([result for result in results if not result.case.family])
-    if members:
-        print_families(members)
-        print_results([member for member in members if member.distance > 1])
-    print_index_sizes(bench)
 
 
 def print_viewer_latency(bench: Bench, build: Path, name: str) -> None:
@@ -151,13 +142,16 @@ def run_selected(options: argparse.Namespace, cache: Path) -> None:
     follows = is_selected("following", options.patterns)
     if not (cases or viewed or follows):
         sys.exit("bench: no case matches; docs/performance.md shows their titles")
-    if cases:
-        print_cases(bench, cases)
+    results = measure_all(bench, cases)
+    if follows:
+        results += measure_following(options.build, options.java_home)
+    if results:
+        print_ratios(results)
+        print_peerless_families(results)
+    if bench.index_sizes:
+        print_index_sizes(bench)
     for name in viewed:
         print_viewer_latency(bench, options.build, name)
-    if follows:
-        subprocess.run([sys.executable, "-B", Path(__file__).with_name("follow.py"), "--build",
-                        options.build, "--java-home", options.java_home], check=True)
 
 
 def main() -> None:
