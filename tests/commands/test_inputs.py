@@ -9,6 +9,7 @@ import shutil
 
 from harness import FIXTURES, SAMPLE, TineTest
 from made_up import Chunk
+from staged import Staged
 
 CHUNKS = (FIXTURES / "chunks.jfr").read_bytes()
 COUNTS = {"test.Numbered": 90, "test.Late": 2}
@@ -171,3 +172,13 @@ class CacheTest(InputTest):
         self.assertEqual(self.counts(trace, "--events", "Large", "--to", "10ns"), {"Large": 10})
         self.assertIn("Small {", self.tine("print", "--events", "Small", trace).stdout)
         self.assertEqual(self.sql_value("SELECT sum(length(text)) FROM Large", trace), 10**7)
+
+    def test_threads_by_the_thousand_come_back_from_the_index(self):
+        names = [f"{pool}-{number}" for number in range(3000) for pool in ("web", "böse")]
+        chunk = Staged()
+        for number, name in enumerate(names):
+            chunk.emit("ThreadSleep", number / 1000, thread=name)
+        trace = self.write("threads.jfr", bytes(chunk))
+        query = "SELECT name, pool FROM events JOIN feedlets ON id = feedlet_id ORDER BY ts"
+        for _ in ("cold", "cached"):
+            self.assertEqual(self.sql(query, trace), [(name, name.split("-")[0]) for name in names])

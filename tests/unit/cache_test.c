@@ -82,13 +82,16 @@ static void overwrite(const char *path, size_t offset, const void *bytes, size_t
     close(descriptor);
 }
 
-static size_t offset_of(const char *path, const void *bytes, size_t length)
+/* Changes the first byte of every copy: SQLite leaves stale ones where it has moved a row. */
+static void spoil(const char *path, const void *bytes, size_t length)
 {
     g_autoptr(GBytes) file = test_read_file(path);
     const char *start = g_bytes_get_data(file, NULL);
-    const char *found = memmem(start, g_bytes_get_size(file), bytes, length);
+    const char *end = start + g_bytes_get_size(file);
+    const char *found = memmem(start, (size_t)(end - start), bytes, length);
     g_assert_nonnull(found);
-    return (size_t)(found - start);
+    for (; found; found = memmem(found + 1, (size_t)(end - found - 1), bytes, length))
+        overwrite(path, (size_t)(found - start), (char[]){(char)~*found}, 1);
 }
 
 static void an_index_is_reused_and_private(struct recording *recording)
@@ -134,13 +137,53 @@ static void a_damaged_index_is_rebuilt(struct recording *recording)
     g_assert_false(is_cached(recording));
     overwrite(index, 0, "not a database", strlen("not a database"));
     g_assert_false(is_cached(recording));
-    overwrite(index, offset_of(index, "invented.Event0", strlen("invented.Event0")), "X", 1);
+    spoil(index, "invented.Event0", strlen("invented.Event0"));
     g_assert_false(is_cached(recording));
     const size_t user_version_at = 60;
     overwrite(index, user_version_at, "\x7f", 1);
     g_assert_false(is_cached(recording));
     g_assert_no_errno(truncate(index, 5000));
     g_assert_false(is_cached(recording));
+    g_assert_true(is_cached(recording));
+}
+
+/* Each byte is in a row or a blob that is checked, or in room that nothing reads. */
+static void a_damaged_catalog_is_never_believed(struct recording *recording)
+{
+    g_autofree char *index = index_path(recording);
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_assert_false(is_cached(recording));
+    g_autoptr(GBytes) whole = test_read_file(index);
+    const uint8_t *bytes = g_bytes_get_data(whole, NULL);
+    for (int round = 0; round < 300; round++) {
+        size_t offset = g_rand_int(random) % g_bytes_get_size(whole);
+        overwrite(index, offset, (uint8_t[]){(uint8_t)~bytes[offset]}, 1);
+        g_autoptr(TestTrace) trace = test_trace_open(recording->path);
+        g_assert_cmpuint(trace->snapshot->event_count, ==, recording->invention->lines->len);
+        uint64_t rows = 0;
+        for (unsigned i = 0; i < trace->snapshot->block_count; i++)
+            rows += trace->snapshot->blocks[i].block->rows;
+        g_assert_cmpuint(rows, ==, trace->snapshot->event_count);
+        overwrite(index, 0, bytes, g_bytes_get_size(whole));
+    }
+}
+
+static void only_the_needed_types_are_loaded(struct recording *recording)
+{
+    g_autoptr(TypeMask) mask = type_mask_new();
+    type_mask_add(mask, "Event1");
+    for (int was_cached = false; was_cached <= true; was_cached++) {
+        g_autoptr(TestTrace) trace =
+            test_trace_try((const char *[]){recording->path, NULL},
+                           &(struct workspace_options){.needed_types = mask}, NULL);
+        g_assert_cmpint(trace->was_cached, ==, was_cached);
+        g_autoptr(GPtrArray) lines = transcribe(trace->snapshot);
+        for (unsigned i = 0; i < recording->invention->lines->len; i++) {
+            const char *line = recording->invention->lines->pdata[i];
+            g_assert_cmpstr(lines->pdata[i], ==,
+                            g_str_has_prefix(line, "invented.Event1{") ? line : NULL);
+        }
+    }
     g_assert_true(is_cached(recording));
 }
 
@@ -151,8 +194,7 @@ static void a_damaged_blob_is_noticed_when_read(struct recording *recording)
     uint32_t id = first->snapshot->blocks[0].block->columns[COLUMN_TS].values.blob;
     g_autoptr(GBytes) blob = store_read_blob(first->workspace->traces[0].store, id);
     test_trace_close(first);
-    const uint8_t *bytes = g_bytes_get_data(blob, NULL);
-    overwrite(index, offset_of(index, bytes, 64), (uint8_t[]){(uint8_t)~bytes[0]}, 1);
+    spoil(index, g_bytes_get_data(blob, NULL), 64);
 
     g_autoptr(TestTrace) trace = test_trace_open(recording->path);
     const struct block_ref *ref = &trace->snapshot->blocks[0];
@@ -271,6 +313,8 @@ static const struct test {
     {"/cache/no-cache", no_cache_neither_reads_nor_writes},
     {"/cache/changed-trace", a_change_shows_despite_size_and_mtime},
     {"/cache/damaged-index", a_damaged_index_is_rebuilt},
+    {"/cache/damaged-catalog", a_damaged_catalog_is_never_believed},
+    {"/cache/needed-types", only_the_needed_types_are_loaded},
     {"/cache/damaged-blob", a_damaged_blob_is_noticed_when_read},
     {"/cache/foreign-index", another_traces_index_is_refused},
     {"/cache/unwritable", an_unwritable_cache_is_done_without},

@@ -3,6 +3,8 @@
 #include "tests/support/traces.h"
 #include "tests/support/transcript.h"
 
+#include <inttypes.h>
+
 static struct test_trace *open_file(const GByteArray *file)
 {
     return test_trace_open(test_write_file("odd.jfr", file->data, file->len));
@@ -161,6 +163,48 @@ static void a_bad_event_costs_only_itself(void)
     assert_reads_as(recorder, "E{value=2}", "does not declare");
 }
 
+/* Adds an event of three longs and a flag, and its line unless it is cut short. */
+static bool add_event_cut_at_random(struct recorder *recorder, unsigned event, GString *lines)
+{
+    GRand *random = recorder->random;
+    int64_t values[3];
+    for (size_t i = 0; i < G_N_ELEMENTS(values); i++) {
+        uint64_t bits = (uint64_t)g_rand_int(random) << 32 | g_rand_int(random);
+        values[i] = (int64_t)(bits >> g_rand_int_range(random, 0, 16) * 4);
+        recorder_put_number(recorder, (uint64_t)values[i], 8);
+    }
+    bool flag = g_rand_boolean(random);
+    recorder_put_fixed(recorder, flag, 1);
+    bool is_cut = g_rand_int_range(random, 0, 10) == 0;
+    if (is_cut)
+        g_byte_array_set_size(recorder->body, g_rand_int(random) % recorder->body->len);
+    else
+        g_string_append_printf(lines, "%sE{value=%" PRId64 ",b=%" PRId64 ",c=%" PRId64 ",flag=%d}",
+                               lines->len > 0 ? "\n" : "", values[0], values[1], values[2], flag);
+    recorder_end_event(recorder, event);
+    return is_cut;
+}
+
+static void check_cut_events(uint32_t seed)
+{
+    struct recorder *recorder = recorder_new(PLAIN_CHUNK, seed);
+    unsigned event = declare_event(recorder, TYPE_LONG, 0);
+    recorder_add_field(recorder, event, "b", TYPE_LONG, 0);
+    recorder_add_field(recorder, event, "c", TYPE_LONG, 0);
+    recorder_add_field(recorder, event, "flag", TYPE_BOOLEAN, 0);
+    g_autoptr(GString) lines = g_string_new(NULL);
+    unsigned cut_count = 0;
+    for (unsigned i = 0; i < 100 + seed % 50 * 200; i++)
+        cut_count += add_event_cut_at_random(recorder, event, lines);
+    g_autofree char *damage = g_strdup_printf("were left out: %u", cut_count);
+    assert_reads_as(recorder, lines->str, cut_count > 0 ? damage : NULL);
+}
+
+static void events_that_are_cut_leave_their_neighbours_whole(void)
+{
+    test_each_seed(50, check_cut_events);
+}
+
 static void a_record_of_no_size_ends_its_chunk(void)
 {
     struct recorder *recorder = recorder_new(PLAIN_CHUNK, 0);
@@ -225,6 +269,7 @@ int main(int argc, char **argv)
     g_test_add_func("/jfr/odd/key-defined-twice", the_last_entry_along_the_chain_wins);
     g_test_add_func("/jfr/odd/loop-of-checkpoints", a_loop_of_checkpoints_is_followed_once);
     g_test_add_func("/jfr/odd/bad-event", a_bad_event_costs_only_itself);
+    g_test_add_func("/jfr/odd/cut-events", events_that_are_cut_leave_their_neighbours_whole);
     g_test_add_func("/jfr/odd/record-of-no-size", a_record_of_no_size_ends_its_chunk);
     g_test_add_func("/jfr/odd/stray-bytes", stray_bytes_in_text_are_replaced);
     g_test_add_func("/jfr/odd/feedlets", a_thread_is_one_feedlet_within_its_jvm);
