@@ -27,4 +27,5 @@ include parser/hotspot_log/local.mk
 include parser/jfr/local.mk
 include parser/jfr_legacy/local.mk
 include parser/local/local.mk
+include parser/text/local.mk
 include parser/tuningfork/local.mk

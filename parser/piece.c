@@ -145,82 +145,11 @@ bool piece_search(struct source *source, cut_test *may_cut,
     return false;
 }
 
-/* Units that are not UTF-16 are left out. */
-static char *convert_utf16(char *from, size_t *length, enum encoding encoding)
-{
-    gsize left = *length;
-    gsize room = left / 2 * 3;
-    char *out = g_malloc0(room + CURSOR_SLACK);
-    char *to = out;
-    GIConv converter =
-        g_iconv_open("UTF-8", encoding == ENCODING_UTF16LE ? "UTF-16LE" : "UTF-16BE");
-    while (g_iconv(converter, &from, &left, &to, &room) == (gsize)-1 && left >= 2) {
-        from += 2;
-        left -= 2;
-    }
-    g_iconv_close(converter);
-    *length = (size_t)(to - out);
-    return out;
-}
-
-/* Text pasted from the web has no-break spaces. Returns the new length. */
-static size_t make_spaces_plain(char *text, size_t length)
-{
-    char *end = text + length;
-    char *to = memchr(text, '\xc2', length);
-    if (!to)
-        return length;
-    for (const char *from = to; from < end; from++, to++) {
-        bool is_space = from[0] == '\xc2' && from[1] == '\xa0';
-        *to = *from;
-        if (is_space) {
-            *to = ' ';
-            from++;
-        }
-    }
-    *to = '\0';
-    return (size_t)(to - text);
-}
-
-/* Compose and kubectl's add-ons colour their prefixes. Returns the new length. */
-static size_t remove_colours(char *text, size_t length)
-{
-    char *end = text + length;
-    char *to = memchr(text, '\033', length);
-    if (!to)
-        return length;
-    for (const char *from = to; from < end;) {
-        const char *last =
-            from[0] == '\033' && from[1] == '[' ? from + 2 + strspn(from + 2, "0123456789;") : NULL;
-        if (last && *last == 'm')
-            from = last + 1;
-        else
-            *to++ = *from++;
-    }
-    *to = '\0';
-    return (size_t)(to - text);
-}
-
-/* A text without one line feed ends its lines with carriage returns, if at all. */
-static void make_line_ends_plain(char *text, size_t length)
-{
-    if (memchr(text, '\n', length))
-        return;
-    for (char *at = text; (at = memchr(at, '\r', length - (size_t)(at - text)));)
-        *at = '\n';
-}
-
 char *piece_load(const struct source *source, const struct piece *piece, size_t *length)
 {
     *length = piece->end - piece->start;
-    g_autofree char *bytes = (char *)source_load(source, piece->start, *length);
-    if (!bytes)
-        return NULL;
-    char *text = piece->encoding == ENCODING_UTF8 ? g_steal_pointer(&bytes)
-                                                  : convert_utf16(bytes, length, piece->encoding);
-    *length = make_spaces_plain(text, remove_colours(text, *length));
-    make_line_ends_plain(text, *length);
-    return text;
+    char *bytes = (char *)source_load(source, piece->start, *length);
+    return bytes ? plain_text(bytes, length, piece->encoding) : NULL;
 }
 
 /* NULs alone prove nothing: rotation by truncating leaves a run of them. */

@@ -3,12 +3,7 @@
 
 #include "parser/format.h"
 #include "parser/span.h"
-
-enum encoding {
-    ENCODING_UTF8,
-    ENCODING_UTF16LE,
-    ENCODING_UTF16BE
-};
+#include "parser/text/plain.h"
 
 /* Whether the format lets the text be cut after `line`. `rest` is what is known to follow. */
 typedef bool cut_test(struct span line, struct span rest);
@@ -35,10 +30,7 @@ enum step piece_advance(struct reader *reader, struct piece *piece);
 bool piece_search(struct source *source, cut_test *may_cut,
                   bool (*has_record)(const struct source *source, const struct piece *piece));
 
-/*
- * Its text, with slack for a span, and free of UTF-16, colour codes, no-break spaces and lines that
- * end in CR alone. NULL if the file has shrunk. On any thread.
- */
+/* Its text, as from plain_text(). NULL if the file has shrunk. On any thread. */
 char *piece_load(const struct source *source, const struct piece *piece, size_t *length);
 
 /* Whether it is plainly not text, so that a search for a first record can stop. */

@@ -8,5 +8,3 @@ libtine_a_SOURCES += \
 	parser/aos/reader.c parser/aos/reader.h \
 	parser/aos/record.c parser/aos/record.h \
 	parser/aos/template.c parser/aos/template.h
-
-include parser/text/local.mk
