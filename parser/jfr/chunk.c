@@ -1,52 +1,8 @@
 #include "parser/jfr/chunk.h"
 
 enum {
-    FLAG_VARINTS = 1,
-    FLAG_LAST = 2,
-    STATE_FINISHED = 0,
-    STATE_LOCKED = 255,
     MOST_DRIFT = 100000000 /* nanoseconds, of ticks against the wall clock within one chunk */
 };
-
-bool jfr_header_parse(const uint8_t *bytes, struct jfr_header *header)
-{
-    if (memcmp(bytes, JFR_MAGIC, sizeof JFR_MAGIC) != 0)
-        return false;
-    struct cursor cursor = cursor_over(bytes, JFR_HEADER_BYTES);
-    cursor_take(&cursor, sizeof JFR_MAGIC);
-    header->major = (unsigned)cursor_big_endian(&cursor, 2);
-    header->minor = (unsigned)cursor_big_endian(&cursor, 2);
-    header->size = cursor_big_endian(&cursor, 8);
-    header->checkpoint_offset = cursor_big_endian(&cursor, 8);
-    header->metadata_offset = cursor_big_endian(&cursor, 8);
-    header->start_ts = (int64_t)cursor_big_endian(&cursor, 8);
-    header->duration = (int64_t)cursor_big_endian(&cursor, 8);
-    header->start_ticks = (int64_t)cursor_big_endian(&cursor, 8);
-    header->ticks_per_second = (int64_t)cursor_big_endian(&cursor, 8);
-    uint64_t state = cursor_big_endian(&cursor, 1);
-    uint64_t flags = cursor_big_endian(&cursor, 3);
-    header->is_finished = state == STATE_FINISHED;
-    header->is_locked = state == STATE_LOCKED;
-    header->fixed_width = !(flags & FLAG_VARINTS);
-    header->is_last = flags & FLAG_LAST;
-    return true;
-}
-
-const char *jfr_header_fault(const struct jfr_header *header)
-{
-    if (header->major != 1 && header->major != 2)
-        return "the chunk is of an unknown version";
-    if (header->metadata_offset == 0)
-        return "the chunk was never finished";
-    if (header->size < JFR_HEADER_BYTES || header->size > INT64_MAX / 2 ||
-        header->metadata_offset < JFR_HEADER_BYTES || header->metadata_offset >= header->size)
-        return "the chunk's header has impossible offsets";
-    if (header->ticks_per_second <= 0 || header->start_ts < TS_LEAST ||
-        header->start_ts > TS_GREATEST || header->duration < -DUR_GREATEST ||
-        header->duration > DUR_GREATEST)
-        return "the chunk's header has an impossible clock";
-    return NULL;
-}
 
 struct jfr_chunk *jfr_chunk_new(struct source *source, uint64_t offset,
                                 const struct jfr_header *header, struct jfr_metadata *metadata)
@@ -55,7 +11,6 @@ struct jfr_chunk *jfr_chunk_new(struct source *source, uint64_t offset,
     chunk->source = source_ref(source);
     chunk->offset = offset;
     chunk->header = *header;
-    chunk->ticks_per_nanosecond = (double)header->ticks_per_second / 1e9;
     chunk->metadata = jfr_metadata_ref(metadata);
     g_mutex_init(&chunk->pools_lock);
     return chunk;
@@ -73,7 +28,7 @@ void jfr_chunk_inherit(struct jfr_chunk *chunk, const struct jfr_past *past)
 {
     const struct jfr_header *latest = &past->chunks[0].header;
     int64_t start_ts =
-        CLAMP(jfr_ticks_to_moment(chunk, latest->start_ticks), TS_LEAST, TS_GREATEST);
+        CLAMP(jfr_ticks_to_moment(&chunk->header, latest->start_ticks), TS_LEAST, TS_GREATEST);
     if (latest->start_ts < chunk->header.start_ts && ABS(start_ts - latest->start_ts) <= MOST_DRIFT)
         chunk->past = *past;
 }

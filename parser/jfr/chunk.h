@@ -4,19 +4,7 @@
 #include "parser/jfr/metadata.h"
 
 enum {
-    JFR_HEADER_BYTES = 68,
     JFR_PAST_CHUNKS = 16
-};
-
-#define JFR_MAGIC "FLR" /* with its terminating NUL */
-
-struct jfr_header {
-    unsigned major, minor;
-    uint64_t size, checkpoint_offset, metadata_offset;
-    int64_t start_ts, duration, start_ticks, ticks_per_second;
-    bool is_finished, fixed_width;
-    bool is_locked; /* the JVM was rewriting it, so its fields may not agree */
-    bool is_last;   /* no recording goes on after it */
 };
 
 /* Where the value of each pool key lies. Values are decoded only if an event needs them. */
@@ -41,18 +29,11 @@ struct jfr_chunk {
     struct source *source;
     uint64_t offset;
     struct jfr_header header;
-    double ticks_per_nanosecond;
     struct jfr_metadata *metadata;
     struct jfr_past past; /* of those before it */
     GMutex pools_lock;
     struct jfr_pools pools; /* loaded by the first task that needs them */
 };
-
-/* False if the bytes do not start with the magic. */
-bool jfr_header_parse(const uint8_t *bytes, struct jfr_header *header);
-
-/* What makes the header unusable, or NULL. */
-const char *jfr_header_fault(const struct jfr_header *header);
 
 struct jfr_chunk *jfr_chunk_new(struct source *source, uint64_t offset,
                                 const struct jfr_header *header, struct jfr_metadata *metadata);
@@ -73,26 +54,4 @@ void jfr_chunk_unref(struct jfr_chunk *chunk);
 static inline uint64_t jfr_chunk_end(const struct jfr_chunk *chunk)
 {
     return chunk->offset + chunk->header.size;
-}
-
-static inline bool jfr_ticks_are_nanoseconds(const struct jfr_chunk *chunk)
-{
-    return chunk->header.ticks_per_second == 1000000000;
-}
-
-/* Divides in floating point and truncates, as the JDK does, so that results agree to the last ns.
- */
-static inline int64_t jfr_ticks_to_span(const struct jfr_chunk *chunk, int64_t ticks)
-{
-    double span = (double)ticks / chunk->ticks_per_nanosecond;
-    if (G_LIKELY(jfr_ticks_are_nanoseconds(chunk)))
-        return span < 0x1p63 ? (int64_t)span : INT64_MAX;
-    return (int64_t)CLAMP(span, -0x1p62, 0x1p62);
-}
-
-static inline int64_t jfr_ticks_to_moment(const struct jfr_chunk *chunk, int64_t ticks)
-{
-    int64_t elapsed = (int64_t)((uint64_t)ticks - (uint64_t)chunk->header.start_ticks);
-    uint64_t span = (uint64_t)jfr_ticks_to_span(chunk, elapsed);
-    return (int64_t)((uint64_t)chunk->header.start_ts + span);
 }

@@ -140,7 +140,8 @@ static uint32_t drop_failures(const struct jfr_slice *slice, const struct cursor
 static void do_duty(struct jfr_decoder *decoder, const struct jfr_type *type, uint32_t row)
 {
     if (type->duty == JFR_NAMES_JVM)
-        jfr_note_provenance(decoder->chunk->metadata, type, decoder->batch, row);
+        jfr_note_jvm(decoder->batch, &decoder->batch->blocks[type->index], row,
+                     !decoder->chunk->metadata->profiler);
     else if (type->duty == JFR_NAMES_SETTING)
         jfr_note_setting(decoder, type, row);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "parser/id_table.h"
+#include "parser/jfr/header.h"
 #include "parser/jfr/wire.h"
 
 enum jfr_encoding {
@@ -16,12 +17,6 @@ enum jfr_encoding {
     JFR_LONG,
     JFR_STRING,
     JFR_STRUCT
-};
-
-enum jfr_ticks {
-    JFR_NO_TICKS,
-    JFR_TICKS_MOMENT,
-    JFR_TICKS_SPAN
 };
 
 /* The commonest fields of events are read in line. */

@@ -34,9 +34,12 @@ static char *text_between(const char *text, const char *before, const char *afte
     return end ? g_strndup(start + strlen(before), (size_t)(end - start) - strlen(before)) : NULL;
 }
 
-static void note_jvm(const struct pending_event *event, bool is_producer)
+void jfr_note_jvm(struct batch *batch, const struct event_block *block, uint32_t row,
+                  bool is_producer)
 {
-    struct chunk_header *chunk = &event->batch->chunk;
+    const struct pending_event *event =
+        &(struct pending_event){batch, batch->layouts->pdata[block->layout], block, row};
+    struct chunk_header *chunk = &batch->chunk;
     g_autofree char *banner = chunk->jvm.version ? NULL : text_of(event, "jvmVersion");
     if (!banner)
         return;
@@ -55,24 +58,11 @@ static void note_jvm(const struct pending_event *event, bool is_producer)
         chunk->producer = g_strjoin(" ", name, chunk->jvm.version, platform, NULL);
 }
 
-static struct pending_event pending(const struct jfr_metadata *metadata,
-                                    const struct jfr_type *type, struct batch *batch, uint32_t row)
-{
-    return (struct pending_event){batch, jfr_layout(metadata, type), &batch->blocks[type->index],
-                                  row};
-}
-
-void jfr_note_provenance(const struct jfr_metadata *metadata, const struct jfr_type *type,
-                         struct batch *batch, uint32_t row)
-{
-    struct pending_event event = pending(metadata, type, batch, row);
-    note_jvm(&event, !metadata->profiler);
-}
-
 void jfr_note_setting(struct jfr_decoder *decoder, const struct jfr_type *type, uint32_t row)
 {
     const struct jfr_metadata *metadata = decoder->chunk->metadata;
-    struct pending_event event = pending(metadata, type, decoder->batch, row);
+    struct pending_event event = {decoder->batch, jfr_layout(metadata, type),
+                                  &decoder->batch->blocks[type->index], row};
     const struct jfr_type *subject = jfr_type_by_id(metadata, (uint64_t)number_of(&event, "id"));
     *cell_of(&event, &event.layout->fields[event.layout->field_count - 1]) =
         subject ? jfr_type_name(decoder, subject) : 0;

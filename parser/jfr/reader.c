@@ -258,7 +258,7 @@ static void describe_chunk(const struct jfr_chunk *chunk, struct batch *batch)
         .end_ts = header->start_ts + MAX(header->duration, 0),
         .zone_offset = chunk->metadata->zone_offset,
         .clock = CLOCK_WALL,
-        .jvm.clock_origin = CLAMP(jfr_ticks_to_moment(chunk, 0), TS_LEAST, TS_GREATEST),
+        .jvm.clock_origin = CLAMP(jfr_ticks_to_moment(header, 0), TS_LEAST, TS_GREATEST),
     };
     g_autofree char *version = g_strdup_printf("%u.%u", header->major, header->minor);
     batch_add_property(batch, "format version", version);

@@ -1,21 +1,8 @@
-/* Turns the ticks of a chunk's clock into nanoseconds. */
+/* Events are decoded with their times in ticks. This sink converts them a column at a time. */
 #pragma once
 
 #include "parser/jfr/chunk.h"
 
-/* Ticks to nanoseconds, if that is what the field holds. Sentinels stay. */
-static inline uint64_t jfr_convert(const struct jfr_chunk *chunk, const struct jfr_field *field,
-                                   uint64_t value)
-{
-    int64_t ticks = (int64_t)value;
-    if (field->ticks == JFR_NO_TICKS || ticks == INT64_MIN)
-        return value;
-    if (field->ticks == JFR_TICKS_MOMENT)
-        return (uint64_t)jfr_ticks_to_moment(chunk, ticks);
-    return ticks == SPAN_FOREVER ? value : (uint64_t)jfr_ticks_to_span(chunk, ticks);
-}
-
-/* Events are decoded with their times in ticks. This sink converts them a column at a time. */
 struct jfr_clock_sink {
     struct sink sink;
     struct sink *next;

@@ -1,7 +1,6 @@
 #include "parser/jfr/values.h"
 
 #include "parser/jfr/pools.h"
-#include "parser/jfr/ticks.h"
 
 #include <xxhash.h>
 
@@ -168,7 +167,7 @@ static uint64_t read_member(struct jfr_decoder *decoder, struct jfr_cursor *curs
     decoder->depth++;
     uint64_t value = read_field(decoder, cursor, field);
     decoder->depth--;
-    return field->is_array ? value : jfr_convert(decoder->chunk, field, value);
+    return field->is_array ? value : jfr_convert(&decoder->chunk->header, field->ticks, value);
 }
 
 /* Whoever asks for it has seen that it is new, so a text in it needs no looking for. */
@@ -285,7 +284,8 @@ uint64_t jfr_read_field(struct jfr_decoder *decoder, struct jfr_cursor *cursor,
         return 0;
     size_t start = batch_begin_record(decoder->batch, count);
     for (uint32_t i = 0; i < count; i++)
-        set_word(decoder, start + i,
-                 jfr_convert(decoder->chunk, field, read_item(decoder, cursor, field)));
+        set_word(
+            decoder, start + i,
+            jfr_convert(&decoder->chunk->header, field->ticks, read_item(decoder, cursor, field)));
     return batch_end_record(decoder->batch, field->array_layout, start, count);
 }

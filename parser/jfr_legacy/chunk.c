@@ -5,7 +5,7 @@ enum {
     ENTRY_COUNT_LIMIT = 1 << 22
 };
 
-static bool set_clock(struct jfr_chunk *clock, const struct legacy_metadata *metadata)
+static bool set_clock(struct jfr_header *clock, const struct legacy_metadata *metadata)
 {
     int64_t start = metadata->start_milliseconds;
     if (metadata->ticks_per_second <= 0 || start < TS_LEAST / NANOSECONDS_PER_MILLISECOND ||
@@ -13,7 +13,7 @@ static bool set_clock(struct jfr_chunk *clock, const struct legacy_metadata *met
         return false;
     int64_t end = metadata->end_milliseconds;
     bool has_end = end >= start && end <= start + DUR_GREATEST / NANOSECONDS_PER_MILLISECOND;
-    clock->header =
+    *clock =
         (struct jfr_header){.start_ts = start * NANOSECONDS_PER_MILLISECOND,
                             .duration = has_end ? (end - start) * NANOSECONDS_PER_MILLISECOND : 0,
                             .start_ticks = metadata->start_ticks,

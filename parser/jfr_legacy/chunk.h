@@ -23,7 +23,7 @@ struct legacy_chunk {
     uint64_t offset, events_end, end;
     uint64_t checkpoint_offset;
     int32_t zone_offset;
-    struct jfr_chunk clock; /* only what converts ticks is set */
+    struct jfr_header clock; /* only its times are set */
     struct legacy_types types;
     GMutex pools_lock;
     GPtrArray *checkpoints;       /* the bytes; NULL until loaded */

@@ -20,15 +20,6 @@ struct scan {
     int64_t last_end;
 };
 
-/* The later formats' reader knows how to read a JVM's banner. */
-static void note_jvm(const struct legacy_types *types, const struct legacy_type *type,
-                     struct batch *batch)
-{
-    jfr_note_provenance(&(struct jfr_metadata){.layouts = types->layouts},
-                        &(struct jfr_type){.index = type->layout, .duty = JFR_NAMES_JVM}, batch,
-                        batch->blocks[type->layout].rows);
-}
-
 static bool decode_event(struct scan *scan, const struct legacy_type *type, struct cursor body)
 {
     struct legacy_decoder *decoder = &scan->decoder;
@@ -47,7 +38,7 @@ static bool decode_event(struct scan *scan, const struct legacy_type *type, stru
     if (cursor_failed(&body))
         return false;
     if (type->role == LEGACY_JVM_INFORMATION)
-        note_jvm(&decoder->chunk->types, type, decoder->batch);
+        jfr_note_jvm(decoder->batch, block, block->rows, true);
     if (type->derived_count > 0)
         legacy_derive(decoder, type);
     batch_end_event(decoder->batch, block);
@@ -107,7 +98,7 @@ static void report_faults(const struct scan *scan, const struct events_task *tas
 static bool *choose_types(const struct events_task *task)
 {
     const struct legacy_types *types = &task->chunk->types;
-    const struct type_mask *mask = task->chunk->clock.header.duration > 0 ? task->mask : NULL;
+    const struct type_mask *mask = task->chunk->clock.duration > 0 ? task->mask : NULL;
     bool *is_wanted = g_new0(bool, types->layouts->len);
     for (unsigned i = 0; i < types->all->len; i++) {
         const struct legacy_type *type = types->all->pdata[i];
@@ -127,7 +118,7 @@ static void decode_events(struct task *base, struct batch *batch)
     legacy_decoder_init(&scan.decoder, task->chunk, batch);
     report_faults(&scan, task, scan_records(&scan, task));
     batch_flush(batch);
-    if (task->chunk->clock.header.duration == 0)
+    if (task->chunk->clock.duration == 0)
         batch->chunk.end_ts = scan.last_end;
     legacy_decoder_clear(&scan.decoder);
     window_clear(&scan.window);

@@ -114,7 +114,7 @@ static const char *open_chunk(struct legacy_reader *legacy, uint64_t *resume)
 
 static void describe_chunk(const struct legacy_chunk *chunk, struct batch *batch)
 {
-    const struct jfr_header *header = &chunk->clock.header;
+    const struct jfr_header *header = &chunk->clock;
     batch_set_layouts(batch, chunk->types.layouts);
     batch->chunk = (struct chunk_header){
         .start_ts = header->start_ts,
@@ -174,7 +174,7 @@ static enum step step(struct reader *reader, struct batch *batch, struct task **
         }
         reader->offset += LEGACY_HEADER_BYTES;
         batch->print = source_print_chunk(reader->source, reader->offset, legacy->chunk->end,
-                                          legacy->chunk->clock.header.start_ts);
+                                          legacy->chunk->clock.start_ts);
         batch->starts_chunk = true;
     }
     *task = cut_task(legacy, batch);

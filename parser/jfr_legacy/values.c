@@ -1,7 +1,6 @@
 #include "parser/jfr_legacy/values.h"
 
 #include "parser/java_text.h"
-#include "parser/jfr/ticks.h"
 #include "parser/jfr/values.h"
 
 enum {
@@ -190,8 +189,7 @@ static uint64_t read_item(struct legacy_decoder *decoder, struct cursor *cursor,
     if (!legacy_is_integer(field->data))
         return field->data == LEGACY_BOOLEAN ? value != 0 : value;
     value = jfr_narrow(value, width, legacy_is_unsigned(field->data));
-    struct jfr_field span = {.ticks = field->is_ticks ? JFR_TICKS_SPAN : JFR_NO_TICKS};
-    return jfr_convert(&decoder->chunk->clock, &span, value);
+    return field->is_ticks ? jfr_convert(&decoder->chunk->clock, JFR_TICKS_SPAN, value) : value;
 }
 
 uint64_t legacy_read_field(struct legacy_decoder *decoder, struct cursor *cursor,
