@@ -1,7 +1,7 @@
 #include "index/follower.h"
 
-#include "index/store/builder.h"
-#include "index/store/keeper.h"
+#include "index/ingest/builder.h"
+#include "index/ingest/keeper.h"
 #include "parser/live/watch.h"
 
 enum {

@@ -1,8 +1,8 @@
 #include "index/workspace.h"
 
 #include "index/follower.h"
+#include "index/ingest/builder.h"
 #include "index/store/blobs.h"
-#include "index/store/builder.h"
 #include "index/store/catalog_file.h"
 #include "parser/input.h"
 #include "parser/local/linux.h"

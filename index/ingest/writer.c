@@ -1,8 +1,8 @@
-#include "index/store/writer.h"
+#include "index/ingest/writer.h"
 
+#include "index/ingest/keeper.h"
 #include "index/store/directory.h"
 #include "index/store/identity.h"
-#include "index/store/keeper.h"
 
 #include <xxhash.h>
 

@@ -1,4 +1,4 @@
-#include "index/store/roll.h"
+#include "index/ingest/roll.h"
 
 #include <xxhash.h>
 

@@ -1,8 +1,8 @@
 /* Gives a batch's constants their ids in the trace, and stores those that are new. */
 #pragma once
 
+#include "index/ingest/roll.h"
 #include "index/store/parcel.h"
-#include "index/store/roll.h"
 
 struct interner {
     struct catalog *catalog;

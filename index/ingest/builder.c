@@ -1,6 +1,6 @@
-#include "index/store/builder.h"
+#include "index/ingest/builder.h"
 
-#include "index/store/digest.h"
+#include "index/ingest/digest.h"
 
 struct job {
     struct sink sink;

@@ -1,6 +1,6 @@
-#include "index/store/piles.h"
+#include "index/ingest/piles.h"
 
-#include "index/store/merge.h"
+#include "index/ingest/merge.h"
 #include "index/store/parcel.h"
 
 enum {

@@ -1,6 +1,6 @@
-#include "index/store/keeper.h"
+#include "index/ingest/keeper.h"
 
-#include "index/store/piles.h"
+#include "index/ingest/piles.h"
 
 enum {
     /* What is described in memory is bounded too, however few bytes it has. */

@@ -4,8 +4,8 @@
  */
 #pragma once
 
+#include "index/ingest/shelf.h"
 #include "index/store/catalog.h"
-#include "index/store/shelf.h"
 
 struct piles {
     struct catalog *catalog;

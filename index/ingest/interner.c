@@ -1,6 +1,6 @@
-#include "index/store/interner.h"
+#include "index/ingest/interner.h"
 
-#include "index/store/digest.h"
+#include "index/ingest/digest.h"
 
 enum {
     REMEMBERED_CONSTANTS = 1 << 20, /* 32 MiB of table */

@@ -1,4 +1,4 @@
-#include "index/store/digest.h"
+#include "index/ingest/digest.h"
 
 #include <xxhash.h>
 

@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "index/store/interner.h"
-#include "index/store/shelf.h"
+#include "index/ingest/interner.h"
+#include "index/ingest/shelf.h"
 
 enum {
     KEPT_ERAS = 8 /* so each has this share of the retention */

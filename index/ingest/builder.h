@@ -1,8 +1,8 @@
 /* Reads a trace into an index: tasks decode side by side, and the calling thread writes. */
 #pragma once
 
+#include "index/ingest/writer.h"
 #include "index/progress.h"
-#include "index/store/writer.h"
 #include "parser/format.h"
 
 /* The decoding threads. One can serve any number of traces in turn. */

@@ -1,4 +1,4 @@
-#include "index/store/merge.h"
+#include "index/ingest/merge.h"
 
 #include "index/store/blobs.h"
 

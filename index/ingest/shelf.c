@@ -1,4 +1,4 @@
-#include "index/store/shelf.h"
+#include "index/ingest/shelf.h"
 
 enum {
     /* Smaller arrays share a blob, until that has four times this size. */
