@@ -1,6 +1,7 @@
 #include "index/query/recording.h"
 
 #include "index/model/constants.h"
+#include "index/query/repeated.h"
 #include "index/query/walk.h"
 
 /* Reads one event into the recording. */
@@ -25,17 +26,16 @@ static void replace_text(char **text, const char *value)
     *text = g_strdup(value);
 }
 
-static void note_setting(const struct note *note)
+static void note_setting(struct recording *recording, const struct recorded_setting *setting)
 {
-    g_autofree char *name = text_of(note, "name");
-    g_autofree char *type_name = text_of(note, "settingFor");
-    g_autofree char *value = text_of(note, "value");
-    if (!name || !type_name || !value)
+    const char *name = setting->name;
+    const char *value = setting->value;
+    if (!*name || !*setting->type || !*value)
         return;
-    struct type_settings *settings = g_hash_table_lookup(note->recording->settings, type_name);
+    struct type_settings *settings = g_hash_table_lookup(recording->settings, setting->type);
     if (!settings) {
         settings = g_new0(struct type_settings, 1);
-        g_hash_table_insert(note->recording->settings, g_strdup(type_name), settings);
+        g_hash_table_insert(recording->settings, g_strdup(setting->type), settings);
     }
     if (strcmp(name, "enabled") == 0)
         settings->state = MAX(settings->state, strcmp(value, "true") == 0 ? SWITCH_ON : SWITCH_OFF);
@@ -68,13 +68,13 @@ static const struct {
     const char *pattern;
     void (*read)(const struct note *note);
 } readers[] = {
-    {"jdk.ActiveSetting", note_setting},
     {"jdk.JVMInformation", note_command_line},
     {"jdk.DataLoss", note_loss},
 };
 
 void recording_add_needed_types(struct type_mask *mask)
 {
+    type_mask_add(mask, "jdk.ActiveSetting");
     for (size_t i = 0; i < G_N_ELEMENTS(readers); i++)
         type_mask_add(mask, readers[i].pattern);
 }
@@ -100,6 +100,9 @@ struct recording *recording_read(const struct snapshot *snapshot)
     recording->command_lines = g_array_new(false, true, sizeof(struct command_line));
     g_array_set_clear_func(recording->command_lines, (GDestroyNotify)command_line_clear);
     g_array_set_size(recording->command_lines, snapshot->jvms->len);
+    g_autoptr(GArray) settings = recorded_settings(snapshot);
+    for (unsigned i = 0; i < settings->len; i++)
+        note_setting(recording, &g_array_index(settings, struct recorded_setting, i));
     g_autoptr(Constants) constants = constants_new(snapshot);
     for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {
         g_autoptr(TypeMask) mask = type_mask_new();

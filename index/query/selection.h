@@ -21,6 +21,13 @@ static inline bool selection_tests_rows(const struct selection *selection)
     return selection->feedlets || selection->filter;
 }
 
+/* Whether it may leave any event out. */
+static inline bool selection_narrows(const struct selection *selection)
+{
+    return selection->from > INT64_MIN || selection->to < INT64_MAX || selection->types ||
+           selection_tests_rows(selection);
+}
+
 /* Derived events count as events only where the user may be looking for them. */
 static inline bool selection_counts(const struct selection *selection,
                                     const struct event_type *type)

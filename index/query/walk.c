@@ -86,7 +86,8 @@ static bool may_match(const struct scan *scan, const struct block_ref *ref)
 struct walk *walk_new(const struct snapshot *snapshot, const struct selection *selection,
                       size_t window, struct progress *progress)
 {
-    struct walk *walk = g_new0(struct walk, 1);
+    /* Clearing the columns would cost a small question more than all the rest of it. */
+    struct walk *walk = memset(g_new(struct walk, 1), 0, offsetof(struct walk, columns));
     walk->scan = scan_new(snapshot, selection);
     walk->progress = progress;
     walk->window = window;

@@ -36,7 +36,7 @@ static char *spell_pauses(struct job *job)
 {
     enum pause_kind kind = pauses_best_kind(job->snapshot, 1);
     struct pause_query query = {job->snapshot, job->selection, kind, 1, &job->progress};
-    g_autoptr(PauseReader) reader = pause_reader_new(&query);
+    g_autoptr(PauseReader) reader = pause_reader_of(&query, BASIC_FIGURES);
     int64_t count = 0;
     int64_t sum = 0;
     int64_t longest = 0;
