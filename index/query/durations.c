@@ -2,13 +2,31 @@
 
 #include "index/query/scan.h"
 
+enum {
+    /*
+     * Events that come by the million are brief. Counting how many took each number of nanoseconds
+     * is quick, and spares the second reading of them that exact percentiles otherwise take.
+     */
+    BRIEF_NANOSECONDS = 1 << 14,
+    FEWEST_COUNTED = 4 * BRIEF_NANOSECONDS,
+    MOST_COUNTED_TYPES = 32
+};
+
+/* What is known of one type. Each worker has a share of the arrays. */
+struct measure {
+    struct quantiles *quantiles; /* with one group */
+    bool is_done;
+    int64_t brief_limit;    /* BRIEF_NANOSECONDS or 0 */
+    uint64_t *brief_counts; /* by worker, and then by duration */
+    struct durations shares[MOST_WORKERS];
+};
+
 struct measurer {
     struct visitor visitor;
     unsigned worker;
-    struct quantiles *quantiles;
-    struct durations *by_type; /* NULL after the first pass */
+    bool is_first_pass;
+    struct measure *measures; /* by type */
     int64_t values[BLOCK_ROWS];
-    uint32_t groups[BLOCK_ROWS];
 };
 
 #define DECADE(unit) INT64_C(1) * (unit), INT64_C(2) * (unit), INT64_C(5) * (unit)
@@ -38,34 +56,128 @@ unsigned duration_bar_of(int64_t dur)
     return bar + (dur >= bar_starts[bar + 1]);
 }
 
+static void add_durations(struct durations *durations, int64_t dur, uint64_t times)
+{
+    durations->bars[duration_bar_of(dur)] += times;
+    durations->total = saturating_add(durations->total, dur * (int64_t)times);
+}
+
+/* Leaves only the values that are not brief, and returns their number. `counts` may be NULL. */
+static uint32_t take_brief(int64_t *values, uint32_t count, uint64_t *counts)
+{
+    uint32_t left = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (G_UNLIKELY((uint64_t)values[i] >= BRIEF_NANOSECONDS))
+            values[left++] = values[i];
+        else if (counts)
+            counts[values[i]]++;
+    }
+    return left;
+}
+
+static bool needs_again(const struct measure *measure, const struct block *block)
+{
+    const struct packed *bounds = &block->columns[COLUMN_DUR].values;
+    int64_t least = bounds->least < 0 ? bounds->least : MAX(bounds->least, measure->brief_limit);
+    return quantiles_may_want(measure->quantiles, least, bounds->greatest);
+}
+
 static void measure_block(struct visitor *visitor, struct scan *scan, const struct block_ref *ref)
 {
+    static uint32_t only_group[BLOCK_ROWS];
     struct measurer *measurer = (struct measurer *)visitor;
-    if (!layout_field_at(ref->layout, COLUMN_DUR) || !scan_block(scan, ref))
+    struct measure *measure = &measurer->measures[ref->type->index];
+    bool is_first = measurer->is_first_pass;
+    if (measure->is_done || !layout_field_at(ref->layout, COLUMN_DUR) ||
+        (!is_first && !needs_again(measure, ref->block)) || !scan_block(scan, ref))
         return;
     uint32_t count = scan->rows.count;
     scan_gather(scan, COLUMN_DUR, (uint64_t *)measurer->values);
-    for (uint32_t i = 0; i < count; i++)
-        measurer->groups[i] = ref->type->index;
-    quantiles_add(measurer->quantiles, measurer->worker, measurer->groups, measurer->values, count);
-    if (!measurer->by_type)
-        return;
-    struct durations *durations = &measurer->by_type[ref->type->index];
-    int64_t total = durations->total;
-    for (uint32_t i = 0; i < count; i++) {
-        durations->bars[duration_bar_of(measurer->values[i])]++;
-        total = saturating_add(total, measurer->values[i]);
-    }
-    durations->total = total;
+    if (measure->brief_limit > 0)
+        count = take_brief(
+            measurer->values, count,
+            is_first ? measure->brief_counts + (size_t)measurer->worker * BRIEF_NANOSECONDS : NULL);
+    if (count > 0)
+        quantiles_add(measure->quantiles, measurer->worker, only_group, measurer->values, count);
+    for (uint32_t i = 0; is_first && i < count; i++)
+        add_durations(&measure->shares[measurer->worker], measurer->values[i], 1);
 }
 
-static void fold_in(struct durations *sums, const struct durations *by_type, unsigned type_count)
+/* Adds the brief durations, which takes the place of reading them. */
+static void end_pass(struct measure *measure, bool is_first)
 {
-    for (unsigned type = 0; by_type && type < type_count; type++) {
-        sums[type].total = saturating_add(sums[type].total, by_type[type].total);
-        for (unsigned bar = 0; bar < DURATION_BARS; bar++)
-            sums[type].bars[bar] += by_type[type].bars[bar];
+    for (int64_t dur = 0; dur < measure->brief_limit; dur++) {
+        uint64_t times = 0;
+        for (int64_t worker = 0; worker < MOST_WORKERS; worker++)
+            times += measure->brief_counts[worker * BRIEF_NANOSECONDS + dur];
+        if (times > 0)
+            quantiles_add_repeated(measure->quantiles, 0, 0, dur, times);
+        if (times > 0 && is_first)
+            add_durations(&measure->shares[0], dur, times);
     }
+    measure->is_done = !quantiles_next_pass(measure->quantiles);
+}
+
+static void measure_clear(struct measure *measure)
+{
+    g_clear_pointer(&measure->quantiles, quantiles_free);
+    g_free(measure->brief_counts);
+}
+
+static GArray *start_measures(const struct snapshot *snapshot)
+{
+    GArray *measures = g_array_new(false, true, sizeof(struct measure));
+    g_array_set_clear_func(measures, (GDestroyNotify)measure_clear);
+    g_array_set_size(measures, snapshot->types->len);
+    for (unsigned i = 0; i < measures->len; i++) {
+        const struct event_type *type = snapshot->types->pdata[i];
+        struct measure *measure = &g_array_index(measures, struct measure, i);
+        measure->is_done = type->blocks->len == 0;
+        measure->quantiles = measure->is_done ? NULL : quantiles_new();
+        if (type->count < MAX(snapshot->event_count / MOST_COUNTED_TYPES, FEWEST_COUNTED))
+            continue;
+        measure->brief_limit = BRIEF_NANOSECONDS;
+        measure->brief_counts = g_new0(uint64_t, (size_t)MOST_WORKERS * BRIEF_NANOSECONDS);
+    }
+    return measures;
+}
+
+/* False if it was cancelled. */
+static bool measure_all(GArray *measures, const struct snapshot *snapshot,
+                        const struct selection *selection, struct progress *progress)
+{
+    struct measure *all = &g_array_index(measures, struct measure, 0);
+    g_autofree struct measurer *measurers = g_new(struct measurer, MOST_WORKERS);
+    for (bool is_first = true, is_done = false; !is_done; is_first = false) {
+        for (unsigned i = 0; i < MOST_WORKERS; i++) {
+            measurers[i].visitor.visit = measure_block;
+            measurers[i].worker = i;
+            measurers[i].is_first_pass = is_first;
+            measurers[i].measures = all;
+        }
+        if (!scan_in_parallel(snapshot, selection, EACH_VISITOR(measurers), progress))
+            return false;
+        is_done = true;
+        for (unsigned i = 0; i < measures->len; i++) {
+            if (!all[i].is_done)
+                end_pass(&all[i], is_first);
+            is_done &= all[i].is_done;
+        }
+    }
+    return true;
+}
+
+static struct durations sum_shares(const struct measure *measure, const struct event_type *type)
+{
+    struct durations sum = {.type = type};
+    if (measure->quantiles)
+        sum.distribution = quantiles_of(measure->quantiles, 0);
+    for (unsigned i = 0; i < MOST_WORKERS; i++) {
+        sum.total = saturating_add(sum.total, measure->shares[i].total);
+        for (unsigned bar = 0; bar < DURATION_BARS; bar++)
+            sum.bars[bar] += measure->shares[i].bars[bar];
+    }
+    return sum;
 }
 
 /* Waiting for work is usually the largest total and the least interesting. */
@@ -81,31 +193,15 @@ static int compare_telling(gconstpointer left, gconstpointer right)
 GArray *durations_compute(const struct snapshot *snapshot, const struct selection *selection,
                           struct progress *progress)
 {
-    unsigned type_count = snapshot->types->len;
-    g_autoptr(Quantiles) quantiles = quantiles_new();
-    g_autofree struct durations *sums = g_new0(struct durations, type_count);
-    g_autofree struct measurer *measurers = g_new(struct measurer, MOST_WORKERS);
-    for (unsigned i = 0; i < MOST_WORKERS; i++) {
-        measurers[i].visitor.visit = measure_block;
-        measurers[i].worker = i;
-        measurers[i].quantiles = quantiles;
-        measurers[i].by_type = g_new0(struct durations, type_count);
-    }
-    do {
-        bool is_whole = scan_in_parallel(snapshot, selection, EACH_VISITOR(measurers), progress);
-        for (unsigned i = 0; i < MOST_WORKERS; i++) {
-            fold_in(sums, measurers[i].by_type, type_count);
-            g_clear_pointer(&measurers[i].by_type, g_free);
-        }
-        if (!is_whole)
-            return NULL;
-    } while (quantiles_next_pass(quantiles));
+    g_autoptr(GArray) measures = start_measures(snapshot);
+    if (!measure_all(measures, snapshot, selection, progress))
+        return NULL;
     GArray *found = g_array_new(false, false, sizeof(struct durations));
-    for (unsigned type = 0; type < type_count; type++) {
-        sums[type].type = snapshot->types->pdata[type];
-        sums[type].distribution = quantiles_of(quantiles, type);
-        if (sums[type].distribution.max > 0)
-            g_array_append_val(found, sums[type]);
+    for (unsigned i = 0; i < measures->len; i++) {
+        struct durations durations =
+            sum_shares(&g_array_index(measures, struct measure, i), snapshot->types->pdata[i]);
+        if (durations.distribution.max > 0)
+            g_array_append_val(found, durations);
     }
     g_array_sort(found, compare_telling);
     return found;
