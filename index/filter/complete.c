@@ -103,7 +103,7 @@ static void offer_methods(struct search *search, uint64_t stack)
 static void offer_block(struct search *search, const struct block_ref *ref,
                         const struct attribute *attribute)
 {
-    g_auto(ColumnView) view = column_open(ref, ref->block, attribute->field->column);
+    g_auto(ColumnView) view = column_open_dictionary(ref, ref->block, attribute->field->column);
     search->steps += STEPS_PER_BLOCK;
     for (uint32_t code = 0; code < view.dictionary_size && search->steps < MOST_STEPS; code++) {
         uint64_t id = column_entry(&view, code);

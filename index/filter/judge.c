@@ -191,6 +191,12 @@ static bool value_passes(struct judge *judge, const struct question *question, u
                         (quantity > question->quantity) - (quantity < question->quantity));
 }
 
+bool judge_value_once(struct judge *judge, const struct question *question, uint64_t id)
+{
+    constants_trim(judge->constants);
+    return value_passes(judge, question, id);
+}
+
 bool judge_value(struct judge *judge, const struct question *question, uint64_t bits)
 {
     if (!field_is_constant(question->attribute.field))
@@ -198,7 +204,6 @@ bool judge_value(struct judge *judge, const struct question *question, uint64_t 
     enum memory memory = recall(judge, question->test, ROLE_CONSTANT, bits);
     if (memory)
         return memory == MEMORY_PASSES;
-    constants_trim(judge->constants);
     return remember(judge, question->test, ROLE_CONSTANT, bits,
-                    value_passes(judge, question, bits));
+                    judge_value_once(judge, question, bits));
 }

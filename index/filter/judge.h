@@ -27,4 +27,7 @@ struct question {
 /* Takes a value of question->attribute.field. */
 bool judge_value(struct judge *judge, const struct question *question, uint64_t bits);
 
+/* The same for a constant that is unlikely to come again, and so is not remembered. */
+bool judge_value_once(struct judge *judge, const struct question *question, uint64_t id);
+
 bool judge_text(struct judge *judge, const struct test *test, const char *text, size_t length);

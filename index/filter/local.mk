@@ -4,6 +4,7 @@ libtine_a_SOURCES += \
 	index/filter/complete.c index/filter/complete.h \
 	index/filter/filter.c index/filter/filter.h \
 	index/filter/judge.c index/filter/judge.h \
+	index/filter/matching.c index/filter/matching.h \
 	index/filter/parse.c \
 	index/filter/pattern.c index/filter/pattern.h \
 	index/filter/plan.c index/filter/plan.h \

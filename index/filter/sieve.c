@@ -1,13 +1,16 @@
 #include "index/filter/sieve.h"
 
+#include "index/filter/matching.h"
 #include "index/filter/plan.h"
 #include "index/model/column.h"
-#include "parser/hot.h"
+#include "index/query/memo.h"
+
+#include <math.h>
+#include <xxhash.h>
 
 enum {
-    /* Rows are unpacked this many at a time, and not at all where none of them is left. */
-    RUN_WORDS = 8,
-    RUN_ROWS = RUN_WORDS * WORD_BITS
+    /* Values by the thousand seldom come again in another block, but do in the next filter. */
+    MANY_VALUES = 8192
 };
 
 /* Each step takes a set of the rows of the block at hand, and clears those that fail it. */
@@ -17,8 +20,8 @@ struct sieve {
     GHashTable *plans_by_layout;
     const struct block_ref *ref;
     const struct plan *plans; /* by test.number */
-    uint32_t words;
-    uint64_t run[RUN_ROWS];
+    bool rows_are_threads;    /* see sieve_threads() */
+    uint32_t rows, words;
 };
 
 struct sieve *sieve_new(const struct filter *filter, const struct snapshot *snapshot,
@@ -50,7 +53,6 @@ static void turn_to_block(struct sieve *sieve, const struct block_ref *ref)
     }
     sieve->ref = ref;
     sieve->plans = plans;
-    sieve->words = row_set_words(ref->block->rows);
 }
 
 static enum outcome node_outcome(const struct sieve *sieve, const struct node *node)
@@ -74,6 +76,26 @@ enum outcome sieve_outcome(struct sieve *sieve, const struct block_ref *ref)
     return node_outcome(sieve, sieve->judge.filter->root);
 }
 
+static bool node_goes_by_thread(const struct sieve *sieve, const struct node *node)
+{
+    if (node_outcome(sieve, node) != OUTCOME_SOME)
+        return true;
+    if (node->kind == NODE_TEST) {
+        const struct plan *plan = &sieve->plans[node->test->number];
+        return plan->kind == PLAN_JUDGE && plan->question.attribute.field->column == COLUMN_THREAD;
+    }
+    for (unsigned i = 0; i < node->children->len; i++)
+        if (!node_goes_by_thread(sieve, node->children->pdata[i]))
+            return false;
+    return true;
+}
+
+bool sieve_goes_by_thread(struct sieve *sieve, const struct block_ref *ref)
+{
+    return sieve_outcome(sieve, ref) == OUTCOME_SOME &&
+           node_goes_by_thread(sieve, sieve->judge.filter->root);
+}
+
 static void set_empty(const struct sieve *sieve, struct row_set *set)
 {
     memset(set->words, 0, sieve->words * sizeof *set->words);
@@ -91,81 +113,79 @@ static bool set_subtract(const struct sieve *sieve, struct row_set *set,
 
 static uint32_t set_count(const struct sieve *sieve, const struct row_set *set)
 {
-    return row_set_count(set->words, 0, sieve->ref->block->rows);
-}
-
-/*
- * Unpacks the run that starts at a word, unless none of its rows is in the set. Returns the number
- * of its words; the last may end with values of an earlier run.
- */
-static uint32_t unpack_run(struct sieve *sieve, const struct unpacker *values,
-                           const struct row_set *set, uint32_t word)
-{
-    uint32_t first = word * WORD_BITS;
-    uint32_t rows = MIN(sieve->ref->block->rows - first, RUN_ROWS);
-    if (row_set_count(set->words, first, first + rows) == 0)
-        return 0;
-    unpack_range(values, first, rows, sieve->run);
-    return row_set_words(rows);
-}
-
-VECTORIZED static void keep_run_in_band(struct band band, const uint64_t *run, uint64_t *words,
-                                        size_t count)
-{
-    for (size_t word = 0; word < count; word++, run += WORD_BITS) {
-        uint64_t passed = 0;
-        for (uint64_t bit = 0; bit < WORD_BITS; bit++)
-            passed |= (uint64_t)band_holds(&band, run[bit]) << bit;
-        words[word] &= passed;
-    }
+    return row_set_count(set->words, 0, sieve->rows);
 }
 
 static void keep_band(struct sieve *sieve, const struct plan *plan, struct row_set *set)
 {
+    const struct block *block = sieve->ref->block;
     g_auto(ColumnView) view =
-        column_open(sieve->ref, sieve->ref->block, plan->question.attribute.field->column);
-    for (uint32_t word = 0; word < sieve->words; word += RUN_WORDS)
-        keep_run_in_band(plan->band, sieve->run, &set->words[word],
-                         unpack_run(sieve, &view.values, set, word));
+        column_open(sieve->ref, block, plan->question.attribute.field->column);
+    match_band(&view.values, &plan->band, sieve->rows, set);
 }
 
-static void keep_run_of_codes(const bool *passes, const uint64_t *run, uint64_t *words,
-                              size_t count)
+static void judge_dictionary(struct sieve *sieve, const struct question *question,
+                             struct row_set *codes)
 {
-    for (size_t word = 0; word < count; word++, run += WORD_BITS) {
-        uint64_t passed = 0;
-#pragma GCC unroll 64
-        for (size_t bit = WORD_BITS; bit > 0; bit--)
-            passed = passed * 2 + passes[run[bit - 1]];
-        words[word] &= passed;
+    unsigned column = question->attribute.field->column;
+    g_auto(ColumnView) view = column_open_dictionary(sieve->ref, sieve->ref->block, column);
+    bool are_fleeting = view.dictionary_size > MANY_VALUES && column != COLUMN_STACK;
+    *codes = (struct row_set){0};
+    for (uint32_t code = 0; code < view.dictionary_size; code++) {
+        uint64_t passes = (are_fleeting ? judge_value_once : judge_value)(
+            &sieve->judge, question, column_entry(&view, code));
+        codes->words[code / WORD_BITS] |= passes << code % WORD_BITS;
     }
 }
 
-/* Judging the whole dictionary first often settles the block without reading its rows. */
-static void keep_dictionary(struct sieve *sieve, const struct question *question,
-                            const struct column_view *view, struct row_set *set)
+/* While a filter is typed, all but one of its tests stay the same. Those go by their spelling. */
+static void recall_dictionary(struct sieve *sieve, const struct question *question,
+                              struct row_set *codes)
 {
-    bool passes[BLOCK_ROWS];
-    uint32_t passing = 0;
-    for (uint32_t code = 0; code < view->dictionary_size; code++)
-        passing += passes[code] = judge_value(&sieve->judge, question, column_entry(view, code));
-    if (passing == 0)
-        set_empty(sieve, set);
-    if (passing == 0 || passing == view->dictionary_size)
+    const struct test *test = question->test;
+    struct memo_key key = memo_key(sieve->snapshot, sieve->ref, MEMO_VERDICTS, 0);
+    size_t length = (size_t)(test->value.start - test->name.start) + test->value.length;
+    key.subject = XXH3_64bits_withSeed(test->name.start, length, question->attribute.field->column);
+    g_autoptr(GBytes) known = memo_claim(key);
+    if (known && g_bytes_get_size(known) > 0) {
+        memcpy(codes, g_bytes_get_data(known, NULL), sizeof *codes);
         return;
-    memset(sieve->run, 0, sizeof sieve->run); /* so that all are codes */
-    for (uint32_t word = 0; word < sieve->words; word += RUN_WORDS)
-        keep_run_of_codes(passes, sieve->run, &set->words[word],
-                          unpack_run(sieve, &view->values, set, word));
+    }
+    judge_dictionary(sieve, question, codes);
+    bool is_void = !filter_check(sieve->judge.filter, NULL);
+    if (!known)
+        known = memo_keep(key, g_bytes_new(codes, is_void ? 0 : sizeof *codes));
 }
 
-static void keep_each(struct sieve *sieve, const struct question *question,
-                      const struct column_view *view, struct row_set *set)
+/* Judging the whole dictionary first often settles the block without loading its rows. */
+static void keep_dictionary(struct sieve *sieve, const struct question *question,
+                            struct row_set *set)
 {
+    unsigned column = question->attribute.field->column;
+    struct row_set codes;
+    uint32_t size = sieve->ref->block->columns[column].dictionary_size;
+    if (size > MANY_VALUES && isnan(question->quantity))
+        recall_dictionary(sieve, question, &codes);
+    else
+        judge_dictionary(sieve, question, &codes);
+    uint32_t passing = row_set_count(codes.words, 0, size);
+    if (sieve->rows_are_threads || passing == 0) {
+        for (uint32_t word = 0; word < sieve->words; word++)
+            set->words[word] &= codes.words[word];
+    } else if (passing < size) {
+        g_auto(ColumnView) view = column_open(sieve->ref, sieve->ref->block, column);
+        match_codes(&view.values, &codes, sieve->rows, set);
+    }
+}
+
+static void keep_each(struct sieve *sieve, const struct question *question, struct row_set *set)
+{
+    g_auto(ColumnView) view =
+        column_open(sieve->ref, sieve->ref->block, question->attribute.field->column);
     for (uint32_t word = 0; word < sieve->words; word++) {
         for (uint64_t left = set->words[word]; left; left &= left - 1) {
             uint32_t bit = (uint32_t)__builtin_ctzll(left);
-            uint64_t bits = column_get(view, word * WORD_BITS + bit);
+            uint64_t bits = column_get(&view, word * WORD_BITS + bit);
             set->words[word] ^= (uint64_t)!judge_value(&sieve->judge, question, bits) << bit;
         }
     }
@@ -173,12 +193,11 @@ static void keep_each(struct sieve *sieve, const struct question *question,
 
 static void keep_judged(struct sieve *sieve, const struct question *question, struct row_set *set)
 {
-    g_auto(ColumnView) view =
-        column_open(sieve->ref, sieve->ref->block, question->attribute.field->column);
-    if (view.dictionary_size == 0 || set_count(sieve, set) < view.dictionary_size)
-        keep_each(sieve, question, &view, set);
+    uint32_t values = sieve->ref->block->columns[question->attribute.field->column].dictionary_size;
+    if (sieve->rows_are_threads || (values > 0 && set_count(sieve, set) >= values))
+        keep_dictionary(sieve, question, set);
     else
-        keep_dictionary(sieve, question, &view, set);
+        keep_each(sieve, question, set);
 }
 
 static void keep_any_column(struct sieve *sieve, const struct test *test, struct row_set *set)
@@ -244,10 +263,25 @@ static void keep_node(struct sieve *sieve, const struct node *node, struct row_s
     }
 }
 
-void sieve_rows(struct sieve *sieve, const struct block_ref *ref, struct row_set *passing)
+static void sift(struct sieve *sieve, const struct block_ref *ref, uint32_t rows,
+                 struct row_set *passing)
 {
     turn_to_block(sieve, ref);
+    sieve->rows = rows;
+    sieve->words = row_set_words(rows);
     for (uint32_t word = 0; word < sieve->words; word++)
-        passing->words[word] = row_set_mask(word, 0, ref->block->rows);
+        passing->words[word] = row_set_mask(word, 0, rows);
     keep_node(sieve, sieve->judge.filter->root, passing);
+}
+
+void sieve_threads(struct sieve *sieve, const struct block_ref *ref, struct row_set *passing)
+{
+    sieve->rows_are_threads = true;
+    sift(sieve, ref, ref->block->columns[COLUMN_THREAD].dictionary_size, passing);
+}
+
+void sieve_rows(struct sieve *sieve, const struct block_ref *ref, struct row_set *passing)
+{
+    sieve->rows_are_threads = false;
+    sift(sieve, ref, ref->block->rows, passing);
 }

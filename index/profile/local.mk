@@ -8,8 +8,6 @@ libtine_a_SOURCES += \
 	index/profile/kinds.c index/profile/kinds.h \
 	index/profile/methods.c index/profile/methods.h \
 	index/profile/profile.c index/profile/profile.h \
-	index/query/repeated.c index/query/repeated.h \
-	index/query/row_cursor.c index/query/row_cursor.h \
 	index/profile/rows.c index/profile/rows.h \
 	index/profile/sample_tables.c \
 	index/profile/samples.c index/profile/samples.h \

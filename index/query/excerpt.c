@@ -5,28 +5,28 @@
 #include "index/store/summary.h"
 
 enum {
-    /* With this many, the coarse excerpts of all blocks fit in half of the memo. */
-    COARSE_ROWS = MEMO_BUDGET_BYTES / 2 / 12,
-    /* A level that keeps more than this share of its block's rows is not worth its room. */
-    LEAST_REDUCTION = 3
+    /* The excerpts of all blocks have about this many rows, which leaves the memo some room. */
+    ALL_ROWS = MEMO_BUDGET_BYTES * 2 / 3 / 12,
+    /* With more than this share of their block's rows, they save too little to be worth keeping. */
+    LEAST_REDUCTION = 8
 };
 
-static struct draft *draft_passing_rows(struct scan *scan, const struct block_ref *ref)
+/* The events themselves are packed only if there are no more than `most_rows`. */
+static struct draft *draft_passing_rows(struct scan *scan, const struct block_ref *ref,
+                                        uint32_t most_rows)
 {
     scan_passing_rows(scan, ref);
     uint32_t rows = scan->rows.count;
     struct draft *draft = draft_new(rows, COLUMN_THREAD + 1);
     g_autofree uint64_t *cells = g_new(uint64_t, (size_t)rows * (COLUMN_THREAD + 1));
-    uint64_t *columns[COLUMN_THREAD + 1];
+    const uint64_t *columns[COLUMN_THREAD + 1];
     for (unsigned column = 0; column <= COLUMN_THREAD; column++) {
+        scan_gather(scan, column, cells + (size_t)column * rows);
         columns[column] = cells + (size_t)column * rows;
-        scan_gather(scan, column, columns[column]);
-        if (rows <= ref->block->rows / LEAST_REDUCTION)
+        if (rows <= most_rows)
             draft_pack_column(draft, column, columns[column]);
     }
-    draft->block->columns[COLUMN_THREAD].dictionary_size =
-        ref->block->columns[COLUMN_THREAD].dictionary_size;
-    summarize(draft, columns[COLUMN_TS], columns[COLUMN_DUR], columns[COLUMN_THREAD]);
+    summarize_part(draft, columns, ref->block, most_rows);
     return draft;
 }
 
@@ -50,16 +50,16 @@ static void append_level(GByteArray *out, const struct draft *draft)
                    packed_size(&level.columns[column], level.rows));
 }
 
-/* The levels that have at most `most_rows`, and in any case the coarsest if it is worth keeping. */
-static GBytes *make_excerpt(struct scan *scan, const struct block_ref *ref, uint64_t most_rows)
+static GBytes *make_excerpt(struct scan *scan, const struct block_ref *ref)
 {
+    uint64_t all_events = MAX(scan->snapshot->event_count, (uint64_t)ALL_ROWS * LEAST_REDUCTION);
+    uint32_t most_rows = (uint32_t)((uint64_t)ALL_ROWS * ref->block->rows / all_events);
     g_autoptr(GByteArray) levels = g_byte_array_new();
-    struct draft *finest = draft_passing_rows(scan, ref);
-    for (const struct draft *draft = finest; draft; draft = draft->summary)
-        if (draft->block->rows <= ref->block->rows / LEAST_REDUCTION &&
-            (draft->block->rows <= most_rows || !draft->summary))
+    struct draft *events = draft_passing_rows(scan, ref, most_rows);
+    for (const struct draft *draft = events; draft; draft = draft->summary)
+        if (draft != events || draft->block->rows <= most_rows)
             append_level(levels, draft);
-    draft_free(finest);
+    draft_free(events);
     return g_bytes_new(levels->data, levels->len);
 }
 
@@ -78,28 +78,13 @@ static const struct level *find_level(GBytes *excerpt, const struct block *block
     return best;
 }
 
-static GBytes *get_excerpt(struct scan *scan, const struct block_ref *ref, enum memo_kind kind,
-                           uint64_t most_rows)
-{
-    struct memo_key key =
-        memo_key(scan->snapshot, ref, kind, filter_serial(scan->selection.filter));
-    return memo_claim(key) ?: memo_keep(key, make_excerpt(scan, ref, most_rows));
-}
-
-/* In a large trace only coarse levels fit for all blocks, and finer ones for those in sight. */
 const struct level *excerpt_level(struct scan *scan, const struct block_ref *ref, int64_t from,
                                   int64_t grain, GBytes **holder)
 {
-    const struct block *block = ref->block;
-    if (!block->summary)
+    if (!ref->block->summary)
         return NULL;
-    uint64_t share = (uint64_t)COARSE_ROWS * block->rows / MAX(scan->snapshot->event_count, 1);
-    *holder = get_excerpt(scan, ref, MEMO_COARSE_EXCERPT, share);
-    const struct level *level = find_level(*holder, block, from, grain);
-    if (level || share >= block->summary->rows ||
-        !grain_suits(block->summary->grain, block, from, grain))
-        return level;
-    g_bytes_unref(*holder);
-    *holder = get_excerpt(scan, ref, MEMO_WHOLE_EXCERPT, block->rows);
-    return find_level(*holder, block, from, grain);
+    struct memo_key key =
+        memo_key(scan->snapshot, ref, MEMO_EXCERPT, filter_serial(scan->selection.filter));
+    *holder = memo_claim(key) ?: memo_keep(key, make_excerpt(scan, ref));
+    return find_level(*holder, ref->block, from, grain);
 }

@@ -32,9 +32,8 @@ static inline bool grain_suits(int64_t level_grain, const struct block *block, i
 const struct level *excerpt_level(struct scan *scan, const struct block_ref *ref, int64_t from,
                                   int64_t grain, GBytes **holder);
 
-static inline struct column_view level_column(const struct level *level, unsigned column)
+static inline struct unpacker level_column(const struct level *level, unsigned column)
 {
     const struct packed *packed = &level->columns[column];
-    return (struct column_view){.values =
-                                    unpacker_over(packed, (const uint8_t *)level + packed->offset)};
+    return unpacker_over(packed, (const uint8_t *)level + packed->offset);
 }

@@ -1,7 +1,6 @@
 #include "index/query/fold.h"
 
 #include "index/query/period.h"
-#include "index/query/spans.h"
 
 enum {
     SAMPLED_STARTS = 4096,
@@ -47,12 +46,9 @@ int64_t folding_time(const struct folding *folding, unsigned strip, unsigned col
 static bool load(const struct folder *folder, const struct block_ref *ref)
 {
     const struct fold_question *question = folder->question;
-    if (progress_is_cancelled(folder->progress) ||
-        (question->gauge && !gauge_draws_on(question->gauge, ref)))
-        return false;
-    bool wants_pauses = question->gauge && question->gauge->counter == COUNTER_NONE;
-    return (wants_pauses ? spans_load_pauses : spans_load)(folder->spans, folder->scan, ref,
-                                                           question->from, question->to, 0);
+    return !progress_is_cancelled(folder->progress) &&
+           gauge_load_spans(question->gauge, folder->spans, folder->scan, ref, question->from,
+                            question->to);
 }
 
 static bool is_folded(const struct folder *folder, uint32_t row)

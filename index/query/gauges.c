@@ -1,19 +1,30 @@
 #include "index/query/gauges.h"
 
-#include "index/query/spans.h"
-
 struct reading {
     int64_t ts;
     double value;
 };
 
+static bool draws_on_type(const struct gauge *gauge, const struct event_type *type)
+{
+    const struct meaning *meaning = type->meaning;
+    return (gauge->counter == COUNTER_NONE ? meaning->is_pause
+                                           : meaning->counter == gauge->counter) &&
+           (!gauge->series || strcmp(gauge->series, event_type_subject(type)) == 0);
+}
+
 bool gauge_draws_on(const struct gauge *gauge, const struct block_ref *ref)
 {
-    const struct meaning *meaning = ref->type->meaning;
-    return ref->jvm_id == gauge->jvm_id &&
-           (!gauge->series || strcmp(gauge->series, event_type_subject(ref->type)) == 0) &&
-           (gauge->counter == COUNTER_NONE ? meaning->is_pause
-                                           : meaning->counter == gauge->counter);
+    return ref->jvm_id == gauge->jvm_id && draws_on_type(gauge, ref->type);
+}
+
+bool gauge_load_spans(const struct gauge *gauge, struct spans *spans, struct scan *scan,
+                      const struct block_ref *ref, int64_t from, int64_t to)
+{
+    if (gauge && !gauge_draws_on(gauge, ref))
+        return false;
+    bool wants_pauses = gauge && gauge->counter == COUNTER_NONE;
+    return (wants_pauses ? spans_load_pauses : spans_load)(spans, scan, ref, from, to, 0);
 }
 
 static void raise_to(double *cell, double value)
@@ -51,8 +62,7 @@ static double read_counter(const struct counter_columns *columns, uint32_t row)
     return sum;
 }
 
-/* The first and the last reading in a column. The time before and after the axis are columns too.
- */
+/* The first and the last reading in a column. Before and after the axis are columns too. */
 struct ends {
     struct reading first, last;
 };
@@ -95,6 +105,26 @@ static void add_readings(struct gauge *gauge, const struct axis *axis, const str
         column_close(&columns.views[i]);
 }
 
+/* Of the blocks outside the axis, only the nearest on each side matter, so those come first. */
+static void add_blocks_of_readings(struct gauge *gauge, const struct axis *axis,
+                                   const GPtrArray *refs, struct ends *ends)
+{
+    const struct reading *before = &ends[0].last;
+    const struct reading *after = &ends[axis->columns + 1].first;
+    for (unsigned i = 0; i < refs->len; i++) {
+        const struct block_ref *ref = refs->pdata[i];
+        if (block_last_ts(ref->block) >= axis->from &&
+            (isnan(after->value) || block_first_ts(ref->block) < after->ts))
+            add_readings(gauge, axis, ref, ends);
+    }
+    for (unsigned i = refs->len; i-- > 0;) {
+        const struct block_ref *ref = refs->pdata[i];
+        if (block_last_ts(ref->block) < axis->from &&
+            (isnan(before->value) || block_last_ts(ref->block) > before->ts))
+            add_readings(gauge, axis, ref, ends);
+    }
+}
+
 /* A load is the mean since the reading before it, and a heap fills steadily between collections. */
 static double value_between(enum counter counter, struct reading before, struct reading after,
                             int64_t ts)
@@ -125,36 +155,58 @@ static void fill_gaps(struct gauge *gauge, const struct axis *axis, const struct
     }
 }
 
-/* False if the traces have nothing for it. */
-static bool fill_gauge(struct gauge *gauge, const struct axis *axis, struct scan *scan,
-                       struct spans *spans)
+static GPtrArray *find_blocks(const struct gauge *gauge, const struct snapshot *snapshot)
 {
-    const struct snapshot *snapshot = scan->snapshot;
+    GPtrArray *refs = g_ptr_array_new();
+    for (unsigned i = 0; i < snapshot->types->len; i++) {
+        const struct event_type *type = snapshot->types->pdata[i];
+        unsigned count = draws_on_type(gauge, type) ? type->blocks->len : 0;
+        for (unsigned place = 0; place < count; place++)
+            if (((const struct block_ref *)type->blocks->pdata[place])->jvm_id == gauge->jvm_id)
+                g_ptr_array_add(refs, type->blocks->pdata[place]);
+    }
+    return refs;
+}
+
+static void fill_pauses(struct gauge *gauge, const struct axis *axis, const GPtrArray *refs,
+                        struct scan *scan)
+{
+    g_autofree struct spans *spans = g_new(struct spans, 1);
+    int64_t grain = (axis->to - axis->from) / axis->columns / 2;
+    for (unsigned i = 0; i < refs->len; i++)
+        if (spans_load_pauses(spans, scan, refs->pdata[i], axis->from, axis->to, grain))
+            add_pauses(gauge, axis, spans);
+}
+
+static void fill_counter(struct gauge *gauge, const struct axis *axis, const GPtrArray *refs,
+                         const struct snapshot *snapshot)
+{
     g_autofree struct ends *ends = g_new(struct ends, axis->columns + 2);
     for (unsigned place = 0; place < axis->columns + 2; place++)
         ends[place] = (struct ends){.first.value = NAN, .last.value = NAN};
+    add_blocks_of_readings(gauge, axis, refs, ends);
+    fill_gaps(gauge, axis, &g_array_index(snapshot->jvms, struct jvm, gauge->jvm_id - 1), ends);
+}
+
+/* False if the traces have nothing for it. */
+static bool fill_gauge(struct gauge *gauge, const struct axis *axis, struct scan *scan)
+{
+    g_autoptr(GPtrArray) refs = find_blocks(gauge, scan->snapshot);
+    if (refs->len == 0)
+        return false;
+    gauge->values = g_new(double, axis->columns);
     for (unsigned column = 0; column < axis->columns; column++)
         gauge->values[column] = NAN;
-    int64_t grain = (axis->to - axis->from) / axis->columns / 2;
-    bool exists = false;
-    for (const struct block_ref *ref = snapshot->blocks;
-         ref < snapshot->blocks + snapshot->block_count; ref++) {
-        if (!gauge_draws_on(gauge, ref))
-            continue;
-        exists = true;
-        if (gauge->counter != COUNTER_NONE)
-            add_readings(gauge, axis, ref, ends);
-        if (gauge->counter == COUNTER_NONE &&
-            spans_load_pauses(spans, scan, ref, axis->from, axis->to, grain))
-            add_pauses(gauge, axis, spans);
-    }
-    fill_gaps(gauge, axis, &g_array_index(snapshot->jvms, struct jvm, gauge->jvm_id - 1), ends);
+    if (gauge->counter == COUNTER_NONE)
+        fill_pauses(gauge, axis, refs, scan);
+    else
+        fill_counter(gauge, axis, refs, scan->snapshot);
     gauge->least = gauge->greatest = NAN;
     for (unsigned column = 0; column < axis->columns; column++) {
         gauge->least = fmin(gauge->least, gauge->values[column]);
         raise_to(&gauge->greatest, gauge->values[column]);
     }
-    return exists;
+    return true;
 }
 
 static void gauge_clear(struct gauge *gauge)
@@ -184,7 +236,6 @@ GArray *gauges_compute(const struct snapshot *snapshot, const struct axis *axis,
     g_autoptr(GArray) gauges = g_array_new(false, false, sizeof(struct gauge));
     g_array_set_clear_func(gauges, (GDestroyNotify)gauge_clear);
     g_autoptr(Scan) scan = scan_new(snapshot, &SELECT_ALL);
-    g_autofree struct spans *spans = g_new(struct spans, 1);
     g_autoptr(GArray) kinds = list_kinds(snapshot);
     for (uint32_t jvm_id = 1; jvm_id <= snapshot->jvms->len; jvm_id++) {
         for (unsigned i = 0; i < kinds->len; i++) {
@@ -192,11 +243,8 @@ GArray *gauges_compute(const struct snapshot *snapshot, const struct axis *axis,
                 return NULL;
             struct gauge gauge = g_array_index(kinds, struct gauge, i);
             gauge.jvm_id = jvm_id;
-            gauge.values = g_new(double, axis->columns);
-            if (fill_gauge(&gauge, axis, scan, spans))
+            if (fill_gauge(&gauge, axis, scan))
                 g_array_append_val(gauges, gauge);
-            else
-                gauge_clear(&gauge);
         }
     }
     return g_steal_pointer(&gauges);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "index/query/axis.h"
-#include "index/query/selection.h"
+#include "index/query/spans.h"
 
 struct gauge {
     uint32_t jvm_id;
@@ -22,3 +22,14 @@ GArray *gauges_compute(const struct snapshot *snapshot, const struct axis *axis,
 
 /* Whether the block has events that this gauge is drawn from. */
 bool gauge_draws_on(const struct gauge *gauge, const struct block_ref *ref);
+
+/* As spans_load() without merging, but only what the gauge is drawn from, unless that is NULL. */
+bool gauge_load_spans(const struct gauge *gauge, struct spans *spans, struct scan *scan,
+                      const struct block_ref *ref, int64_t from, int64_t to);
+
+/* A copy without the values, which can outlast them. */
+static inline struct gauge gauge_identity(const struct gauge *gauge)
+{
+    return (struct gauge){
+        .jvm_id = gauge->jvm_id, .counter = gauge->counter, .series = gauge->series};
+}

@@ -1,9 +1,13 @@
 #include "index/query/memo.h"
 
+#include "index/store/blobs.h"
+
 #include <xxhash.h>
 
 enum {
-    BYTES_PER_ENTRY = 160
+    BYTES_PER_ENTRY = 160,
+    /* Beyond this, only results for the latest snapshot and filter are worth their room. */
+    STALE_BUDGET_BYTES = 24 << 20
 };
 
 struct entry {
@@ -17,6 +21,7 @@ static GCond was_kept;
 static GHashTable *entries;
 static GQueue recency = G_QUEUE_INIT; /* most recent first */
 static size_t held_bytes;
+static uint32_t latest_filter;
 
 static unsigned hash_key(gconstpointer key)
 {
@@ -53,12 +58,23 @@ static void drop_oldest(void)
     g_hash_table_remove(entries, entry);
 }
 
+static bool is_over_budget(uint32_t snapshot)
+{
+    const struct entry *oldest = g_queue_peek_tail(&recency);
+    if (!oldest)
+        return false;
+    bool is_stale = oldest->key.snapshot != snapshot || oldest->key.filter != latest_filter;
+    return held_bytes > (is_stale ? STALE_BUDGET_BYTES : MEMO_BUDGET_BYTES);
+}
+
 GBytes *memo_keep(struct memo_key key, GBytes *result)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     held_bytes += g_bytes_get_size(result) + BYTES_PER_ENTRY;
-    while (held_bytes > MEMO_BUDGET_BYTES && recency.tail)
+    latest_filter = key.filter ?: latest_filter;
+    while (is_over_budget(key.snapshot))
         drop_oldest();
+    blobs_lend(held_bytes);
     struct entry *entry = g_hash_table_lookup(entries, &key);
     entry->result = g_bytes_ref(result);
     entry->link.data = entry;

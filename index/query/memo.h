@@ -1,32 +1,36 @@
 /*
- * Keeps what was worked out from a block, for later questions about it. The least recently used
- * goes first, within one budget for the whole program. Thread-safe.
+ * Keeps what was worked out from a block or a snapshot, for later questions. The least recently
+ * used goes first, within a budget that it takes from the cache of blobs. Thread-safe.
  */
 #pragma once
 
 #include "index/model/snapshot.h"
 
 enum {
-    MEMO_BUDGET_BYTES = 24 << 20
+    MEMO_BUDGET_BYTES = 84 << 20
 };
 
 enum memo_kind {
-    MEMO_FEEDLETS,
+    MEMO_FOUNDERS,
+    MEMO_BLOCK_FEEDLETS,
+    MEMO_GROUP_FEEDLETS,
+    MEMO_VERDICTS,
     MEMO_PASSING_ROWS,
-    MEMO_COARSE_EXCERPT,
-    MEMO_WHOLE_EXCERPT
+    MEMO_PASSING_THREADS,
+    MEMO_EXCERPT
 };
 
 struct memo_key {
     uint32_t snapshot, block;
     uint32_t filter; /* its filter_serial(), or 0 if the result depends on none */
     enum memo_kind kind;
+    uint64_t subject; /* whatever else the result depends on */
 };
 
 static inline struct memo_key memo_key(const struct snapshot *snapshot, const struct block_ref *ref,
                                        enum memo_kind kind, uint32_t filter)
 {
-    return (struct memo_key){snapshot->serial, (uint32_t)(ref - snapshot->blocks), filter, kind};
+    return (struct memo_key){snapshot->serial, (uint32_t)(ref - snapshot->blocks), filter, kind, 0};
 }
 
 /*

@@ -1,12 +1,13 @@
 #include "index/query/scan.h"
 
+#include "index/filter/matching.h"
 #include "index/filter/sieve.h"
 #include "index/query/memo.h"
-#include "parser/hot.h"
+#include "index/store/blobs.h"
 
 enum {
-    RUN_ROWS = 512,
-    MANY_THREADS = 8192
+    /* Most blocks of a large trace take a worker less time than taking its turn does. */
+    TURNS_PER_SCAN = 512
 };
 
 void rows_gather(const struct rows *rows, const struct column_view *view, uint64_t *out)
@@ -39,6 +40,8 @@ struct scan *scan_new(const struct snapshot *snapshot, const struct selection *s
     scan->selected_feedlets =
         selection->feedlets ? feedlet_bits(snapshot, selection->feedlets) : NULL;
     scan->ref = NULL;
+    scan->feedlets = (struct block_feedlets){snapshot, .constants = scan->constants};
+    scan->held = (struct held_blob){0};
     scan->rows = (struct rows){0};
     scan->is_type_selected = g_new(bool, snapshot->types->len);
     for (unsigned i = 0; i < snapshot->types->len; i++) {
@@ -51,6 +54,8 @@ struct scan *scan_new(const struct snapshot *snapshot, const struct selection *s
 void scan_free(struct scan *scan)
 {
     g_clear_pointer(&scan->sieve, sieve_free);
+    g_clear_pointer(&scan->held.bytes, g_bytes_unref);
+    block_feedlets_clear(&scan->feedlets);
     constants_free(scan->constants);
     g_free(scan->is_type_selected);
     g_free(scan->selected_feedlets);
@@ -70,6 +75,21 @@ bool scan_may_match(const struct scan *scan, const struct block_ref *ref)
     return may_match_between(scan, ref, scan->selection.from, scan->selection.to);
 }
 
+struct column_view scan_column(struct scan *scan, const struct block_ref *ref,
+                               const struct block *block, unsigned column)
+{
+    const struct packed *packed = &block->columns[column].values;
+    struct store *store = ref->trace->trace->store;
+    struct held_blob *held = &scan->held;
+    if (packed->blob && (held->store != store || held->id != packed->blob)) {
+        g_clear_pointer(&held->bytes, g_bytes_unref);
+        *held = (struct held_blob){store, packed->blob, blobs_get(store, packed->blob)};
+    }
+    const uint8_t *bytes = packed->blob && held->bytes ? g_bytes_get_data(held->bytes, NULL) : NULL;
+    return (struct column_view){.values =
+                                    unpacker_over(packed, bytes ? bytes + packed->offset : NULL)};
+}
+
 static struct rows rows_between(const struct block_ref *ref, int64_t from, int64_t to)
 {
     const struct block *block = ref->block;
@@ -80,48 +100,71 @@ static struct rows rows_between(const struct block_ref *ref, int64_t from, int64
     return (struct rows){.first = first, .count = column_seek(&ts, block->rows, to) - first};
 }
 
-static GBytes *find_feedlets(struct scan *scan, const struct block_ref *ref)
+static struct memo_key filter_key(const struct scan *scan, const struct block_ref *ref,
+                                  enum memo_kind kind)
 {
-    g_auto(ColumnView) threads = column_open(ref, ref->block, COLUMN_THREAD);
-    uint32_t *ids = g_new(uint32_t, threads.dictionary_size);
-    /* Threads by the thousand are short-lived, so remembering them would only take memory. */
-    g_autoptr(Constants) own =
-        threads.dictionary_size > MANY_THREADS ? constants_new(scan->snapshot) : NULL;
-    constants_trim(scan->constants);
-    for (uint32_t code = 0; code < threads.dictionary_size; code++)
-        ids[code] = constants_feedlet(own ?: scan->constants, column_entry(&threads, code));
-    return g_bytes_new_take(ids, threads.dictionary_size * sizeof *ids);
+    return memo_key(scan->snapshot, ref, kind, filter_serial(scan->selection.filter));
+}
+
+bool scan_goes_by_thread(struct scan *scan, const struct block_ref *ref)
+{
+    return scan->sieve && ref->block->summary && sieve_goes_by_thread(scan->sieve, ref);
+}
+
+static GBytes *find_passing_threads(struct scan *scan, const struct block_ref *ref)
+{
+    struct row_set codes;
+    sieve_threads(scan->sieve, ref, &codes);
+    uint32_t words = row_set_words(ref->block->columns[COLUMN_THREAD].dictionary_size);
+    return g_bytes_new(codes.words, words * sizeof *codes.words);
+}
+
+static bool has_bit(const uint64_t *words, uint32_t number)
+{
+    return words[number / WORD_BITS] >> number % WORD_BITS & 1;
 }
 
 uint32_t scan_feedlets(struct scan *scan, const struct block_ref *ref, uint32_t *feedlet_of_code)
 {
-    struct memo_key key = memo_key(scan->snapshot, ref, MEMO_FEEDLETS, 0);
-    g_autoptr(GBytes) known = memo_claim(key) ?: memo_keep(key, find_feedlets(scan, ref));
-    const uint32_t *ids = g_bytes_get_data(known, NULL);
-    const uint64_t *bits = scan->selected_feedlets;
-    uint32_t selected = 0;
-    for (uint32_t code = 0; code < ref->block->columns[COLUMN_THREAD].dictionary_size; code++) {
-        bool is_selected = !bits || bits[ids[code] / WORD_BITS] >> ids[code] % WORD_BITS & 1;
-        feedlet_of_code[code] = is_selected ? ids[code] : FEEDLET_NOT_SELECTED;
-        selected += is_selected;
+    g_autoptr(GBytes) passing = NULL;
+    if (scan_goes_by_thread(scan, ref)) {
+        struct memo_key key = filter_key(scan, ref, MEMO_PASSING_THREADS);
+        passing = memo_claim(key) ?: memo_keep(key, find_passing_threads(scan, ref));
+    }
+    uint32_t count = ref->block->columns[COLUMN_THREAD].dictionary_size;
+    memcpy(feedlet_of_code, block_feedlets_get(&scan->feedlets, ref),
+           count * sizeof *feedlet_of_code);
+    const uint64_t *chosen = scan->selected_feedlets;
+    const uint64_t *codes = passing ? g_bytes_get_data(passing, NULL) : NULL;
+    uint32_t selected = count;
+    for (uint32_t code = 0; (chosen || codes) && code < count; code++) {
+        bool is_out =
+            (chosen && !has_bit(chosen, feedlet_of_code[code])) || (codes && !has_bit(codes, code));
+        feedlet_of_code[code] = is_out ? FEEDLET_NOT_SELECTED : feedlet_of_code[code];
+        selected -= is_out;
     }
     return selected;
 }
 
-VECTORIZED static void keep_feedlets(struct scan *scan, const uint32_t *feedlet_of_code)
+/* Narrows scan->rows to those whose threads are selected. */
+static void keep_feedlets(struct scan *scan, const uint32_t *feedlet_of_code)
 {
-    g_auto(ColumnView) threads = column_open(scan->ref, scan->ref->block, COLUMN_THREAD);
+    const struct block *block = scan->ref->block;
+    struct row_set codes = {0};
+    for (uint32_t code = 0; code < block->columns[COLUMN_THREAD].dictionary_size; code++)
+        codes.words[code / WORD_BITS] |= (uint64_t)(feedlet_of_code[code] != FEEDLET_NOT_SELECTED)
+                                         << code % WORD_BITS;
     const struct rows rows = scan->rows;
-    uint32_t count = 0;
-    for (uint32_t place = 0; place < rows.count; place += RUN_ROWS) {
-        const struct rows run = {MIN(rows.count - place, RUN_ROWS), rows.first + place,
-                                 rows.list ? rows.list + place : NULL};
-        uint64_t codes[RUN_ROWS];
-        rows_gather(&run, &threads, codes);
-        for (uint32_t i = 0; i < run.count; i++) {
-            scan->list[count] = (uint16_t)rows_at(&run, i);
-            count += feedlet_of_code[codes[i]] != FEEDLET_NOT_SELECTED;
-        }
+    uint32_t first = rows_at(&rows, 0);
+    uint32_t end = rows_at(&rows, rows.count - 1) + 1;
+    struct row_set chosen;
+    memset(chosen.words, 0xff, row_set_words(end) * sizeof *chosen.words);
+    const struct column_view threads = scan_column(scan, scan->ref, block, COLUMN_THREAD);
+    match_codes(&threads.values, &codes, end, &chosen);
+    uint32_t count = rows.list ? 0 : row_set_list(chosen.words, first, end, scan->list);
+    for (uint32_t place = 0; rows.list && place < rows.count; place++) {
+        scan->list[count] = rows.list[place];
+        count += has_bit(chosen.words, rows.list[place]);
     }
     scan->rows = (struct rows){.count = count, .list = scan->list};
 }
@@ -151,8 +194,7 @@ static uint32_t filter_block(struct scan *scan, const struct block_ref *ref, GBy
     enum outcome outcome = scan->sieve ? sieve_outcome(scan->sieve, ref) : OUTCOME_ALL;
     if (outcome != OUTCOME_SOME)
         return outcome == OUTCOME_ALL ? ref->block->rows : 0;
-    struct memo_key key =
-        memo_key(scan->snapshot, ref, MEMO_PASSING_ROWS, filter_serial(scan->selection.filter));
+    struct memo_key key = filter_key(scan, ref, MEMO_PASSING_ROWS);
     *kept = memo_claim(key) ?: memo_keep(key, find_passing(scan, ref));
     return (uint32_t)((const struct passing *)g_bytes_get_data(*kept, NULL))->count;
 }
@@ -205,13 +247,44 @@ bool scan_block_between(struct scan *scan, const struct block_ref *ref, int64_t 
     return scan->rows.count > 0;
 }
 
+/* The number of events of the selected threads, from the block's coarsest summary. */
+static uint32_t count_by_thread(struct scan *scan, const struct block_ref *ref)
+{
+    uint32_t feedlet_of_code[BLOCK_ROWS];
+    if (scan_feedlets(scan, ref, feedlet_of_code) == 0)
+        return 0;
+    const struct block *summary = ref->block;
+    while (summary->summary)
+        summary = summary->summary;
+    g_auto(ColumnView) counts = column_open(ref, summary, SUMMARY_COUNT);
+    const struct column_view threads = scan_column(scan, ref, summary, COLUMN_THREAD);
+    uint64_t count = 0;
+    for (uint32_t row = 0; row < summary->rows; row++)
+        if (feedlet_of_code[unpack(&threads.values, row)] != FEEDLET_NOT_SELECTED)
+            count += unpack(&counts.values, row);
+    return (uint32_t)count;
+}
+
+static bool is_counted_by_thread(struct scan *scan, const struct block_ref *ref, int64_t from,
+                                 int64_t to)
+{
+    const struct block *block = ref->block;
+    if (!block->summary || block_first_ts(block) < from || block_last_ts(block) >= to)
+        return false;
+    bool all_pass = !scan->sieve || sieve_outcome(scan->sieve, ref) == OUTCOME_ALL;
+    return all_pass ? scan->selected_feedlets != NULL : scan_goes_by_thread(scan, ref);
+}
+
 uint32_t scan_count_between(struct scan *scan, const struct block_ref *ref, int64_t from,
                             int64_t to)
 {
+    if (!may_match_between(scan, ref, from, to))
+        return 0;
+    if (is_counted_by_thread(scan, ref, from, to))
+        return count_by_thread(scan, ref);
     if (scan->selected_feedlets)
         return scan_block_between(scan, ref, from, to) ? scan->rows.count : 0;
-    return may_match_between(scan, ref, from, to) ? passing_between(scan, ref, from, to, NULL).count
-                                                  : 0;
+    return passing_between(scan, ref, from, to, NULL).count;
 }
 
 bool scan_block(struct scan *scan, const struct block_ref *ref)
@@ -233,15 +306,29 @@ struct share {
     struct progress *progress;
 };
 
+/* Descriptions lie all over the heap, and come much sooner when they are sent for together. */
+static void fetch_descriptions(const struct block_ref *refs, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++) {
+        __builtin_prefetch(refs[i].block);
+        for (unsigned column = 0; column <= COLUMN_THREAD; column++)
+            __builtin_prefetch(&refs[i].block->columns[column].dictionary_size);
+    }
+}
+
 static gpointer visit_share(gpointer share_pointer)
 {
     const struct share *share = share_pointer;
     g_autoptr(Scan) scan = scan_new(share->snapshot, share->selection);
-    for (unsigned next; (next = (*share->next_block)++) < share->snapshot->block_count &&
-                        !progress_is_cancelled(share->progress);) {
-        const struct block_ref *ref = &share->snapshot->blocks[next];
-        if (scan->is_type_selected[ref->type->index])
-            share->visitor->visit(share->visitor, scan, ref);
+    const unsigned count = share->snapshot->block_count;
+    const unsigned turn = count / TURNS_PER_SCAN + 1;
+    for (unsigned first; (first = atomic_fetch_add(share->next_block, turn)) < count;) {
+        const struct block_ref *refs = &share->snapshot->blocks[first];
+        unsigned taken = MIN(count - first, turn);
+        fetch_descriptions(refs, taken);
+        for (unsigned i = 0; i < taken && !progress_is_cancelled(share->progress); i++)
+            if (scan->is_type_selected[refs[i].type->index])
+                share->visitor->visit(share->visitor, scan, &refs[i]);
     }
     return NULL;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "index/model/column.h"
-#include "index/model/constants.h"
+#include "index/query/block_feedlets.h"
 #include "index/query/selection.h"
 
 /* Some rows of one block, in rising order. */
@@ -30,6 +30,12 @@ struct scan {
     struct rows rows;
     bool *is_type_selected;
     uint64_t *selected_feedlets; /* a bit for each id; NULL for all */
+    struct block_feedlets feedlets;
+    struct held_blob {
+        const struct store *store;
+        uint32_t id;
+        GBytes *bytes;
+    } held; /* see scan_column() */
     uint16_t list[BLOCK_ROWS];
 };
 
@@ -59,9 +65,24 @@ enum {
     FEEDLET_NOT_SELECTED = UINT32_MAX
 };
 
-/* Gives the feedlet of each code of the block's COLUMN_THREAD, and returns how many are selected.
+/*
+ * Whether the block has summaries, and the threads alone decide which of its rows pass the filter.
+ * The rows of those summaries then pass or fail whole.
+ */
+bool scan_goes_by_thread(struct scan *scan, const struct block_ref *ref);
+
+/*
+ * Gives the feedlet of each code of the block's COLUMN_THREAD, and returns how many are selected.
+ * If scan_goes_by_thread(), those that fail the filter are not.
  */
 uint32_t scan_feedlets(struct scan *scan, const struct block_ref *ref, uint32_t *feedlet_of_code);
+
+/*
+ * The numbers or codes in a column of ref->block or of a summary of it, until the next call. Small
+ * columns share a blob, which this looks up once where column_open() would for each.
+ */
+struct column_view scan_column(struct scan *scan, const struct block_ref *ref,
+                               const struct block *block, unsigned column);
 
 /* Unpacks a column of the latest block's selected rows into `out`, as rows_gather() does. */
 void scan_gather(const struct scan *scan, unsigned column, uint64_t *out);

@@ -26,38 +26,39 @@ static void origin_clear(struct origin *origin)
 typedef struct origin Origin;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Origin, origin_clear)
 
-static struct column_view origin_column(const struct origin *origin, unsigned column)
+/* It lasts until the next is asked for. */
+static struct column_view origin_column(const struct origin *origin, struct scan *scan,
+                                        unsigned column)
 {
-    return origin->level ? level_column(origin->level, column)
-                         : column_open(origin->ref, origin->block, column);
+    return origin->level ? (struct column_view){.values = level_column(origin->level, column)}
+                         : scan_column(scan, origin->ref, origin->block, column);
 }
 
 /* Moves to the coarsest rows that will do. False if none passes the filter. */
 static bool coarsen(struct origin *origin, struct scan *scan, int64_t from, int64_t grain)
 {
-    const struct block *events = origin->ref->block;
-    uint32_t passing = scan_count_passing(scan, origin->ref);
-    if (passing == events->rows)
+    const struct block_ref *ref = origin->ref;
+    uint32_t passing =
+        scan_goes_by_thread(scan, ref) ? ref->block->rows : scan_count_passing(scan, ref);
+    if (passing == ref->block->rows)
         while (origin->block->summary &&
-               grain_suits(origin->block->summary->grain, events, from, grain))
+               grain_suits(origin->block->summary->grain, ref->block, from, grain))
             origin->block = origin->block->summary;
     else if (passing > 0 &&
-             (origin->level = excerpt_level(scan, origin->ref, from, grain, &origin->excerpt)))
+             (origin->level = excerpt_level(scan, ref, from, grain, &origin->excerpt)))
         origin->block = NULL;
     return passing > 0;
 }
 
-static int64_t earliest_reaching(const struct origin *origin, int64_t from)
+static const struct packed *origin_bounds(const struct origin *origin, unsigned column)
 {
-    const struct packed *durations = origin->level ? &origin->level->columns[COLUMN_DUR]
-                                                   : &origin->block->columns[COLUMN_DUR].values;
-    return saturating_add(from, -MAX(durations->greatest, 0));
+    return origin->level ? &origin->level->columns[column] : &origin->block->columns[column].values;
 }
 
-static void gather(const struct origin *origin, const struct rows *rows, unsigned column,
-                   int64_t *out)
+static void gather(const struct origin *origin, struct scan *scan, const struct rows *rows,
+                   unsigned column, int64_t *out)
 {
-    g_auto(ColumnView) view = origin_column(origin, column);
+    const struct column_view view = origin_column(origin, scan, column);
     rows_gather(rows, &view, (uint64_t *)out);
 }
 
@@ -84,14 +85,16 @@ static void load_states(struct spans *spans, struct scan *scan, const struct blo
 static struct rows rows_reaching(const struct origin *origin, struct scan *scan, int64_t from,
                                  int64_t to)
 {
+    from = saturating_add(from, -MAX(origin_bounds(origin, COLUMN_DUR)->greatest, 0));
     if (origin->block == origin->ref->block) {
-        scan_block_between(scan, origin->ref, earliest_reaching(origin, from), to);
+        scan_block_between(scan, origin->ref, from, to);
         return scan->rows;
     }
-    g_auto(ColumnView) ts = origin_column(origin, COLUMN_TS);
+    const struct packed *bounds = origin_bounds(origin, COLUMN_TS);
+    const struct column_view ts = origin_column(origin, scan, COLUMN_TS);
     uint32_t count = origin->level ? origin->level->rows : origin->block->rows;
-    uint32_t first = column_seek(&ts, count, earliest_reaching(origin, from));
-    uint32_t end = column_seek(&ts, count, to);
+    uint32_t first = bounds->least >= from ? 0 : column_seek(&ts, count, from);
+    uint32_t end = bounds->greatest < to ? count : column_seek(&ts, count, to);
     return (struct rows){.first = first, .count = MAX(end, first) - first};
 }
 
@@ -112,13 +115,13 @@ bool spans_load(struct spans *spans, struct scan *scan, const struct block_ref *
     if (rows.count == 0 || scan_feedlets(scan, ref, spans->feedlet_of_code) == 0)
         return false;
     spans->is_summary = (origin.level ? origin.level->grain : origin.block->grain) > 0;
-    gather(&origin, &rows, COLUMN_TS, spans->ts);
-    gather(&origin, &rows, COLUMN_DUR, spans->dur);
-    gather(&origin, &rows, COLUMN_THREAD, (int64_t *)spans->thread_code);
+    gather(&origin, scan, &rows, COLUMN_TS, spans->ts);
+    gather(&origin, scan, &rows, COLUMN_DUR, spans->dur);
+    gather(&origin, scan, &rows, COLUMN_THREAD, (int64_t *)spans->thread_code);
     if (spans->is_summary) {
-        gather(&origin, &rows, SUMMARY_COUNT, spans->events);
-        gather(&origin, &rows, SUMMARY_BUSY, spans->busy);
-        gather(&origin, &rows, SUMMARY_LONGEST, spans->longest);
+        gather(&origin, scan, &rows, SUMMARY_COUNT, spans->events);
+        gather(&origin, scan, &rows, SUMMARY_BUSY, spans->busy);
+        gather(&origin, scan, &rows, SUMMARY_LONGEST, spans->longest);
     }
     load_states(spans, scan, ref, state, &rows);
     return true;

@@ -21,7 +21,6 @@ struct timeline_cell {
 };
 
 struct timeline {
-    struct axis axis;
     struct timeline_cell *cells; /* lane by lane */
 };
 

@@ -1,5 +1,7 @@
 #include "viewer/screen/views/lanes/lanes.h"
 
+#include "index/query/pools.h"
+
 #include <inttypes.h>
 
 enum {
@@ -10,8 +12,8 @@ enum {
 /* Each array is by feedlet id. */
 struct census {
     const struct snapshot *snapshot;
-    uint32_t *founders; /* the first thread of its pool, or else itself */
-    uint32_t *places;   /* in `totals` */
+    const uint32_t *founders; /* see pool_founders() */
+    uint32_t *places;         /* in `totals` */
     bool *is_present;
     struct thread_total *totals;
 };
@@ -66,38 +68,6 @@ static struct lane thread_lane(const struct census *census, uint32_t id)
                          .total = &census->totals[census->places[id]]};
 }
 
-/* Threads that share a name are a pool too. */
-static const char *pool_of(const struct feedlet *feedlet)
-{
-    return feedlet->pool || !*feedlet->name ? feedlet->pool : feedlet->name;
-}
-
-static bool share_pool(const struct snapshot *snapshot, uint32_t one, uint32_t other)
-{
-    return snapshot_feedlet_jvm(snapshot, one) == snapshot_feedlet_jvm(snapshot, other) &&
-           g_strcmp0(pool_of(snapshot_feedlet(snapshot, one)),
-                     pool_of(snapshot_feedlet(snapshot, other))) == 0;
-}
-
-static uint32_t *find_founders(const struct snapshot *snapshot)
-{
-    uint32_t *founders = g_new0(uint32_t, (size_t)snapshot->feedlet_count + 1);
-    g_autoptr(GHashTable) by_pool = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (uint32_t id = 1; id <= snapshot->feedlet_count; id++) {
-        const char *pool = pool_of(snapshot_feedlet(snapshot, id));
-        if (!pool) {
-            founders[id] = id;
-        } else if (id > 1 && share_pool(snapshot, id, id - 1)) {
-            founders[id] = founders[id - 1];
-        } else {
-            char *key = g_strdup_printf("%" PRIu32 " %s", snapshot_feedlet_jvm(snapshot, id), pool);
-            founders[id] = GPOINTER_TO_UINT(g_hash_table_lookup(by_pool, key)) ?: id;
-            g_hash_table_insert(by_pool, key, GUINT_TO_POINTER(founders[id]));
-        }
-    }
-    return founders;
-}
-
 /* Returns how many places there are. The threads of a pool larger than `crowd` share one. */
 static uint32_t assign_places(struct census *census, uint32_t crowd)
 {
@@ -119,7 +89,7 @@ static void join_pool(const struct census *census, struct lanes *lanes, struct l
                       uint32_t id)
 {
     if (!pool->members) {
-        pool->name = pool_of(snapshot_feedlet(census->snapshot, id));
+        pool->name = pool_name(snapshot_feedlet(census->snapshot, id));
         pool->members = g_array_new(false, false, sizeof(uint32_t));
         g_array_append_val(pool->members, pool->feedlet);
         pool->total = g_memdup2(pool->total, sizeof *pool->total);
@@ -239,10 +209,10 @@ static struct lanes *try_lanes(struct census *census, uint32_t crowd,
 struct lanes *lanes_compute(const struct snapshot *snapshot, const struct selection *selection,
                             const struct lanes_question *question, struct progress *progress)
 {
-    g_autofree uint32_t *founders = find_founders(snapshot);
+    g_autoptr(GBytes) founders = pool_founders(snapshot);
     g_autofree uint32_t *places = g_new0(uint32_t, (size_t)snapshot->feedlet_count + 1);
     g_autofree bool *is_present = g_new0(bool, (size_t)snapshot->feedlet_count + 1);
-    struct census census = {snapshot, founders, places, is_present, NULL};
+    struct census census = {snapshot, g_bytes_get_data(founders, NULL), places, is_present, NULL};
     struct lanes *lanes = try_lanes(&census, CROWD, selection, question, progress);
     if (lanes || progress_is_cancelled(progress))
         return lanes;

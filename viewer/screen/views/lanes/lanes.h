@@ -1,5 +1,4 @@
-/* Threads as rows: pools gathered into one, sorted, and unfolded where the user or the room says.
- */
+/* Threads as rows: pools gathered into one, sorted, and unfolded as the user or the room says. */
 #pragma once
 
 #include "index/query/thread_totals.h"
