@@ -6,6 +6,7 @@
 #define MINUTE (60 * SECOND)
 #define HOUR (60 * MINUTE)
 #define DAY (24 * HOUR)
+#define DIGITS "0123456789"
 
 static int64_t saturating_multiply(int64_t number, int64_t positive)
 {
@@ -26,11 +27,31 @@ static bool take(const char **at, char wanted)
 static int64_t take_fraction(const char **at, int64_t whole)
 {
     const char *first = *at;
-    *at += strspn(*at, "0123456789");
+    *at += strspn(*at, DIGITS);
     int64_t part = 0;
     for (const char *digit = *at; digit > first; digit--)
         part = (part + (digit[-1] - '0') * whole) / 10;
     return part;
+}
+
+/* Passes "12", "1.5" or ".5" and a space after it. False if there is no digit. */
+static bool take_number(const char **at)
+{
+    const char *start = *at;
+    *at += strspn(*at, DIGITS);
+    bool has_point = take(at, '.');
+    *at += strspn(*at, DIGITS);
+    bool has_digits = *at - start > has_point;
+    take(at, ' ');
+    return has_digits;
+}
+
+/* The number that take_number() passed, times `unit`. */
+static int64_t scale_number(const char *number, int64_t unit)
+{
+    int64_t whole = saturating_multiply(g_ascii_strtoll(number, NULL, 10), unit);
+    number += strspn(number, DIGITS);
+    return saturating_add(whole, take(&number, '.') ? take_fraction(&number, unit) : 0);
 }
 
 static int64_t take_unit(const char **at)
@@ -56,17 +77,10 @@ bool span_parse(const char *text, int64_t *nanoseconds)
         return true;
     do {
         const char *number = text;
-        text += strspn(text, "0123456789");
-        const char *fraction = take(&text, '.') ? text : "";
-        text += strspn(text, "0123456789");
-        bool has_digits = g_ascii_isdigit(*number) || g_ascii_isdigit(*fraction);
-        take(&text, ' ');
-        int64_t unit = take_unit(&text);
-        if (!has_digits || !unit)
+        int64_t unit = take_number(&text) ? take_unit(&text) : 0;
+        if (!unit)
             return false;
-        int64_t whole = saturating_multiply(g_ascii_strtoll(number, NULL, 10), unit);
-        *nanoseconds =
-            saturating_add(*nanoseconds, saturating_add(whole, take_fraction(&fraction, unit)));
+        *nanoseconds = saturating_add(*nanoseconds, scale_number(number, unit));
         take(&text, ' ');
     } while (*text);
     return true;
@@ -138,15 +152,11 @@ static bool size_parse(const char *text, int64_t *bytes)
 {
     static const char prefixes[] = "KMGT";
     const char *number = text;
-    text += strspn(text, "0123456789");
-    const char *fraction = take(&text, '.') ? text : "";
-    text += strspn(text, "0123456789");
-    take(&text, ' ');
+    take_number(&text);
     const char *prefix = *text ? strchr(prefixes, g_ascii_toupper(*text)) : NULL;
     int64_t unit = prefix ? INT64_C(1) << 10 * (prefix - prefixes + 1) : 1;
     text += prefix ? 1 + (text[1] == 'i') : 0;
-    *bytes = saturating_add(saturating_multiply(g_ascii_strtoll(number, NULL, 10), unit),
-                            take_fraction(&fraction, unit));
+    *bytes = scale_number(number, unit);
     return g_ascii_isdigit(*number) && g_ascii_strcasecmp(text, "B") == 0;
 }
 

@@ -41,7 +41,7 @@ static const struct trace_case {
     {"aos-calls",
      .text = "CallSite < BootstrapCL, LShop;, main, ()V > 10 4 < BootstrapCL, LShop;, build, ()V > "
              "10 weight: 30.0\n",
-     .shown = {"Jikes RVM", "(no thread)", "(no thread)", "aos.", NO_PAUSES, "Shop.build",
+     .shown = {"Jikes RVM", "has no times", "(no thread)", "aos.", NO_PAUSES, "Shop.build",
                NO_MEMORY, "=1"}},
     {"aos-log", .corpus_file = "aos/timer.AOSLog.txt",
      .shown = {"Jikes RVM", "Method sampler", "Optimizing compiler", "aos.Compilation", NO_PAUSES,

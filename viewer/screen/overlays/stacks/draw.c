@@ -1,3 +1,4 @@
+#include "index/findings/wording.h"
 #include "viewer/screen/chrome.h"
 #include "viewer/screen/overlays/stacks/browser.h"
 #include "viewer/screen/overlays/stacks/report.h"
@@ -10,13 +11,12 @@ enum {
 static void draw_title(const struct browser *browser, const struct stacks_job *job,
                        struct canvas line)
 {
-    const char *noun = job->set->thread_count == 1 ? "thread" : "threads";
     g_autoptr(GString) title = g_string_new("Last seen");
     if (browser->dumps)
         g_string_printf(title, "Thread dump %u of %u", browser->dump + 1, browser->dumps->len);
-    g_string_append_printf(title, " at %s: %s %s",
+    g_string_append_printf(title, " at %s: %s",
                            spell_time(&job->job.time_style, job->place.ts, 3).text,
-                           spell_count(job->set->thread_count).text, noun);
+                           spell_amount(job->set->thread_count, "thread").text);
     if (browser->dumps && job->job.snapshot->jvms->len > 1)
         g_string_append_printf(title, " of JVM %u", job->place.jvm_id);
     if (browser->search && *browser->search)
@@ -29,8 +29,8 @@ static void draw_totals(const struct stack_set *set, struct canvas line)
 {
     int left = 1;
     if (set->deadlock_count > 0)
-        left = canvas_printf(line, 0, left, ROLE_ERROR, "%u deadlock%s  ", set->deadlock_count,
-                             set->deadlock_count == 1 ? "" : "s");
+        left = canvas_printf(line, 0, left, ROLE_ERROR, "%s  ",
+                             spell_amount(set->deadlock_count, "deadlock").text);
     for (enum state state = STATE_COUNT - 1; state > STATE_EVENT; state--)
         if (set->state_counts[state] > 0)
             left = canvas_printf(line, 0, left, state_role(state), "%s %s %s  ", state_glyph(state),

@@ -1,5 +1,6 @@
 #include "viewer/screen/overlays/stacks/report.h"
 
+#include "index/findings/wording.h"
 #include "viewer/output/safe_text.h"
 
 #include <inttypes.h>
@@ -60,8 +61,7 @@ static void add_waits(GArray *lines, const struct dump_thread *thread)
     if (thread->holder)
         g_string_append_printf(text, "Waits for \"%s\". ", thread->holder->name);
     if (thread->waiters > 0)
-        g_string_append_printf(text, "Holds up %s thread%s.", spell_count(thread->waiters).text,
-                               thread->waiters == 1 ? "" : "s");
+        g_string_append_printf(text, "Holds up %s.", spell_amount(thread->waiters, "thread").text);
     if (text->len > 0)
         add(lines, role, text);
     else

@@ -223,13 +223,16 @@ static void draw_legend(const struct timeline_view *timeline, struct canvas canv
 
 void timeline_draw(struct view *view, const struct app *app, struct canvas canvas)
 {
-    (void)canvas;
     const struct timeline_view *timeline = (const struct timeline_view *)view;
     const struct find_job *item = timeline_item(timeline);
     struct timeline_layout layout = timeline_lay_out(timeline, app);
     int cursor = (int)axis_column(&layout.axis, app->focus.cursor);
     if (app->snapshot->event_count == 0) {
-        canvas_notice(app->body, no_lanes_reason(app));
+        canvas_notice(canvas, no_lanes_reason(app));
+        return;
+    }
+    if (app->time_style.clock == CLOCK_NONE && app->snapshot->end_ts == app->snapshot->start_ts) {
+        canvas_notice(canvas, with_keys("This trace has no times. {events} lists its events."));
         return;
     }
     if (timeline->scope.is_open) {

@@ -40,8 +40,7 @@ void oscilloscope_open(struct oscilloscope *scope, char *label, GArray *feedlets
     scope->label = label;
     scope->feedlets = feedlets;
     if (gauge)
-        scope->gauge = (struct gauge){
-            .jvm_id = gauge->jvm_id, .counter = gauge->counter, .series = gauge->series};
+        scope->gauge = gauge_identity(gauge);
 }
 
 void oscilloscope_close(struct oscilloscope *scope)

@@ -4,8 +4,7 @@
 
 #include <inttypes.h>
 
-/* The view opens on a pause longer than this, unless threads were blocked this many times longer.
- */
+/* It opens on a pause longer than this, unless threads were blocked this many times longer. */
 #define OPENING_PAUSE 5e7
 #define OPENING_THREADS 10
 
@@ -79,8 +78,7 @@ static struct job *new_search(struct timeline_view *timeline, struct find_questi
     job->view = timeline;
     job->question = question;
     if (!is_any_lane && timeline->is_on_gauge && gauge) {
-        job->gauge = (struct gauge){
-            .jvm_id = gauge->jvm_id, .counter = gauge->counter, .series = gauge->series};
+        job->gauge = gauge_identity(gauge);
         job->question.gauge = &job->gauge;
     } else if (!is_any_lane && lane) {
         job->feedlets = lane_feedlets(lane);
