@@ -373,6 +373,16 @@ const struct part *parts_next(struct parts *parts)
     return parts->current ? parts->current->part : NULL;
 }
 
+const struct part *parts_run_end(const struct parts *parts)
+{
+    return parts->current->run_end;
+}
+
+void parts_skip_to(struct parts *parts, const struct part *part)
+{
+    parts->current->part = part;
+}
+
 int64_t parts_alike_until(const struct parts *parts)
 {
     return parts->current->has_table_rows ? INT64_MIN : parts->others_from;

@@ -60,6 +60,12 @@ void parts_free(struct parts *parts);
 /* Valid until the next call; NULL after the last. */
 const struct part *parts_next(struct parts *parts);
 
+/* Those that follow the latest part in its block lie after it in memory, up to here. */
+const struct part *parts_run_end(const struct parts *parts);
+
+/* Makes one of those the latest. It must be from before parts_alike_until(). */
+void parts_skip_to(struct parts *parts, const struct part *part);
+
 /* Before this time, all that follows the latest part is from its log, and none is a table's row. */
 int64_t parts_alike_until(const struct parts *parts);
 

@@ -27,7 +27,7 @@ struct pause_reader {
     const struct part *next_logged; /* NULL after the last */
     struct account next_recorded;
     bool has_recorded;
-    bool is_logged_spent; /* `next_logged` went round the queue, and is yet to be replaced */
+    const struct part *lone, *lone_end; /* go round the queue; `next_logged` is stale meanwhile */
     bool has_more_than_tables;
     int64_t jvm_start, tolerance, reach;
     struct account *queue;
@@ -104,7 +104,8 @@ static void end_jvm(struct pause_reader *reader)
     g_clear_pointer(&reader->logged, parts_free);
     g_clear_pointer(&reader->recorded, recorded_free);
     reader->next_logged = NULL;
-    reader->has_recorded = reader->is_logged_spent = false;
+    reader->has_recorded = false;
+    reader->lone = reader->lone_end = NULL;
     reader->queued = reader->settled = reader->taken = 0;
 }
 
@@ -252,27 +253,47 @@ static bool is_wanted(const struct pause_reader *reader, const struct account *a
            is_in_range(reader, &account->pause);
 }
 
-/* The next part, if it is a whole pause that nothing can join. */
-static const struct part *take_lone_part(struct pause_reader *reader)
+/* Finds how many of the next parts are whole pauses that nothing can join. False if none is. */
+static bool find_lone_parts(struct pause_reader *reader)
 {
-    if (reader->is_logged_spent)
+    if (reader->lone)
         reader->next_logged = parts_next(reader->logged);
+    reader->lone = reader->lone_end = NULL;
     const struct part *part = reader->next_logged;
-    reader->is_logged_spent = part && reader->taken == reader->queued &&
-                              part->role != PART_UNFINISHED && part->extras[EXTRA_SHUTDOWN] <= 0 &&
-                              part->pause.ts < reader->query.selection.to &&
-                              pause_end(&part->pause) + reader->tolerance < alone_until(reader);
-    return reader->is_logged_spent ? part : NULL;
+    if (!part || reader->taken < reader->queued || part->role == PART_UNFINISHED)
+        return false;
+    const int64_t until = saturating_add(alone_until(reader), -reader->tolerance);
+    const struct part *end = parts_run_end(reader->logged);
+    while (part < end && part->extras[EXTRA_SHUTDOWN] <= 0 &&
+           part->pause.ts < reader->query.selection.to && pause_end(&part->pause) < until)
+        part++;
+    if (part == reader->next_logged)
+        return false;
+    reader->lone = reader->next_logged;
+    reader->lone_end = part;
+    parts_skip_to(reader->logged, part - 1);
+    return true;
 }
 
-const struct pause *pause_reader_next(struct pause_reader *reader)
+static inline const struct pause *take_lone(struct pause_reader *reader)
+{
+    while (reader->lone != reader->lone_end) {
+        const struct part *part = reader->lone++;
+        if (part->is_selected && part->pause.ts >= reader->query.selection.from)
+            return &part->pause;
+    }
+    return NULL;
+}
+
+G_GNUC_NO_INLINE static const struct pause *read_on(struct pause_reader *reader)
 {
     while (!progress_is_cancelled(reader->query.progress)) {
-        const struct part *part = take_lone_part(reader);
-        if (part && part->is_selected && is_in_range(reader, &part->pause))
-            return &part->pause;
-        if (part)
+        if (find_lone_parts(reader)) {
+            const struct pause *pause = take_lone(reader);
+            if (pause)
+                return pause;
             continue;
+        }
         const struct account *account = settle(reader);
         if (account && is_wanted(reader, account))
             return &account->pause;
@@ -280,4 +301,10 @@ const struct pause *pause_reader_next(struct pause_reader *reader)
             break;
     }
     return NULL;
+}
+
+const struct pause *pause_reader_next(struct pause_reader *reader)
+{
+    const struct pause *pause = take_lone(reader);
+    return pause ? pause : read_on(reader);
 }

@@ -4,57 +4,69 @@
 /* What a column shows: an enum figure, or one of these. */
 enum {
     CELL_TS = FIGURE_COUNT,
-    CELL_NAME,
-    CELL_CAUSE,
-    CELL_LATE_THREADS,
     CELL_IS_LOWER_BOUND,
     CELL_IS_TTSP_LOWER_BOUND,
     CELL_HAS_TRUNCATED_PHASES,
     CELL_IS_TIME_APPROXIMATE,
-    CELL_SOURCE,
     CELL_EVENT_ID,
     CELL_TRACE_ID,
     CELL_JVM_ID,
-    CELL_KINDS
+    CELL_NAME,
+    CELL_CAUSE,
+    CELL_LATE_THREADS,
+    CELL_SOURCE,
+    CELL_KINDS,
+    FIRST_TEXT_CELL = CELL_NAME
 };
 
-static const char *source_of(const struct pause *pause)
+static const char *text_of(const struct pause *pause, unsigned shown)
 {
-    if (!pause->is_from_log)
-        return "jfr";
-    return pause->is_from_recording ? "log+jfr" : "log";
+    switch (shown) {
+    case CELL_NAME:
+        return pause->name;
+    case CELL_CAUSE:
+        return pause->cause;
+    case CELL_LATE_THREADS:
+        return pause->late_threads;
+    default:
+        return !pause->is_from_log ? "jfr" : pause->is_from_recording ? "log+jfr" : "log";
+    }
 }
 
-static struct sql_cell cell_of(const struct pause *pause, unsigned shown)
+static int64_t number_of(const struct pause *pause, unsigned shown)
 {
     switch (shown) {
     case CELL_TS:
-        return sql_integer(pause->ts);
-    case CELL_NAME:
-        return sql_string(pause->name);
-    case CELL_CAUSE:
-        return sql_string(pause->cause);
-    case CELL_LATE_THREADS:
-        return sql_string(pause->late_threads);
+        return pause->ts;
     case CELL_IS_LOWER_BOUND:
-        return sql_integer(pause->is_lower_bound);
+        return pause->is_lower_bound;
     case CELL_IS_TTSP_LOWER_BOUND:
-        return sql_integer(pause->is_ttsp_lower_bound);
+        return pause->is_ttsp_lower_bound;
     case CELL_HAS_TRUNCATED_PHASES:
-        return sql_integer(pause->has_truncated_phases);
+        return pause->has_truncated_phases;
     case CELL_IS_TIME_APPROXIMATE:
-        return sql_integer(pause->is_time_approximate);
-    case CELL_SOURCE:
-        return sql_string(source_of(pause));
+        return pause->is_time_approximate;
     case CELL_EVENT_ID:
-        return sql_integer(pause->event_id);
+        return pause->event_id;
     case CELL_TRACE_ID:
-        return sql_integer(pause->trace_id);
+        return pause->trace_id;
     case CELL_JVM_ID:
-        return sql_integer(pause->jvm_id);
+        return pause->jvm_id;
     default:
-        return sql_integer(pause->figures[shown]);
+        return pause->figures[shown];
     }
+}
+
+/* The cell of a number has its type already. */
+static void set_cell(struct sql_cell *cell, const struct pause *pause, unsigned shown)
+{
+    if (shown < FIRST_TEXT_CELL) {
+        cell->integer = number_of(pause, shown);
+        return;
+    }
+    const char *text = text_of(pause, shown);
+    cell->type = text ? SQL_TEXT : SQL_NULL;
+    cell->text = (struct text){text, text ? strlen(text) : 0};
 }
 
 static unsigned figures_behind(unsigned shown)
@@ -68,20 +80,21 @@ static unsigned figures_behind(unsigned shown)
 static void fill(const struct pause_query *query, const unsigned *shown, unsigned column_count,
                  struct computed_rows *rows)
 {
+    struct sql_cell cells[CELL_KINDS];
     unsigned wanted[CELL_KINDS];
     unsigned wanted_count = 0;
     unsigned figures = 0;
     for (unsigned column = 0; column < column_count; column++) {
+        cells[column] = sql_integer(0);
         if (computed_rows_want(rows, column)) {
             wanted[wanted_count++] = column;
             figures |= figures_behind(shown[column]);
         }
     }
-    struct sql_cell cells[CELL_KINDS] = {0};
     g_autoptr(PauseReader) reader = pause_reader_of(query, figures);
     for (const struct pause *pause; (pause = pause_reader_next(reader));) {
         for (unsigned i = 0; i < wanted_count; i++)
-            cells[wanted[i]] = cell_of(pause, shown[wanted[i]]);
+            set_cell(&cells[wanted[i]], pause, shown[wanted[i]]);
         computed_rows_add(rows, cells);
     }
 }
