@@ -1,6 +1,7 @@
 #include "index/query/quantiles.h"
 
 #include "index/progress.h"
+#include "index/query/row_set.h"
 #include "index/query/word_sort.h"
 #include "parser/hot.h"
 
@@ -253,6 +254,31 @@ bool quantiles_may_want(const struct quantiles *quantiles, int64_t least, int64_
         is_watched |= MAX(least, quantiles->least_watched[i]) <=
                       MIN(greatest, quantiles->greatest_watched[i]);
     return is_watched;
+}
+
+VECTORIZED static void mark_wanted(const struct quantiles *quantiles, const int64_t *values,
+                                   uint32_t count, uint64_t *words)
+{
+    const int64_t *least = quantiles->least_watched;
+    const int64_t *greatest = quantiles->greatest_watched;
+    for (uint32_t first = 0; first < count; first += WORD_BITS) {
+        uint64_t word = 0;
+        for (uint64_t bit = 0; bit < MIN(count - first, WORD_BITS); bit++) {
+            int64_t value = values[first + bit];
+            word |= (uint64_t)(((value >= least[0]) & (value <= greatest[0])) |
+                               ((value >= least[1]) & (value <= greatest[1])))
+                    << bit;
+        }
+        words[first / WORD_BITS] = word;
+    }
+}
+
+uint32_t quantiles_sift(const struct quantiles *quantiles, const int64_t *values, uint32_t count,
+                        uint16_t *places)
+{
+    struct row_set wanted;
+    mark_wanted(quantiles, values, count, wanted.words);
+    return row_set_list(wanted.words, 0, count, places);
 }
 
 static void merge_tally(struct tally *sum, struct tally *other, uint32_t place, int64_t origin)

@@ -39,6 +39,10 @@ void quantiles_add_repeated(struct quantiles *quantiles, unsigned worker, uint32
 /* After the first pass: false if no value from `least` to `greatest` need be added in this one. */
 bool quantiles_may_want(const struct quantiles *quantiles, int64_t least, int64_t greatest);
 
+/* The same for a block's values: lists the places of those that may be, and returns how many. */
+uint32_t quantiles_sift(const struct quantiles *quantiles, const int64_t *values, uint32_t count,
+                        uint16_t *places);
+
 /* Ends a pass, which must have been whole, and returns whether another is needed. */
 bool quantiles_next_pass(struct quantiles *quantiles);
 

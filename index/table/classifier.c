@@ -207,21 +207,30 @@ static uint32_t group_of_code(struct classifier *classifier, uint32_t place)
     return entry->note - 1;
 }
 
+static uint32_t *unknown_groups(uint32_t *groups, uint32_t count)
+{
+    return memset(groups, 0xff, count * sizeof *groups);
+}
+
+/* What is known so far of the block's codes. Only a dictionary's mean the same in each pass. */
+static uint32_t *groups_of_codes(struct classifier *classifier, const struct block_ref *ref)
+{
+    struct group_register *known = classifier->known;
+    const struct field *field = key_reader_attribute(classifier->keys, ref->layout)->field;
+    const uint32_t count = classifier->keys->code_count;
+    uint32_t **kept = &known->groups_by_code[ref - known->snapshot->blocks];
+    if (!*kept && count >= MANY_CODES && field_is_constant(field) &&
+        (known->kept_codes += count) <= KEPT_CODES_LIMIT)
+        *kept = unknown_groups(g_new(uint32_t, count), count);
+    return *kept ?: unknown_groups(classifier->group_by_code, count);
+}
+
 static void classify_codes(struct classifier *classifier, const struct scan *scan,
                            uint32_t *group_by_row)
 {
-    struct group_register *known = classifier->known;
     const int64_t *codes = classifier->keys->cells;
-    const uint32_t code_count = classifier->keys->code_count;
-    uint32_t **kept = &known->groups_by_code[scan->ref - known->snapshot->blocks];
-    uint32_t *group_by_code = *kept;
+    uint32_t *group_by_code = groups_of_codes(classifier, scan->ref);
     classifier->latest.note = 0;
-    if (!group_by_code && code_count >= MANY_CODES &&
-        (known->kept_codes += code_count) <= KEPT_CODES_LIMIT)
-        group_by_code = *kept =
-            memset(g_new(uint32_t, code_count), 0xff, code_count * sizeof **kept);
-    else if (!group_by_code)
-        group_by_code = memset(classifier->group_by_code, 0xff, code_count * sizeof **kept);
     for (uint32_t place = 0, count = scan->rows.count; place < count; place++) {
         if (G_UNLIKELY(group_by_code[codes[place]] == UNKNOWN_GROUP))
             group_by_code[codes[place]] = group_of_code(classifier, place);

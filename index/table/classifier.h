@@ -21,7 +21,7 @@ void classifier_free(struct classifier *classifier);
 
 /*
  * Gives the group of each of the scan's rows, and returns a number that is above all of those. A
- * block must have the same rows each time, and be with one worker at a time.
+ * block must be with one worker at a time.
  */
 uint32_t classify_rows(struct classifier *classifier, const struct scan *scan,
                        uint32_t *group_by_row);

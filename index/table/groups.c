@@ -32,6 +32,7 @@ struct grouper {
     struct key_reader *measures;
     GArray *sums; /* struct sum, per group */
     uint32_t group_by_row[BLOCK_ROWS];
+    uint16_t wanted_rows[BLOCK_ROWS];
 };
 
 static bool may_last_forever(struct key_reader *measures, const struct scan *scan)
@@ -99,12 +100,29 @@ static bool is_needed(const struct grouper *grouper, const struct block_ref *ref
                                                    bounds.least.number, bounds.greatest.number));
 }
 
+/* Narrows the scan to the rows that a later pass may want, since those are usually few. */
+static bool keep_wanted_rows(struct grouper *grouper, struct scan *scan)
+{
+    uint16_t *list = grouper->wanted_rows;
+    key_reader_open(grouper->measures, scan);
+    key_reader_gather_numbers(grouper->measures);
+    uint32_t count = quantiles_sift(grouper->grouping->quantiles, grouper->measures->cells,
+                                    scan->rows.count, list);
+    if (count > scan->rows.count / 2)
+        return true;
+    for (uint32_t i = 0; i < count; i++)
+        list[i] = (uint16_t)rows_at(&scan->rows, list[i]);
+    scan->rows = (struct rows){.count = count, .list = list};
+    return count > 0;
+}
+
 static void group_block(struct visitor *visitor, struct scan *scan, const struct block_ref *ref)
 {
     struct grouper *grouper = (struct grouper *)visitor;
     const struct grouping *grouping = grouper->grouping;
     if (!table_may_match(grouping->table, grouping->type, ref) || !is_needed(grouper, ref) ||
-        !table_scan_block(grouping->table, scan, ref))
+        !table_scan_block(grouping->table, scan, ref) ||
+        !(grouping->is_first_pass || keep_wanted_rows(grouper, scan)))
         return;
     g_array_set_size(grouper->sums,
                      classify_rows(grouper->classifier, scan, grouper->group_by_row));

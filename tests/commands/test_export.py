@@ -1,7 +1,10 @@
 """What each export holds."""
 
 import json
+import os
+import shutil
 import sqlite3
+import subprocess
 import sys
 from collections import Counter
 from contextlib import closing
@@ -251,6 +254,19 @@ class SqliteTest(ExportTest):
             with self.subTest(table):
                 query = f"SELECT * FROM {table}"
                 self.assertEqual(database.execute(query).fetchall(), self.sql(query, *traces))
+
+    def test_it_is_written_where_no_thread_can_be_started(self):
+        """The limit spares root, so that takes an unused id."""
+        self.folder.chmod(0o777)
+        (self.folder / "in.jfr").write_bytes(bytes(recording(["main"] * 40000)))
+        shutil.copy(TINE, self.folder)
+        user = ["setpriv", f"--reuid={1_000_000 + os.getpid()}"] if os.getuid() == 0 else []
+        # LeakSanitizer needs a thread of its own.
+        subprocess.run([*user, "prlimit", "--nproc=1", f"./{TINE.name}", "export", "--no-cache",
+                        "-o", "out.db", "in.jfr"], check=True, cwd=self.folder,
+                       env={"LSAN_OPTIONS": "detect_leaks=0", "PATH": os.environ["PATH"]})
+        with closing(sqlite3.connect(self.folder / "out.db")) as database:
+            self.assertEqual(database.execute("SELECT count(*) FROM events").fetchall(), [(40000,)])
 
     def test_every_kind_of_field_has_its_declared_type(self):
         self.assertEqual(readers.mistyped_columns(self.database(FIXTURES / "types.jfr")), [])

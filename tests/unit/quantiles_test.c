@@ -45,7 +45,9 @@ static void add_samples(struct quantiles *quantiles, const struct sample *sample
     for (size_t i = 0; i < count; i++) {
         const struct sample *sample = &samples[i];
         unsigned worker = (unsigned)(i / 3 % MOST_WORKERS);
-        if (!is_first_pass && !quantiles_may_want(quantiles, sample->value, sample->value))
+        uint16_t place;
+        if (!is_first_pass && !(quantiles_may_want(quantiles, sample->value, sample->value) &&
+                                quantiles_sift(quantiles, &sample->value, 1, &place)))
             continue;
         if (i % 4 == 2 && i + 1 < count)
             quantiles_add_repeated(quantiles, worker, sample->group, sample->value, 2);
