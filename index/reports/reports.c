@@ -112,18 +112,9 @@ void report_list_free(struct report_list *list)
     g_free(list);
 }
 
-static const char *find_problem(const struct report_list *list, const char *name)
+static void fail_unknown(const char *name, GError **error)
 {
-    g_autofree char *folder = user_folder();
-    g_autofree char *start = g_strconcat(folder, G_DIR_SEPARATOR_S, name, SUFFIX ": ", NULL);
-    for (unsigned i = 0; i < list->problems->len; i++)
-        if (g_str_has_prefix(list->problems->pdata[i], start))
-            return list->problems->pdata[i];
-    return NULL;
-}
-
-static void fail_unknown(const struct report_list *list, const char *name, GError **error)
-{
+    g_autoptr(ReportList) list = report_list_load();
     struct nearest nearest = {.word = name};
     for (unsigned i = 0; i < list->reports->len; i++)
         nearest_offer(&nearest, ((const struct report *)list->reports->pdata[i])->name);
@@ -133,18 +124,6 @@ static void fail_unknown(const struct report_list *list, const char *name, GErro
     else
         fail(error, TINE_ERROR_USAGE,
              "there is no report named '%s'; `tine report --list` shows them all", name);
-}
-
-const struct report *report_find(const struct report_list *list, const char *name, GError **error)
-{
-    /* A broken file also hides the built-in report that it was meant to replace. */
-    const char *problem = find_problem(list, name);
-    const struct report *report = problem ? NULL : find_exactly(list, name);
-    if (problem)
-        fail(error, TINE_ERROR_FAILED, "%s", problem);
-    else if (!report)
-        fail_unknown(list, name, error);
-    return report;
 }
 
 /* A broken file also hides the built-in report that it was meant to replace. */
@@ -164,8 +143,7 @@ static struct report *load_by_name(const char *name, GError **error)
     for (const struct resource *resource = resources; resource->path; resource++)
         if (strcmp(resource->path, built_in) == 0)
             return parse_built_in(resource);
-    g_autoptr(ReportList) list = report_list_load();
-    fail_unknown(list, name, error);
+    fail_unknown(name, error);
     return NULL;
 }
 

@@ -36,9 +36,6 @@ struct report_list {
 struct report_list *report_list_load(void);
 void report_list_free(struct report_list *list);
 
-/* On a miss, fails with TINE_ERROR_USAGE and the nearest name, or with the file's problem. */
-const struct report *report_find(const struct report_list *list, const char *name, GError **error);
-
 /* For workspace_options.needed_types; covers report_explain_empty() too. NULL for all. */
 struct type_mask *report_needed_types(const struct report *report);
 

@@ -175,6 +175,9 @@ class TextTest(ExportTest):
         chunk.add_event("jdk.InitialEnvironmentVariable", 2, 0, "API_TOKEN", "hunter2")
         chunk.add_event("my.Login", 3, 0, "hunter3", "java -Ddb.password=hunter4 -jar x")
         trace = self.write("secrets.jfr", bytes(chunk))
+        fields = " ".join(row["fields"] for row in self.objects("--view", "events", trace))
+        self.assertIn("password=********", fields)
+        self.assertNotIn("hunter", fields)
         for name, options, count in (("out.db", [], 4), ("out.json", [], 4),
                                      ("out.svg", ["--by=thread"], 1),
                                      ("out.folded", ["--by=thread"], 1)):

@@ -1,5 +1,4 @@
 /* The Events view. Figures in the assertions are worked out from `jfr print --json`. */
-#include "tests/support/recorder.h"
 #include "tests/support/viewer.h"
 
 #define SAMPLE "sample/orders.jfr"
@@ -161,24 +160,6 @@ static void a_field_may_have_a_common_name(void)
     assert_shown("test.Names  1 of 1");
 }
 
-static void a_field_named_like_a_credential_is_masked(void)
-{
-    struct recorder *recorder = recorder_new(PLAIN_CHUNK, 1);
-    unsigned type = recorder_declare(recorder, "my.Login", ROLE_EVENT);
-    recorder_add_field(recorder, type, "startTime", TYPE_LONG, TRAIT_MOMENT);
-    recorder_add_field(recorder, type, "password", TYPE_STRING, 0);
-    recorder_put_number(recorder, 1, 8);
-    recorder_put_text(recorder, "not-a-real-one");
-    recorder_end_event(recorder, type);
-    g_autoptr(GByteArray) file = g_byte_array_new();
-    recorder_finish(recorder, file);
-    const char *operands[] = {test_write_file("login.jfr", file->data, file->len), NULL};
-    g_autoptr(TestViewer) viewer =
-        test_viewer_start(operands, &(struct screen_options){.view = "Events"}, 160, 30);
-    assert_shown("password=********");
-    assert_not_shown("not-a-real-one");
-}
-
 static void an_empty_table_says_why(void)
 {
     g_autoptr(TestViewer) viewer = open_table(SAMPLE, "jdk.FileRead", 80, 24);
@@ -227,6 +208,5 @@ int main(int argc, char **argv)
     g_test_add_func("/events/clashing-names", a_field_may_have_a_common_name);
     g_test_add_func("/events/empty", an_empty_table_says_why);
     g_test_add_func("/events/restoring", any_state_can_be_restored);
-    g_test_add_func("/events/secrets", a_field_named_like_a_credential_is_masked);
     return g_test_run();
 }

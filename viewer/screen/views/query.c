@@ -298,11 +298,6 @@ static void clear(struct view *view)
     forget(view);
 }
 
-char *query_in_saved_order(const char *query, GKeyFile *state)
-{
-    return sql_ordered(query, query_saved_order(state));
-}
-
 static bool tabulate_report(const struct tabulation *table, const char *name, GError **error)
 {
     g_autoptr(Report) report = report_load(name, query_saved_order(table->state), error);
