@@ -3,17 +3,16 @@
 -- fraction: Percent
 -- remedy: It takes CPU samples with times: jdk.ExecutionSample in a recording, or the log that
 -- remedy: Jikes RVM writes with -X:aos:logging_level=2.
--- A slice and a stack make one number, which sorts much faster than the two.
 WITH span AS MATERIALIZED (
     SELECT min(ts) AS start, (max(ts) - min(ts)) / 20 + 1 AS step FROM cpu_samples),
 stacks AS (
-    SELECT coalesce(stack_id, 0) * 20 + (ts - start) / step AS cell, sum(weight) AS weight
-    FROM span CROSS JOIN cpu_samples
-    GROUP BY cell),
+    SELECT start + (ts - start) / step * step AS slice, stack_id, sum(weight) AS weight
+    FROM span, cpu_samples
+    WHERE ts IS NOT NULL
+    GROUP BY slice, stack_id),
 methods AS (
-    SELECT start + cell % 20 * step AS slice, top_method(cell / 20) AS method, sum(weight) AS weight
-    FROM span CROSS JOIN stacks
-    WHERE cell IS NOT NULL
+    SELECT slice, top_method(stack_id) AS method, sum(weight) AS weight
+    FROM stacks
     GROUP BY slice, method),
 ranked AS (
     SELECT *, weight / total(weight) OVER (PARTITION BY slice) AS share,

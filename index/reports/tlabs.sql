@@ -6,13 +6,13 @@
 SELECT *
 FROM (SELECT count(*) AS "Inside TLAB Count",
              min(tlabSize) AS "Inside TLAB Minimum Size",
-             avg(tlabSize) AS "Inside TLAB Average Size",
+             1.0 * sum(tlabSize) / count(*) AS "Inside TLAB Average Size",
              max(tlabSize) AS "Inside TLAB Maximum Size",
              sum(tlabSize) AS "Inside TLAB Total Allocation"
       FROM "jdk.ObjectAllocationInNewTLAB"),
      (SELECT count(*) AS "Outside TLAB Count",
              min(allocationSize) AS "Outside TLAB Minimum Size",
-             avg(allocationSize) AS "Outside TLAB Average Size",
+             1.0 * sum(allocationSize) / count(*) AS "Outside TLAB Average Size",
              max(allocationSize) AS "Outside TLAB Maximum Size",
              sum(allocationSize) AS "Outside TLAB Total Allocation"
       FROM "jdk.ObjectAllocationOutsideTLAB")

@@ -105,16 +105,17 @@ void computed_rows_add(struct computed_rows *rows, const struct sql_cell *cells)
 
 static struct reading *table_readings(const struct computed_table *table)
 {
-    static const struct field integer = {
-        .kind = FIELD_INTEGER, .has_none = true, .none = INT64_MIN};
+    static const enum form forms[] = {[SQL_INTEGER] = FORM_COMPUTED_INTEGER,
+                                      [SQL_REAL] = FORM_ATTRIBUTE,
+                                      [SQL_TEXT] = FORM_KEPT_TEXT};
     static const struct field real = {.kind = FIELD_DOUBLE};
     struct reading *readings = g_new(struct reading, table->column_count);
     for (unsigned i = 0; i < table->column_count; i++) {
         enum sql_type type = table->columns[i].type;
         readings[i] = (struct reading){.origin = ORIGIN_STORED,
                                        .source = i,
-                                       .form = type == SQL_TEXT ? FORM_KEPT_TEXT : FORM_ATTRIBUTE,
-                                       .attribute.field = type == SQL_REAL ? &real : &integer,
+                                       .form = forms[type],
+                                       .attribute.field = &real,
                                        .is_plain = type == SQL_INTEGER};
     }
     return readings;

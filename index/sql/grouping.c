@@ -356,14 +356,16 @@ bool grouping_step(struct grouping *grouping)
            (grouping->place < grouping->window_end || fill_window(grouping));
 }
 
-struct sql_cell grouping_cell(const struct grouping *grouping, unsigned column)
+void grouping_return(const struct grouping *grouping, sqlite3_context *context, unsigned column)
 {
-    if (grouping->key_columns >> column & 1)
-        return grouping->key_cells[column];
     const struct relation *relation = grouping->sweep->relation;
+    if (grouping->key_columns >> column & 1) {
+        session_return(relation->session, context, grouping->key_cells[column]);
+        return;
+    }
     const uint64_t *row =
         grouping->window + (grouping->place - grouping->window_start) * grouping->width;
-    return reading_cell(relation->session,
-                        &relation_part(relation, (unsigned)row[0])->readings[column],
-                        row[grouping->word_of_column[column]]);
+    reading_return(relation->session, context,
+                   &relation_part(relation, (unsigned)row[0])->readings[column],
+                   row[grouping->word_of_column[column]]);
 }

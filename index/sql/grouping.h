@@ -21,4 +21,5 @@ void grouping_free(struct grouping *grouping);
 /* Moves to the first or the next row. False at the end, or once the session is cancelled. */
 bool grouping_step(struct grouping *grouping);
 
-struct sql_cell grouping_cell(const struct grouping *grouping, unsigned column);
+/* Makes the current row's cell the result of a column. */
+void grouping_return(const struct grouping *grouping, sqlite3_context *context, unsigned column);

@@ -1,12 +1,18 @@
 /* The intervals of all timers as one table. Each timer's own are a derived event type. */
 #include "index/sql/schema.h"
 
+enum {
+    THREAD_NAME_COLUMN = 3,
+    FEEDLET_COLUMN
+};
+
 static const struct sql_column interval_columns[] = {
     {"ts", SQL_INTEGER, UNIT_EPOCH_NANOSECONDS, .description = "When it began"},
     {"dur", SQL_INTEGER, .unit = UNIT_NANOSECONDS},
     {"name", SQL_TEXT, .description = "Its timer; GC for GC Start and GC Stop"},
-    {"thread_name", SQL_TEXT, .description = "Of the feedlet that started it"},
-    {"feedlet_id", SQL_INTEGER, .description = "Joins feedlets.id"},
+    [THREAD_NAME_COLUMN] = {"thread_name", SQL_TEXT,
+                            .description = "Of the feedlet that started it"},
+    [FEEDLET_COLUMN] = {"feedlet_id", SQL_INTEGER, .description = "Joins feedlets.id"},
     {"is_doubtful", SQL_INTEGER, .is_flag = true,
      .description = "Events were lost during it, or the clock went back"},
     {"ticks", SQL_INTEGER, .description = "Its length on the feed's own clock"},
@@ -29,9 +35,12 @@ static void add_block(const struct scan *scan, struct computed_rows *rows)
     g_auto(ColumnView) doubts = open_field(ref, "doubtful", COLUMN_END_REMAINDER);
     g_auto(ColumnView) ticks = open_field(ref, "ticks", COLUMN_DUR);
     const struct sql_cell name = sql_string(event_type_subject(ref->type));
+    const bool wants_thread =
+        computed_rows_want(rows, THREAD_NAME_COLUMN) || computed_rows_want(rows, FEEDLET_COLUMN);
     for (uint32_t place = 0; place < scan->rows.count; place++) {
         uint32_t row = rows_at(&scan->rows, place);
-        uint32_t feedlet = constants_feedlet(scan->constants, column_get(&threads, row));
+        uint32_t feedlet =
+            wants_thread ? constants_feedlet(scan->constants, column_get(&threads, row)) : 0;
         const struct sql_cell cells[] = {
             sql_integer((int64_t)column_get(&times, row)),
             sql_integer((int64_t)column_get(&durations, row)),

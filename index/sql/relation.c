@@ -210,7 +210,7 @@ struct sql_cell reading_decode(struct sql_session *session, const struct reading
         return sql_text(texts_get(&session->texts, word));
     if (reading->form == FORM_ATTRIBUTE && reading->attribute.depth == 0)
         return session_cell(session, (struct value){reading->attribute.field, word});
-    if (reading->form == FORM_NULL || word == 0)
+    if (reading->form == FORM_NULL || reading->form == FORM_COMPUTED_INTEGER || word == 0)
         return sql_null();
     if (reading->form == FORM_ID)
         return sql_integer((int64_t)word);

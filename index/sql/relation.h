@@ -22,7 +22,8 @@ enum origin {
 enum form {
     FORM_NULL,
     FORM_INTEGER,
-    FORM_ID, /* 0 is NULL */
+    FORM_COMPUTED_INTEGER, /* INT64_MIN is NULL */
+    FORM_ID,               /* 0 is NULL */
     FORM_FEEDLET,
     FORM_KEPT_TEXT,
     FORM_ATTRIBUTE
@@ -114,14 +115,31 @@ static inline bool vector_is_uniform(const struct vector *vector)
     return vector->view.values.width == 0 && vector->durations.values.width == 0;
 }
 
+static inline bool reading_is_integer(const struct reading *reading, uint64_t word)
+{
+    return reading->form == FORM_INTEGER ||
+           (reading->form == FORM_COMPUTED_INTEGER && (int64_t)word != INT64_MIN);
+}
+
+/* For any other word. */
 struct sql_cell reading_decode(struct sql_session *session, const struct reading *reading,
                                uint64_t word);
 
 static inline struct sql_cell reading_cell(struct sql_session *session,
                                            const struct reading *reading, uint64_t word)
 {
-    return reading->form == FORM_INTEGER ? sql_integer((int64_t)word)
-                                         : reading_decode(session, reading, word);
+    return reading_is_integer(reading, word) ? sql_integer((int64_t)word)
+                                             : reading_decode(session, reading, word);
+}
+
+/* As session_return(). Most cells are integers, and making a struct of each would take longer. */
+static inline void reading_return(struct sql_session *session, sqlite3_context *context,
+                                  const struct reading *reading, uint64_t word)
+{
+    if (reading_is_integer(reading, word))
+        sqlite3_result_int64(context, (int64_t)word);
+    else
+        session_return(session, context, reading_decode(session, reading, word));
 }
 
 static inline struct sql_cell vector_cell(struct sql_session *session, const struct vector *vector,

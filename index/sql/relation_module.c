@@ -150,11 +150,13 @@ static int cursor_column(sqlite3_vtab_cursor *base, sqlite3_context *context, in
 {
     const struct table_cursor *cursor = (struct table_cursor *)base;
     struct sweep *sweep = cursor->sweep;
-    session_return(cursor->session, context,
-                   cursor->grouping
-                       ? grouping_cell(cursor->grouping, (unsigned)column)
-                       : vector_cell(cursor->session, sweep_vector(sweep, (unsigned)column),
-                                     rows_at(&sweep->rows, cursor->place)));
+    if (cursor->grouping) {
+        grouping_return(cursor->grouping, context, (unsigned)column);
+    } else {
+        const struct vector *vector = sweep_vector(sweep, (unsigned)column);
+        reading_return(cursor->session, context, vector->reading,
+                       vector_word(vector, rows_at(&sweep->rows, cursor->place)));
+    }
     return SQLITE_OK;
 }
 
