@@ -135,9 +135,7 @@ static bool insert_rows(struct copier *copier, const struct table_copy *copy, co
 /* A selection leaves `frames` whole, but the stacks that it left out should not be handed on. */
 static char *query_for(const struct selection *selection, const struct sql_table_entry *table)
 {
-    bool is_narrowed = selection->from > INT64_MIN || selection->to < INT64_MAX ||
-                       selection->types || selection_tests_rows(selection);
-    if (is_narrowed && is_frames(table))
+    if (selection_narrows(selection) && is_frames(table))
         return g_strdup("SELECT * FROM frames WHERE stack_id IN"
                         " (SELECT stack_id FROM events UNION SELECT stack_id FROM samples)");
     g_autofree char *name = sql_quote(table->name);

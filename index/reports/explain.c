@@ -108,16 +108,10 @@ static bool has_rows(const struct report *report, const struct snapshot *snapsho
     return whole && sql_step(whole->statement, NULL) == SQL_ROW;
 }
 
-static bool narrows(const struct selection *selection)
-{
-    return selection->from != INT64_MIN || selection->to != INT64_MAX || selection->types ||
-           selection_tests_rows(selection);
-}
-
 char *report_explain_empty(const struct report *report, const struct snapshot *snapshot,
                            const struct selection *selection)
 {
-    if (narrows(selection) && has_rows(report, snapshot))
+    if (selection_narrows(selection) && has_rows(report, snapshot))
         return g_strdup("What this report lists is outside the selection: widen the time range or "
                         "drop the filter.");
     g_autoptr(SqlSession) session = sql_open(snapshot, &SELECT_ALL, NULL, NULL);

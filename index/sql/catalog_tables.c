@@ -119,10 +119,10 @@ static const struct sql_column type_columns[] = {
 static void fill_event_types(const struct sql_subject *subject, struct computed_rows *rows)
 {
     const struct selection *selection = &subject->selection;
-    bool is_narrowed =
-        selection->from > INT64_MIN || selection->to < INT64_MAX || selection_tests_rows(selection);
+    struct selection within_types = *selection;
+    within_types.types = NULL;
     g_autofree uint64_t *counts =
-        is_narrowed && computed_rows_want(rows, TYPE_COUNT_COLUMN)
+        selection_narrows(&within_types) && computed_rows_want(rows, TYPE_COUNT_COLUMN)
             ? scan_count_by_type(subject->snapshot, selection, subject->progress)
             : NULL;
     for (unsigned i = 0; i < subject->snapshot->types->len; i++) {

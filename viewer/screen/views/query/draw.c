@@ -160,7 +160,7 @@ static void draw_answer(struct query_view *query, const struct query_rows *rows,
         canvas_paragraph(canvas, 0, ROLE_ERROR,
                          rows->error ? rows->error->message : rows->mistake.message);
     } else if (rows->rows->len == 0) {
-        bool is_narrowed = rows->job.focus.is_zoomed || selection_tests_rows(&rows->job.selection);
+        bool is_narrowed = selection_narrows(&rows->job.selection);
         canvas_notice(canvas, rows->why_empty ? rows->why_empty
                               : is_narrowed
                                   ? with_keys("No rows in the selection. {clear} drops it.")
