@@ -1,13 +1,9 @@
 #include "index/query/durations.h"
 
-#include "index/query/scan.h"
+#include "index/query/block_durations.h"
 
 enum {
-    /*
-     * Events that come by the million are brief. Counting how many took each number of nanoseconds
-     * is quick, and spares the second reading of them that exact percentiles otherwise take.
-     */
-    BRIEF_NANOSECONDS = 1 << 14,
+    /* The largest types have their brief durations counted by value, which is quicker. */
     FEWEST_COUNTED = 4 * BRIEF_NANOSECONDS,
     MOST_COUNTED_TYPES = 32
 };
@@ -25,6 +21,7 @@ struct measurer {
     struct visitor visitor;
     unsigned worker;
     bool is_first_pass;
+    uint64_t threads;         /* feedlets_hash() */
     struct measure *measures; /* by type */
     int64_t values[BLOCK_ROWS];
 };
@@ -62,24 +59,18 @@ static void add_durations(struct durations *durations, int64_t dur, uint64_t tim
     durations->total = saturating_add(durations->total, dur * (int64_t)times);
 }
 
-/* Leaves only the values that are not brief, and returns their number. `counts` may be NULL. */
-static uint32_t take_brief(int64_t *values, uint32_t count, uint64_t *counts)
-{
-    uint32_t left = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        if (G_UNLIKELY((uint64_t)values[i] >= BRIEF_NANOSECONDS))
-            values[left++] = values[i];
-        else if (counts)
-            counts[values[i]]++;
-    }
-    return left;
-}
-
 static bool needs_again(const struct measure *measure, const struct block *block)
 {
     const struct packed *bounds = &block->columns[COLUMN_DUR].values;
     int64_t least = bounds->least < 0 ? bounds->least : MAX(bounds->least, measure->brief_limit);
     return quantiles_may_want(measure->quantiles, least, bounds->greatest);
+}
+
+static void add_briefs(const struct measure *measure, unsigned worker,
+                       const struct block_durations *block)
+{
+    for (const struct brief *at = block->briefs; at < block->briefs + block->brief_count; at++)
+        measure->brief_counts[worker * BRIEF_NANOSECONDS + at->dur] += at->times;
 }
 
 static void measure_block(struct visitor *visitor, struct scan *scan, const struct block_ref *ref)
@@ -88,18 +79,21 @@ static void measure_block(struct visitor *visitor, struct scan *scan, const stru
     struct measurer *measurer = (struct measurer *)visitor;
     struct measure *measure = &measurer->measures[ref->type->index];
     bool is_first = measurer->is_first_pass;
-    if (measure->is_done || !layout_field_at(ref->layout, COLUMN_DUR) ||
-        (!is_first && !needs_again(measure, ref->block)) || !scan_block(scan, ref))
+    if (measure->is_done || (!is_first && !needs_again(measure, ref->block)))
         return;
-    uint32_t count = scan->rows.count;
-    scan_gather(scan, COLUMN_DUR, (uint64_t *)measurer->values);
-    if (measure->brief_limit > 0)
-        count = take_brief(
-            measurer->values, count,
-            is_first ? measure->brief_counts + (size_t)measurer->worker * BRIEF_NANOSECONDS : NULL);
-    if (count > 0)
-        quantiles_add(measure->quantiles, measurer->worker, only_group, measurer->values, count);
-    for (uint32_t i = 0; is_first && i < count; i++)
+    g_autoptr(GBytes) bytes =
+        block_durations_get(scan, ref, measurer->threads, measure->brief_limit > 0);
+    if (!bytes)
+        return;
+    const struct block_durations *block = g_bytes_get_data(bytes, NULL);
+    if (is_first)
+        add_briefs(measure, measurer->worker, block);
+    if (block->other_count == 0)
+        return;
+    block_durations_unpack_others(block, measurer->values);
+    quantiles_add(measure->quantiles, measurer->worker, only_group, measurer->values,
+                  block->other_count);
+    for (uint32_t i = 0; is_first && i < block->other_count; i++)
         add_durations(&measure->shares[measurer->worker], measurer->values[i], 1);
 }
 
@@ -148,11 +142,13 @@ static bool measure_all(GArray *measures, const struct snapshot *snapshot,
 {
     struct measure *all = &g_array_index(measures, struct measure, 0);
     g_autofree struct measurer *measurers = g_new(struct measurer, MOST_WORKERS);
+    uint64_t threads = feedlets_hash(selection);
     for (bool is_first = true, is_done = false; !is_done; is_first = false) {
         for (unsigned i = 0; i < MOST_WORKERS; i++) {
             measurers[i].visitor.visit = measure_block;
             measurers[i].worker = i;
             measurers[i].is_first_pass = is_first;
+            measurers[i].threads = threads;
             measurers[i].measures = all;
         }
         if (!scan_in_parallel(snapshot, selection, EACH_VISITOR(measurers), progress))

@@ -1,5 +1,6 @@
 libtine_a_SOURCES += \
 	index/query/axis.h \
+	index/query/block_durations.c index/query/block_durations.h \
 	index/query/block_feedlets.c index/query/block_feedlets.h \
 	index/query/density.c index/query/density.h \
 	index/query/durations.c index/query/durations.h \

@@ -17,12 +17,16 @@ enum memo_kind {
     MEMO_VERDICTS,
     MEMO_PASSING_ROWS,
     MEMO_PASSING_THREADS,
-    MEMO_EXCERPT
+    MEMO_EXCERPT,
+    MEMO_DURATIONS
 };
+
+#define MEMO_UNFILTERED UINT32_MAX
 
 struct memo_key {
     uint32_t snapshot, block;
-    uint32_t filter; /* its filter_serial(), or 0 if the result depends on none */
+    uint32_t
+        filter; /* filter_serial() or MEMO_UNFILTERED; 0 if no filter would change the result */
     enum memo_kind kind;
     uint64_t subject; /* whatever else the result depends on */
 };

@@ -124,6 +124,21 @@ static bool has_bit(const uint64_t *words, uint32_t number)
     return words[number / WORD_BITS] >> number % WORD_BITS & 1;
 }
 
+/* Leaves the codes that have their bits in both sets, either of which may be NULL, and counts them.
+ */
+static uint32_t strike_out(uint32_t *feedlet_of_code, uint32_t count, const uint64_t *feedlets,
+                           const uint64_t *codes)
+{
+    uint32_t selected = 0;
+    for (uint32_t code = 0; code < count; code++) {
+        uint32_t is_in = (uint32_t)(!feedlets || has_bit(feedlets, feedlet_of_code[code])) &
+                         (uint32_t)(!codes || has_bit(codes, code));
+        feedlet_of_code[code] |= FEEDLET_NOT_SELECTED * (1 - is_in);
+        selected += is_in;
+    }
+    return selected;
+}
+
 uint32_t scan_feedlets(struct scan *scan, const struct block_ref *ref, uint32_t *feedlet_of_code)
 {
     g_autoptr(GBytes) passing = NULL;
@@ -134,16 +149,10 @@ uint32_t scan_feedlets(struct scan *scan, const struct block_ref *ref, uint32_t 
     uint32_t count = ref->block->columns[COLUMN_THREAD].dictionary_size;
     memcpy(feedlet_of_code, block_feedlets_get(&scan->feedlets, ref),
            count * sizeof *feedlet_of_code);
-    const uint64_t *chosen = scan->selected_feedlets;
-    const uint64_t *codes = passing ? g_bytes_get_data(passing, NULL) : NULL;
-    uint32_t selected = count;
-    for (uint32_t code = 0; (chosen || codes) && code < count; code++) {
-        bool is_out =
-            (chosen && !has_bit(chosen, feedlet_of_code[code])) || (codes && !has_bit(codes, code));
-        feedlet_of_code[code] = is_out ? FEEDLET_NOT_SELECTED : feedlet_of_code[code];
-        selected -= is_out;
-    }
-    return selected;
+    if (!scan->selected_feedlets && !passing)
+        return count;
+    return strike_out(feedlet_of_code, count, scan->selected_feedlets,
+                      passing ? g_bytes_get_data(passing, NULL) : NULL);
 }
 
 /* Narrows scan->rows to those whose threads are selected. */
@@ -256,12 +265,15 @@ static uint32_t count_by_thread(struct scan *scan, const struct block_ref *ref)
     const struct block *summary = ref->block;
     while (summary->summary)
         summary = summary->summary;
-    g_auto(ColumnView) counts = column_open(ref, summary, SUMMARY_COUNT);
-    const struct column_view threads = scan_column(scan, ref, summary, COLUMN_THREAD);
+    g_autofree uint64_t *threads = g_new(uint64_t, (size_t)summary->rows * 2);
+    uint64_t *events = threads + summary->rows;
+    struct column_view view = scan_column(scan, ref, summary, COLUMN_THREAD);
+    unpack_range(&view.values, 0, summary->rows, threads);
+    view = scan_column(scan, ref, summary, SUMMARY_COUNT);
+    unpack_range(&view.values, 0, summary->rows, events);
     uint64_t count = 0;
     for (uint32_t row = 0; row < summary->rows; row++)
-        if (feedlet_of_code[unpack(&threads.values, row)] != FEEDLET_NOT_SELECTED)
-            count += unpack(&counts.values, row);
+        count += events[row] * (feedlet_of_code[threads[row]] != FEEDLET_NOT_SELECTED);
     return (uint32_t)count;
 }
 
