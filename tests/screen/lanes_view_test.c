@@ -67,6 +67,18 @@ static void pools_fold(void)
     assert_shown(">▸ http-exec (8)");
 }
 
+/* Few lanes fit, so the list goes well past those that were painted at first. */
+static void scrolled_lanes_have_their_strips(void)
+{
+    g_autoptr(TestViewer) viewer = test_viewer_open(SAMPLE, 80, 16);
+    test_keys(viewer, "Space");
+    for (int step = 0; step < 40; step++) {
+        test_keys(viewer, step < 25 ? "j" : "k");
+        g_autofree char *text = terminal_text();
+        g_assert_false(g_regex_match_simple("^[^▾\n]*[│◆] *$", text, G_REGEX_MULTILINE, 0));
+    }
+}
+
 static void threads_show_states_and_durations(void)
 {
     g_autoptr(TestViewer) viewer = test_viewer_open(SAMPLE, 80, 24);
@@ -168,6 +180,7 @@ int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
     g_test_add_func("/timeline/opens", timeline_opens_on_the_longest_block);
+    g_test_add_func("/timeline/scrolls", scrolled_lanes_have_their_strips);
     g_test_add_func("/timeline/zoom", zooming_keeps_the_longest_pause);
     g_test_add_func("/timeline/pan", panning_stops_at_the_ends);
     g_test_add_func("/timeline/shared", a_range_and_a_thread_are_shared);

@@ -126,19 +126,24 @@ static void request_lanes(struct lane_list *list, struct app *app, bool follows_
     slot_ask(&list->lanes, app, &job->job, &ops);
 }
 
-/* An unfolded pool is only a heading: its threads have the strips. */
+/*
+ * Painting costs about the same for any number of lanes, so it takes in a screen on each side. An
+ * unfolded pool is only a heading: its threads have the strips.
+ */
 static void request_strips(struct lane_list *list, struct app *app, unsigned columns)
 {
     static const struct job_ops ops = {.run = paint_strips, .clear = strips_job_clear};
+    if (ABS(list->list.top - list->painted_top) > list->height)
+        list->painted_top = list->list.top;
     if (list->lanes.pending || !slot_is_stale(&list->strips, app, "%s %" PRId64 " %u",
-                                              list->lanes.question, list->list.top, columns))
+                                              list->lanes.question, list->painted_top, columns))
         return;
     struct strips_job *job = g_new0(struct strips_job, 1);
     job->columns = columns;
     job->strips = g_array_new(false, false, sizeof(struct strip));
     g_array_set_clear_func(job->strips, (GDestroyNotify)strip_clear);
-    for (int row = 0; row < list->height; row++) {
-        const struct lane *lane = lane_list_at(list, list->list.top + row);
+    for (int row = -list->height; row < 2 * list->height; row++) {
+        const struct lane *lane = lane_list_at(list, list->painted_top + row);
         if (!lane || lane->is_unfolded)
             continue;
         struct strip strip = {lane_key(lane), lane_feedlets(lane)};
@@ -254,12 +259,17 @@ static const struct timeline_cell *cells_of(const struct lane_list *list, const 
     return NULL;
 }
 
-enum state lane_list_state(const struct lane_list *list, const struct lane *lane, unsigned column)
+static enum state state_among(const struct lane_list *list, const struct lane *lane,
+                              const struct timeline_cell *cells, unsigned column)
 {
-    const struct timeline_cell *cells = cells_of(list, lane);
     if (!cells || column >= ((const struct strips_job *)list->strips.answer)->columns)
         return STATE_NONE;
     return timeline_cell_state(&cells[column], lane->members ? lane->members->len : 1);
+}
+
+enum state lane_list_state(const struct lane_list *list, const struct lane *lane, unsigned column)
+{
+    return state_among(list, lane, cells_of(list, lane), column);
 }
 
 /* Its name gives way, and its size in brackets stays whole. */
@@ -299,10 +309,9 @@ void lane_list_draw_strips(const struct lane_list *list, struct canvas canvas)
 {
     for (int row = 0; row < canvas.height; row++) {
         const struct lane *lane = lane_list_at(list, list->list.top + row);
-        if (!lane || !cells_of(list, lane))
-            continue;
-        for (int column = 0; column < canvas.width; column++) {
-            enum state state = lane_list_state(list, lane, (unsigned)column);
+        const struct timeline_cell *cells = lane ? cells_of(list, lane) : NULL;
+        for (int column = 0; cells && column < canvas.width; column++) {
+            enum state state = state_among(list, lane, cells, (unsigned)column);
             canvas_repeat(canvas, row, column, 1, state_role(state), state_glyph(state));
         }
     }

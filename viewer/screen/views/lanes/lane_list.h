@@ -11,6 +11,7 @@ struct lane_list {
     struct slot lanes, strips;
     struct list list;
     int height;
+    int64_t painted_top; /* the strips reach a screen above and below the one that starts here */
     enum lane_order order;
     GHashTable *folds;
     unsigned fold_changes;
