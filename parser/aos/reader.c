@@ -88,6 +88,8 @@ static bool finish(struct text_task *task, struct batch *batch)
         decode(task, batch);
     task->text = aos_file_take(file, lines, task->piece.is_last);
     aos_lines_clear(lines);
+    if (batch->starts_chunk && batch->chunk.clock != CLOCK_NONE)
+        batch->print = text_file_print(task->file, (uint64_t)batch->chunk.start_ts);
     return !span_is_empty(task->text);
 }
 

@@ -38,7 +38,7 @@ static bool search(struct source *source)
 
 static void begin_file(struct text_file *file)
 {
-    ((struct log_file *)file)->runs = runs_new(file->source->name, file->mask);
+    ((struct log_file *)file)->runs = runs_new(file);
 }
 
 static void clear_file(struct text_file *file)

@@ -1,7 +1,10 @@
 #include "parser/hotspot_log/run.h"
 
+#include <xxhash.h>
+
 enum {
     FIRST_ENTRIES = 64,
+    HASHED_ENTRIES = 16,
     MOST_OPERATIONS = 256
 };
 
@@ -57,6 +60,16 @@ unsigned run_count_settled(const struct run *run)
     if (run->table.has_stopped_lines && run->table.last_start != ABSENT)
         first = earlier(first, run->table.paired + 1);
     return (unsigned)(MAX(first - 1, run->written) - run->written);
+}
+
+uint64_t run_hash_first_times(const struct run *run)
+{
+    int64_t times[HASHED_ENTRIES][2] = {{0}};
+    for (unsigned i = 0; i < MIN(run->count, HASHED_ENTRIES); i++) {
+        times[i][0] = run->entries[i].ts;
+        times[i][1] = run->entries[i].dur;
+    }
+    return XXH3_64bits(times, sizeof times);
 }
 
 void run_note_shown(struct run *run, unsigned shown, unsigned kept)

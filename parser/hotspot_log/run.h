@@ -76,6 +76,9 @@ void run_end(struct run *run);
 /* How many of the entries come before the first that a later line is expected to add to. */
 unsigned run_count_settled(const struct run *run);
 
+/* Of its first few entries, before any has been written. */
+uint64_t run_hash_first_times(const struct run *run);
+
 /* The first `shown` entries are in batches. Forgets those that are not among the last `kept`. */
 void run_note_shown(struct run *run, unsigned shown, unsigned kept);
 

@@ -31,8 +31,7 @@ struct author {
 };
 
 struct runs {
-    char *file_name;
-    const struct type_mask *mask;
+    const struct text_file *file;
     GPtrArray *layouts;
     struct text_set texts;
     GArray *text_ids; /* uint32_t: for each text of the current piece */
@@ -53,15 +52,14 @@ static uint64_t series_of(const char *file_name)
     return XXH3_64bits(name, strlen(name)) | 1;
 }
 
-struct runs *runs_new(const char *file_name, const struct type_mask *mask)
+struct runs *runs_new(const struct text_file *file)
 {
     struct runs *runs = g_new(struct runs, 1);
-    *runs = (struct runs){.file_name = g_strdup(file_name),
-                          .mask = mask,
+    *runs = (struct runs){.file = file,
                           .layouts = entry_layouts(),
                           .text_ids = g_array_new(false, true, sizeof(uint32_t)),
                           .open = g_ptr_array_new(),
-                          .series = series_of(file_name)};
+                          .series = series_of(file->source->name)};
     text_set_init(&runs->texts);
     return runs;
 }
@@ -82,7 +80,6 @@ void runs_free(struct runs *runs)
     g_array_unref(runs->text_ids);
     text_set_clear(&runs->texts);
     g_ptr_array_unref(runs->layouts);
-    g_free(runs->file_name);
     g_free(runs);
 }
 
@@ -268,7 +265,7 @@ static void describe_unreadable(struct runs *runs, struct line *line)
     uint64_t number = runs->lines_before + line->number + 1;
     if (runs->unreadable_count++ == 0)
         runs->first_unreadable = number;
-    g_autofree char *name = g_path_get_basename(runs->file_name);
+    g_autofree char *name = g_path_get_basename(runs->file->source->name);
     line->entry = (struct entry){ENTRY_UNREADABLE,
                                  .unreadable = {text_set_add(&runs->texts, name, strlen(name)),
                                                 (int64_t)number, line->detail, line->text}};
@@ -337,7 +334,7 @@ void runs_end(struct runs *runs, struct batch *batch)
     g_ptr_array_add(batch->damage, g_strdup_printf("%s: line %" PRIu64
                                                    ": it looks like a record but cannot be read%s; "
                                                    "see `tine report unreadable-lines`",
-                                                   runs->file_name, runs->first_unreadable,
+                                                   runs->file->source->name, runs->first_unreadable,
                                                    runs->unreadable_count > 1 ? others : ""));
     runs->unreadable_count = 0;
 }
@@ -371,13 +368,16 @@ bool runs_write(struct runs *runs, struct batch *batch)
         return false;
     struct run *run = &author->run;
     batch->starts_chunk = !author->chunk;
-    if (batch->starts_chunk)
+    if (batch->starts_chunk) {
         author->chunk = ++runs->chunk_count;
+        batch->print = text_file_print(runs->file, run_hash_first_times(run));
+    }
     batch->chunks_back = runs->chunk_count - author->chunk;
     describe_run(runs, author, batch);
     batch_set_layouts(batch, runs->layouts);
     unsigned shown = MAX(author->due, run->shown);
-    entries_write(run->entries + run->shown, shown - run->shown, &runs->texts, runs->mask, batch);
+    entries_write(run->entries + run->shown, shown - run->shown, &runs->texts, runs->file->mask,
+                  batch);
     run_note_shown(run, shown, KEPT_ENTRIES);
     if (author->is_ended)
         author_free(author);

@@ -5,8 +5,8 @@
 
 struct runs;
 
-/* Borrows `mask`. */
-struct runs *runs_new(const char *file_name, const struct type_mask *mask);
+/* Borrows `file`. */
+struct runs *runs_new(const struct text_file *file);
 void runs_free(struct runs *runs);
 
 /*

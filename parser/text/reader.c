@@ -83,3 +83,9 @@ void text_reader_close(struct reader *reader)
 {
     g_clear_pointer(&((struct text_reader *)reader)->file, file_unref);
 }
+
+uint64_t text_file_print(const struct text_file *file, uint64_t times)
+{
+    struct source *source = file->source;
+    return source_print_chunk(source, source->discarded, source->length, (int64_t)times);
+}

@@ -44,6 +44,12 @@ struct text_reader {
 enum step text_reader_step(struct reader *reader, const struct text_ops *ops, struct task **task);
 void text_reader_close(struct reader *reader);
 
+/*
+ * For batch.print, in `finish`. Different runs can start with the same text of the application's,
+ * so `times` must come from the run's own records.
+ */
+uint64_t text_file_print(const struct text_file *file, uint64_t times);
+
 enum {
     QUOTED_LINE_BYTES = 400 /* of a line that is no record, as much as an event keeps */
 };

@@ -95,6 +95,8 @@ static void survey(struct feed_reader *reader, struct batch *batch)
         return;
     feed_begin_batch(feed, batch);
     batch->starts_chunk = !reader->pairing;
+    if (batch->starts_chunk && !is_growing)
+        batch->print = source_print_chunk(feed->source, 0, feed->length, feed->start_ts);
     for (uint32_t feedlet = 0; feedlet < feed->feedlets->len; feedlet++)
         if (!is_growing || g_array_index(feed->feedlets, struct feed_feedlet, feedlet).name)
             feed_add_thread(feed, batch, feedlet);

@@ -163,6 +163,11 @@ class ModelTest(TineTest):
                          [(number, sum(weight for *_, weight in run.samples))
                           for number, run in ((1, first), (2, second))])
 
+    def test_a_log_given_twice_counts_once(self):
+        run = Run(2)
+        path = self.write("log", "".join(run.log(300)))
+        self.check_log(run, path, path)
+
     def test_a_run_ends_with_the_text_before_the_next_banner(self):
         path = self.write("log", "".join(
             f"0:{run}000000 Logging enabled\n" + "x\n" * count

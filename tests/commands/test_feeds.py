@@ -8,7 +8,7 @@ from collections import Counter
 
 from feeds import (HEADER, MAGIC, Type, chunk, events, feedlet, listing, properties, random_feed,
                    server_feed, text)
-from harness import TineTest, corpus
+from harness import FIXTURES, TineTest, corpus
 
 TICK = Type(1, "Tick", "i")
 START, STOP = Type(2, "Feedlet Interval Start: Job"), Type(3, "Feedlet Interval Stop: Job")
@@ -119,6 +119,11 @@ class Damage(TineTest):
         definition = struct.pack(">i", 9) + text("T") + text("") + struct.pack(">4i", -1, 9, 9, 9)
         self.check(listing(4, [definition]) + chunk(1, b"\x7f\xff\xff\xff") + ticks(0, 1),
                    "malformed", [1])
+
+    def test_a_feed_given_twice_counts_once(self):
+        feed = FIXTURES / "metronome.trace"
+        query = "SELECT count(*), (SELECT sum(dur) FROM intervals) FROM events"
+        self.assertEqual(self.sql(query, feed, feed), self.sql(query, feed))
 
     def test_intervals_across_lost_chunks_are_doubtful(self):
         path = self.write("a.trace", HEAD + feedlet(1, "lossy") + events(1, 0, [

@@ -291,6 +291,24 @@ class Saving(LogTest):
         self.assertRegex(self.tine("summary", log).stdout, r", in orders-1(, started .*)?\n")
 
 
+class Copies(LogTest):
+    def test_a_log_counts_once_beside_its_compressed_and_earlier_copies(self):
+        points = logs.safepoints(13, 2000)
+        text = logs.text(logs.unified(points))
+        self.write("all/early.log", logs.text(logs.unified(points[:1000])))
+        self.write("all/gc.log", text)
+        self.write("all/gc.log.gz", gzip.compress(text.encode()))
+        self.assertEqual(self.sql('SELECT count(*), sum(dur) FROM "hotspot.Safepoint"', "all"),
+                         [totals(points)])
+
+    def test_logs_that_only_start_alike_both_count(self):
+        runs = logs.safepoints(14, 5), logs.safepoints(15, 5)
+        for number, points in enumerate(runs):
+            self.write(f"both/{number}", logs.text(["starting"] * 9000 + logs.unified(points)))
+        self.assertEqual(self.sql("SELECT count(*), sum(total) FROM safepoints", "both"),
+                         [totals(runs[0] + runs[1])])
+
+
 class BadInput(LogTest):
     def test_other_text_says_what_was_looked_for(self):
         message = self.tine("summary", self.log(["INFO started"]), status=1).stderr
