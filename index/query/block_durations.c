@@ -32,8 +32,8 @@ static uint32_t take_briefs(uint64_t *values, uint32_t *count, struct brief *bri
     }
     *count = left;
     uint32_t different = 0;
-    for (uint16_t dur = 0; dur <= all_bits; dur++) {
-        briefs[different] = (struct brief){dur, times[dur]};
+    for (uint64_t dur = 0; dur <= all_bits; dur++) {
+        briefs[different] = (struct brief){(uint16_t)dur, times[dur]};
         different += times[dur] > 0;
     }
     return different;

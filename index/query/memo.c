@@ -14,6 +14,7 @@ struct entry {
     struct memo_key key;
     GBytes *result; /* NULL while it is claimed, and then the entry is not in `recency` */
     GList link;
+    uint64_t era; /* `keeps` when it last went to the front */
 };
 
 static GMutex lock;
@@ -22,6 +23,7 @@ static GHashTable *entries;
 static GQueue recency = G_QUEUE_INIT; /* most recent first */
 static size_t held_bytes;
 static uint32_t latest_filter;
+static uint64_t keeps;
 
 static unsigned hash_key(gconstpointer key)
 {
@@ -45,8 +47,12 @@ GBytes *memo_claim(struct memo_key key)
         g_hash_table_add(entries, g_memdup2(&(struct entry){.key = key}, sizeof *entry));
         return NULL;
     }
-    g_queue_unlink(&recency, &entry->link);
-    g_queue_push_head_link(&recency, &entry->link);
+    /* Only keeping drops entries, so the order among those used since then matters little. */
+    if (entry->era != keeps) {
+        entry->era = keeps;
+        g_queue_unlink(&recency, &entry->link);
+        g_queue_push_head_link(&recency, &entry->link);
+    }
     return g_bytes_ref(entry->result);
 }
 
@@ -77,6 +83,7 @@ GBytes *memo_keep(struct memo_key key, GBytes *result)
     blobs_lend(held_bytes);
     struct entry *entry = g_hash_table_lookup(entries, &key);
     entry->result = g_bytes_ref(result);
+    entry->era = ++keeps;
     entry->link.data = entry;
     g_queue_push_head_link(&recency, &entry->link);
     g_cond_broadcast(&was_kept);
