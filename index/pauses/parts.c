@@ -196,7 +196,7 @@ static void read_column(const struct bound_column *column, uint32_t first_row, u
     uint64_t stored[RUN_ROWS];
     unpack_range(&column->view.values, first_row, count, stored);
     const struct binding binding = *column->binding;
-    if (binding.form == FORM_TEXT) {
+    if (column->texts) {
         const uint32_t last_code = column->view.dictionary_size - 1;
         for (unsigned i = 0; i < count; i++)
             G_STRUCT_MEMBER(const char *, &parts[i], binding.offset) =

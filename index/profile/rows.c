@@ -31,7 +31,8 @@ struct sql_cell role_rows_field(struct role_rows *rows, enum role_field field, e
     struct value value = {0};
     for (unsigned i = 0; i < ROLE_FIELD_NAMES && names[i] && !value.field; i++)
         value = row_cursor_value(&rows->cursor, names[i]);
-    if (value_is_null(value) || field_is_constant(value.field) != (type == SQL_TEXT))
+    if (!value.field || value_is_null(value) ||
+        field_is_constant(value.field) != (type == SQL_TEXT))
         return sql_null();
     if (type == SQL_REAL)
         return sql_real(value_real(value));
