@@ -63,6 +63,7 @@ static void chunk_clear(struct jfr_chunk *chunk)
     id_table_clear(&chunk->pools.entry_by_key);
     g_clear_pointer(&chunk->pools.entries, g_array_unref);
     g_clear_pointer(&chunk->pools.checkpoints, g_ptr_array_unref);
+    g_clear_pointer(&chunk->pools.small_checkpoints, g_string_chunk_free);
     g_mutex_clear(&chunk->pools_lock);
     jfr_metadata_unref(chunk->metadata);
     source_unref(chunk->source);

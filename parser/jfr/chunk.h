@@ -12,7 +12,8 @@ struct jfr_pools {
     struct id_table entry_by_key; /* (key, type index) to index + 1 */
     GArray *entries;              /* struct cursor, over one value */
     GPtrArray *checkpoints;       /* the bytes */
-    uint64_t chain_start;         /* the header's checkpoint_offset when they were loaded */
+    GStringChunk *small_checkpoints;
+    uint64_t chain_start; /* the header's checkpoint_offset when they were loaded */
 };
 
 /* The latest chunks that one JVM wrote with the same metadata, the newest first. */

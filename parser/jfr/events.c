@@ -29,6 +29,7 @@ struct bin {
     enum treatment treatment;
     uint32_t count, capacity;
     struct jfr_event *events;
+    struct jfr_event first[FIRST_BIN_CAPACITY]; /* most types have no more */
 };
 
 struct scan {
@@ -55,6 +56,12 @@ static void empty_bins(struct scan *scan)
     g_array_set_size(scan->waiting, 0);
 }
 
+static void bin_clear(struct bin *bin)
+{
+    if (bin->events != bin->first)
+        g_free(bin->events);
+}
+
 /* For a bin that is full or empty. */
 static void prepare_bin(struct scan *scan, uint32_t number)
 {
@@ -64,8 +71,11 @@ static void prepare_bin(struct scan *scan, uint32_t number)
     if (bin->count == JFR_SLICE_EVENTS) {
         empty_bin(scan, number);
     } else if (bin->count == bin->capacity) {
-        bin->capacity = CLAMP(bin->capacity * 4, FIRST_BIN_CAPACITY, JFR_SLICE_EVENTS);
-        bin->events = g_renew(struct jfr_event, bin->events, bin->capacity);
+        bin->capacity = MIN(bin->capacity * 4, JFR_SLICE_EVENTS);
+        struct jfr_event *events = g_new(struct jfr_event, bin->capacity);
+        memcpy(events, bin->events, bin->count * sizeof *events);
+        bin_clear(bin);
+        bin->events = events;
     }
 }
 
@@ -163,6 +173,8 @@ static struct bin *make_bins(const struct events_task *task)
     for (unsigned i = 0; i < metadata->type_count; i++) {
         const struct jfr_type *type = &metadata->types[i];
         bool is_needed = type_mask_needs(mask, jfr_layout(metadata, type)->name);
+        bins[i + 1].events = bins[i + 1].first;
+        bins[i + 1].capacity = FIRST_BIN_CAPACITY;
         if (type->is_event)
             bins[i + 1].treatment = is_needed ? TREAT_BY_DECODING : TREAT_BY_COUNTING;
     }
@@ -172,7 +184,7 @@ static struct bin *make_bins(const struct events_task *task)
 static void scan_clear(struct scan *scan)
 {
     for (unsigned i = 0; i <= scan->decoder.chunk->metadata->type_count; i++)
-        g_free(scan->bins[i].events);
+        bin_clear(&scan->bins[i]);
     g_free(scan->bins);
     g_array_unref(scan->waiting);
     window_clear(&scan->window);

@@ -133,13 +133,18 @@ static void read_behind(struct window *window, const struct jfr_chunk *chunk, ui
     }
 }
 
-/* As source_load(), but most checkpoints are so small that the window has them already. */
-static uint8_t *load_checkpoint(const struct window *window, uint64_t offset, size_t size)
+/* Most checkpoints are so small that the window has them already. NULL if the file has shrunk. */
+static const uint8_t *keep_checkpoint(struct jfr_pools *pools, const struct window *window,
+                                      uint64_t offset, size_t size)
 {
     size_t start = offset - window->offset;
-    if (start + size > window->length)
-        return source_load(window->source, offset, size);
-    return g_memdup2(window->bytes + start, size + CURSOR_SLACK);
+    if (start + size <= window->length)
+        return (const uint8_t *)g_string_chunk_insert_len(pools->small_checkpoints,
+                                                          (const char *)window->bytes + start,
+                                                          (gssize)size + CURSOR_SLACK);
+    uint8_t *bytes = source_load(window->source, offset, size);
+    g_ptr_array_add(pools->checkpoints, bytes);
+    return bytes;
 }
 
 static void follow_chain(struct jfr_chunk *chunk, struct batch *batch, GArray *keys)
@@ -156,12 +161,12 @@ static void follow_chain(struct jfr_chunk *chunk, struct batch *batch, GArray *k
             return;
         read_behind(&window, chunk, offset, next);
         struct jfr_record record;
-        uint8_t *bytes = NULL;
+        const uint8_t *bytes = NULL;
         if (next >= chunk->offset + JFR_HEADER_BYTES && next < end &&
             !id_table_get(&visited, next, 0) &&
             jfr_record_at(&window, next, end, fixed_width, &record) &&
             record.type == JFR_CHECKPOINT_RECORD && record.size <= unvisited)
-            bytes = load_checkpoint(&window, next, record.size);
+            bytes = keep_checkpoint(&chunk->pools, &window, next, record.size);
         if (!bytes) {
             source_damage(chunk->source, batch, offset,
                           "the chain of checkpoints breaks; some names and stacks are lost");
@@ -170,7 +175,6 @@ static void follow_chain(struct jfr_chunk *chunk, struct batch *batch, GArray *k
         offset = next;
         id_table_set(&visited, next, 0, true);
         unvisited -= record.size;
-        g_ptr_array_add(chunk->pools.checkpoints, bytes);
         struct jfr_cursor cursor = {cursor_over(bytes + record.body, record.size - record.body),
                                     fixed_width};
         delta = index_checkpoint(chunk, &cursor, keys);
@@ -186,6 +190,7 @@ void jfr_load_pools(struct jfr_chunk *chunk, struct batch *batch)
     if (!chunk->pools.entries) {
         chunk->pools.entries = g_array_new(false, false, sizeof(struct cursor));
         chunk->pools.checkpoints = g_ptr_array_new_with_free_func(g_free);
+        chunk->pools.small_checkpoints = g_string_chunk_new(READ_BEHIND_BYTES);
     }
     if (chunk->pools.chain_start != chunk->header.checkpoint_offset) {
         unsigned earlier_entries = chunk->pools.entries->len;
