@@ -179,15 +179,21 @@ struct value struct_value(uint64_t id)
     return (struct value){&any_struct, id};
 }
 
+uint32_t constants_feedlet_once(struct constants *constants, uint64_t thread)
+{
+    struct record record;
+    if (!constants_record(constants, thread, &record) || record.layout->shape != SHAPE_THREAD)
+        return 0;
+    cursor_skip_varints(&record.cursor, record.layout->field_count);
+    return constants->snapshot->traces[record.trace_index].feedlets_before +
+           (uint32_t)cursor_varint(&record.cursor);
+}
+
 uint32_t constants_feedlet(struct constants *constants, uint64_t thread)
 {
     uint32_t id = id_table_get(&constants->feedlet_by_thread, thread, 0);
-    struct record record;
-    if (id || !constants_record(constants, thread, &record) || record.layout->shape != SHAPE_THREAD)
+    if (id || !(id = constants_feedlet_once(constants, thread)))
         return id;
-    cursor_skip_varints(&record.cursor, record.layout->field_count);
-    id = constants->snapshot->traces[record.trace_index].feedlets_before +
-         (uint32_t)cursor_varint(&record.cursor);
     id_table_set(&constants->feedlet_by_thread, thread, 0, id);
     constants->held_bytes += 4 * sizeof(struct id_slot);
     return id;

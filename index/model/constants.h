@@ -43,6 +43,9 @@ struct value struct_value(uint64_t id);
 /* The feedlet_id of a thread; 0 for null. */
 uint32_t constants_feedlet(struct constants *constants, uint64_t thread);
 
+/* The same for a thread that is unlikely to come again, and so is not remembered. */
+uint32_t constants_feedlet_once(struct constants *constants, uint64_t thread);
+
 /* The least id above `after` of a constant with this shape, or 0. Start from 0. */
 uint64_t constants_next(struct constants *constants, enum shape shape, uint64_t after);
 

@@ -31,12 +31,12 @@ static void find_ids(const struct block_feedlets *feedlets, const struct block_r
                      uint32_t *ids)
 {
     g_auto(ColumnView) threads = column_open_dictionary(ref, ref->block, COLUMN_THREAD);
-    /* Threads by the thousand are short-lived, so remembering them would only take memory. */
-    g_autoptr(Constants) own =
-        threads.dictionary_size > MANY_THREADS ? constants_new(feedlets->snapshot) : NULL;
+    /* Threads by the thousand are short-lived, so remembering them would only take time. */
+    bool are_fleeting = threads.dictionary_size > MANY_THREADS;
     constants_trim(feedlets->constants);
     for (uint32_t code = 0; code < threads.dictionary_size; code++)
-        ids[code] = constants_feedlet(own ?: feedlets->constants, column_entry(&threads, code));
+        ids[code] = (are_fleeting ? constants_feedlet_once : constants_feedlet)(
+            feedlets->constants, column_entry(&threads, code));
 }
 
 static GBytes *find_for_block(const struct block_feedlets *feedlets, const struct block_ref *ref)
