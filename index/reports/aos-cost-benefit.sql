@@ -4,7 +4,8 @@
 -- remedy: Run Jikes RVM with -X:aos:logging_level=3 and open its AOSLog.txt.
 -- Each option follows the line that gives the cost of leaving its method alone.
 WITH costs AS (
-    SELECT event_id, jvm_id, ts, method, level, NULL AS compiling, futureTime AS future, 1 AS is_idle
+    SELECT event_id, jvm_id, ts, method, level, NULL AS compiling, futureTime AS future,
+           1 AS is_idle
     FROM "aos.CurrentCost"
     UNION ALL
     SELECT event_id, jvm_id, ts, method, level, compileTime, futureTime, 0 FROM "aos.CompileCost"),

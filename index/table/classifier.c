@@ -128,7 +128,7 @@ static bool look_up_rows(struct classifier *classifier, const uint16_t *places, 
     const struct group_register *known = classifier->known;
     const struct key_reader *keys = classifier->keys;
     g_autoptr(GRWLockReaderLocker) locker = g_rw_lock_reader_locker_new(&classifier->known->lock);
-    uint16_t likely[RUN_ROWS];
+    uint16_t likely[RUN_ROWS] = {0};
     uint32_t likely_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t bit = hash_number(keys->cells[places[i]], SIEVE_BITS);
@@ -220,7 +220,7 @@ static uint32_t *groups_of_codes(struct classifier *classifier, const struct blo
     const uint32_t count = classifier->keys->code_count;
     uint32_t **kept = &known->groups_by_code[ref - known->snapshot->blocks];
     if (!*kept && count >= MANY_CODES && field_is_constant(field) &&
-        (known->kept_codes += count) <= KEPT_CODES_LIMIT)
+        atomic_fetch_add(&known->kept_codes, count) < KEPT_CODES_LIMIT)
         *kept = unknown_groups(g_new(uint32_t, count), count);
     return *kept ?: unknown_groups(classifier->group_by_code, count);
 }
