@@ -2,8 +2,7 @@ libtine_a_SOURCES += \
 	index/reports/explain.c \
 	index/reports/header.c index/reports/header.h \
 	index/reports/reports.c index/reports/reports.h \
-	index/reports/run.c \
-	index/secrets.c index/secrets.h
+	index/reports/run.c
 
 embedded_files += \
 	index/reports/active-recordings.sql \
