@@ -37,9 +37,12 @@ struct explanation {
     GString *options; /* that would turn on the types that were, or may have been, off */
 };
 
-struct type_mask *report_needed_types(const struct report *report)
+struct type_mask *report_needed_types(const struct report *report, bool selects_within_types)
 {
-    struct type_mask *mask = sql_needed_types(report->text);
+    g_autoptr(GPtrArray) tables = sql_table_names(report->text);
+    bool only_counts = tables->len == 1 && strcmp(tables->pdata[0], "event_types") == 0;
+    struct type_mask *mask =
+        only_counts && !selects_within_types ? type_mask_new() : sql_needed_types(report->text);
     if (mask)
         recording_add_needed_types(mask);
     return mask;

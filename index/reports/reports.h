@@ -36,8 +36,11 @@ struct report_list {
 struct report_list *report_list_load(void);
 void report_list_free(struct report_list *list);
 
-/* For workspace_options.needed_types; covers report_explain_empty() too. NULL for all. */
-struct type_mask *report_needed_types(const struct report *report);
+/*
+ * For workspace_options.needed_types; covers report_explain_empty() too. NULL for all. Whole types
+ * are counted without being read, so it matters whether the selection will take parts of them.
+ */
+struct type_mask *report_needed_types(const struct report *report, bool selects_within_types);
 
 struct report_run {
     struct sql_session *session;

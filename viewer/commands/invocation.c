@@ -132,6 +132,12 @@ const char *invocation_take_operand(struct invocation *invocation, const char *n
     return g_ptr_array_steal_index(invocation->arguments.operands, 0);
 }
 
+bool invocation_selects_within_types(const struct invocation *invocation)
+{
+    return invocation_option(invocation, OPTION_FROM) || invocation_option(invocation, OPTION_TO) ||
+           invocation_option(invocation, OPTION_FILTER);
+}
+
 int invocation_take_verb(struct invocation *invocation, GError **error)
 {
     const struct command *command = invocation->command;

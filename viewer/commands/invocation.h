@@ -58,6 +58,9 @@ const char *invocation_take_operand(struct invocation *invocation, const char *n
 /* The same for one of the command's verbs. Returns its place among them, or -1. */
 int invocation_take_verb(struct invocation *invocation, GError **error);
 
+/* Whether the options may select some of a type's events, and not others. */
+bool invocation_selects_within_types(const struct invocation *invocation);
+
 /* Opens the remaining operands as traces, without reading them. See invocation_open(). */
 bool invocation_open_workspace(struct invocation *invocation, const struct type_mask *needed_types,
                                GError **error);

@@ -92,7 +92,8 @@ static bool run(struct invocation *invocation, GError **error)
     if (invocation_option(invocation, OPTION_LIST))
         return list_reports(invocation, error);
     g_autoptr(Report) report = take_report(invocation, error);
-    g_autoptr(TypeMask) needed = report ? report_needed_types(report) : NULL;
+    g_autoptr(TypeMask) needed =
+        report ? report_needed_types(report, invocation_selects_within_types(invocation)) : NULL;
     return report && invocation_open(invocation, needed, error) &&
            answer_report(invocation, report, error);
 }

@@ -17,22 +17,16 @@ struct type_count {
     uint64_t count;
 };
 
-static bool selects_within_types(const struct invocation *invocation)
-{
-    return invocation_option(invocation, OPTION_FROM) || invocation_option(invocation, OPTION_TO) ||
-           invocation_option(invocation, OPTION_FILTER);
-}
-
 /* Events are counted even if they are not decoded, so most types need not be. */
 static struct type_mask *needed_types(const struct invocation *invocation)
 {
-    if (selects_within_types(invocation) && !invocation->types)
+    if (invocation_selects_within_types(invocation) && !invocation->types)
         return NULL;
     struct type_mask *mask = type_mask_new();
     recording_add_needed_types(mask);
     meanings_add_pause_types(mask);
-    for (unsigned i = 0; selects_within_types(invocation) && i < invocation->types->patterns->len;
-         i++)
+    for (unsigned i = 0;
+         invocation_selects_within_types(invocation) && i < invocation->types->patterns->len; i++)
         type_mask_add(mask, invocation->types->patterns->pdata[i]);
     return mask;
 }
@@ -49,7 +43,7 @@ static GArray *count_types(struct invocation *invocation)
 {
     const struct snapshot *snapshot = invocation->snapshot;
     g_autofree uint64_t *selected = NULL;
-    if (selects_within_types(invocation))
+    if (invocation_selects_within_types(invocation))
         selected = scan_count_by_type(snapshot, &invocation->selection,
                                       progress_bar_start(&invocation->bar, "Counting"));
     GArray *counts = g_array_new(false, false, sizeof(struct type_count));
@@ -147,7 +141,7 @@ static void append_totals(struct invocation *invocation, const GArray *counts,
     uint64_t total = 0;
     for (unsigned i = 0; i < counts->len; i++)
         total += g_array_index(counts, struct type_count, i).count;
-    if (invocation->types || selects_within_types(invocation))
+    if (invocation->types || invocation_selects_within_types(invocation))
         append_fact(out, "Events", "%s selected of %s", spell_count((int64_t)total).text,
                     spell_count((int64_t)snapshot->event_count).text);
     else
