@@ -129,14 +129,14 @@ static void number_by_appearance(GArray *jvms, const GArray *united, uint32_t *p
     }
 }
 
-uint32_t *jvms_unite(GArray *jvms)
+uint32_t *jvms_unite(GArray *jvms, const uint32_t *originals)
 {
     uint32_t *places = g_new0(uint32_t, jvms->len + 1);
     g_autoptr(GArray) united = g_array_new(false, false, sizeof(struct jvm));
     g_autoptr(GArray) logs = g_array_new(false, false, sizeof(struct log));
     for (unsigned i = 0; i < jvms->len; i++) {
         struct log log = {g_array_index(jvms, struct jvm, i), i};
-        if (log.jvm.log.is_supplement)
+        if (log.jvm.log.is_supplement || originals[i] != i)
             continue;
         if (jvm_is_from_log(&log.jvm))
             g_array_append_val(logs, log);
@@ -149,6 +149,8 @@ uint32_t *jvms_unite(GArray *jvms)
     for (unsigned i = 0, recorded_count = united->len; i < logs->len; i++)
         places[sorted[i].place] = place_log(united, recorded_count, sorted, i, places);
     place_supplements(united, jvms, places);
+    for (unsigned i = 0; i < jvms->len; i++)
+        places[i] = places[originals[i]];
     number_by_appearance(jvms, united, places);
     return places;
 }

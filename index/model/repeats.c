@@ -6,6 +6,7 @@
 struct copy {
     uint64_t print, events;
     unsigned trace, chunk;
+    unsigned jvm; /* in snapshot->jvms */
 };
 
 static struct chunk *chunk_at(const struct trace_view *view, unsigned place)
@@ -19,14 +20,15 @@ static const struct chunk_tally *tally_at(const struct trace_view *view, unsigne
     return &g_array_index(view->trace->catalog->tallies, struct chunk_tally, place);
 }
 
-static void list_copies(const struct trace_view *view, GArray *copies)
+static void list_copies(const struct trace_view *view, unsigned jvms_before, GArray *copies)
 {
     g_autofree uint64_t *events = g_new0(uint64_t, view->chunks->len);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&view->trace->catalog->lock);
     for (unsigned i = 0; i < view->tally_count; i++)
         events[tally_at(view, i)->chunk] += tally_at(view, i)->count;
     for (unsigned i = 0; i < view->chunks->len; i++) {
-        struct copy copy = {chunk_at(view, i)->print, events[i], view->index, i};
+        struct copy copy = {chunk_at(view, i)->print, events[i], view->index, i,
+                            jvms_before + chunk_at(view, i)->jvm};
         if (copy.print)
             g_array_append_val(copies, copy);
     }
@@ -42,11 +44,12 @@ static int compare_fullest_first(gconstpointer left, gconstpointer right)
     return (one->events < other->events) - (one->events > other->events);
 }
 
-static void mark_repeats(struct snapshot *snapshot)
+static void mark_repeats(struct snapshot *snapshot, uint32_t *originals)
 {
     g_autoptr(GArray) copies = g_array_new(false, false, sizeof(struct copy));
-    for (unsigned i = 0; i < snapshot->trace_count; i++)
-        list_copies(&snapshot->traces[i], copies);
+    for (unsigned i = 0, jvms = 0; i < snapshot->trace_count;
+         jvms += snapshot->traces[i++].jvm_ids->len)
+        list_copies(&snapshot->traces[i], jvms, copies);
     g_array_sort(copies, compare_fullest_first);
     for (unsigned i = 1; i < copies->len; i++) {
         const struct copy *copy = &g_array_index(copies, struct copy, i);
@@ -54,6 +57,9 @@ static void mark_repeats(struct snapshot *snapshot)
             continue;
         chunk_at(&snapshot->traces[copy->trace], copy->chunk)->is_dropped = true;
         snapshot->traces[copy->trace].repeated_chunks++;
+        /* Each chunk of a log is a JVM, which without dates nothing else would tie to its copy. */
+        if (jvm_is_from_log(&g_array_index(snapshot->jvms, struct jvm, copy->jvm)))
+            originals[copy->jvm] = originals[copy[-1].jvm];
     }
 }
 
@@ -72,9 +78,12 @@ static void uncount(struct snapshot *snapshot, struct trace_view *view)
     snapshot->event_count -= view->repeated_events;
 }
 
-void repeats_leave_out(struct snapshot *snapshot, GArray *refs)
+uint32_t *repeats_leave_out(struct snapshot *snapshot, GArray *refs)
 {
-    mark_repeats(snapshot);
+    uint32_t *originals = g_new(uint32_t, snapshot->jvms->len + 1);
+    for (unsigned i = 0; i < snapshot->jvms->len; i++)
+        originals[i] = i;
+    mark_repeats(snapshot, originals);
     for (unsigned i = 0; i < snapshot->trace_count; i++)
         if (snapshot->traces[i].repeated_chunks > 0)
             uncount(snapshot, &snapshot->traces[i]);
@@ -85,6 +94,7 @@ void repeats_leave_out(struct snapshot *snapshot, GArray *refs)
             g_array_index(refs, struct block_ref, kept++) = ref;
     }
     g_array_set_size(refs, kept);
+    return originals;
 }
 
 char *repeats_notice(const struct snapshot *snapshot)

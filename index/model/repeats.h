@@ -5,9 +5,10 @@
 
 /*
  * For snapshot_take(), once its traces, types and `refs` (struct block_ref) are in: takes the other
- * copies out of the blocks and the counts, and marks them as dropped.
+ * copies out of the blocks and the counts, and marks them as dropped. Returns, for each of
+ * snapshot->jvms, the place of the one that it is a copy of, or else its own.
  */
-void repeats_leave_out(struct snapshot *snapshot, GArray *refs);
+uint32_t *repeats_leave_out(struct snapshot *snapshot, GArray *refs);
 
 /* What was left out, for the user; NULL if nothing was. */
 char *repeats_notice(const struct snapshot *snapshot);

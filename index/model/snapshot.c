@@ -133,9 +133,9 @@ static void add_trace(struct snapshot *snapshot, struct trace_view *view, GArray
 }
 
 /* Until now snapshot->jvms has held the JVMs of each trace in turn. */
-static void number_jvms(struct snapshot *snapshot)
+static void number_jvms(struct snapshot *snapshot, const uint32_t *originals)
 {
-    g_autofree uint32_t *ids = jvms_unite(snapshot->jvms);
+    g_autofree uint32_t *ids = jvms_unite(snapshot->jvms, originals);
     unsigned next = 0;
     for (unsigned i = 0; i < snapshot->trace_count; i++)
         for (unsigned jvm = 0; jvm < snapshot->traces[i].jvm_ids->len; jvm++)
@@ -179,7 +179,7 @@ struct snapshot *snapshot_take(struct workspace *workspace)
         snapshot->traces[i] = (struct trace_view){.index = i, .trace = &workspace->traces[i]};
         add_trace(snapshot, &snapshot->traces[i], refs);
     }
-    repeats_leave_out(snapshot, refs);
+    g_autofree uint32_t *originals = repeats_leave_out(snapshot, refs);
     snapshot->block_count = refs->len;
     snapshot->blocks = (struct block_ref *)(void *)g_array_free(refs, false);
     for (unsigned i = 0; i < snapshot->block_count; i++)
@@ -187,7 +187,7 @@ struct snapshot *snapshot_take(struct workspace *workspace)
     g_ptr_array_sort(snapshot->types, compare_type_names);
     for (unsigned i = 0; i < snapshot->types->len; i++)
         ((struct event_type *)snapshot->types->pdata[i])->index = i;
-    number_jvms(snapshot);
+    number_jvms(snapshot, originals);
     find_span(snapshot);
     return snapshot;
 }

@@ -3,6 +3,7 @@
 import shutil
 
 import legacy
+import logs
 from harness import SAMPLE, TineTest
 from made_up import DURATION, START, Chunk
 
@@ -57,6 +58,11 @@ class RepeatTest(TineTest):
         large = self.write("large.jfr", chunk(1, padding=90))
         self.assertEqual(self.tine("summary", "--format", "tsv", large, large).stdout.split()[2:],
                          ["Padding", "90", "Value", "1"])
+
+    def test_the_copy_of_a_log_without_dates_adds_no_jvm(self):
+        log = self.write("gc.log", logs.text(logs.unified(logs.safepoints(1, 20))))
+        self.assertEqual(self.sql_value("SELECT count(*) FROM jvms", log, log, log), 1)
+        self.assertNotIn("clocks", self.tine("summary", log, log).stderr)
 
     def test_chunks_that_only_start_alike_all_count(self):
         self.assert_values([1, 2], self.write("1.jfr", chunk(1, [1])),
