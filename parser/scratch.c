@@ -18,7 +18,7 @@ struct scratch {
     size_t capacity;
     uint64_t length;
     unsigned folders_tried;
-    bool has_moved;
+    bool has_moved, shuns_memory;
 };
 
 static atomic_size_t memory_held;
@@ -28,6 +28,13 @@ struct scratch *scratch_new(int descriptor)
     struct scratch *scratch = g_new0(struct scratch, 1);
     g_rw_lock_init(&scratch->lock);
     scratch->descriptor = descriptor;
+    return scratch;
+}
+
+struct scratch *scratch_new_on_disk(void)
+{
+    struct scratch *scratch = scratch_new(-1);
+    scratch->shuns_memory = true;
     return scratch;
 }
 
@@ -121,6 +128,8 @@ static bool move_to_next_folder(struct scratch *scratch)
 /* Grows by an eighth at least, so that little of the limit lies unused. */
 static bool reserve_memory(struct scratch *scratch, uint64_t length)
 {
+    if (scratch->shuns_memory)
+        return false;
     if (length <= scratch->capacity)
         return true;
     size_t more = MAX(length - scratch->capacity, scratch->capacity / 8);

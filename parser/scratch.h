@@ -17,6 +17,9 @@ struct scratch;
 
 /* Starts in the empty file `descriptor`, which it takes over, or nowhere if that is negative. */
 struct scratch *scratch_new(int descriptor);
+
+/* The same from nowhere, for data that can be done without: it fails rather than move to memory. */
+struct scratch *scratch_new_on_disk(void);
 void scratch_free(struct scratch *scratch);
 
 /* False if there is no room anywhere. What was written before can still be read. */

@@ -40,7 +40,7 @@ struct spill *spill_new(unsigned pile_count, unsigned width)
         spill->piles[i] =
             (struct pile){g_array_new(false, false, sizeof(struct bundle)),
                           g_new(uint64_t, (size_t)spill->bundle_rows * (width + 1)), 0};
-    spill->file = scratch_new(-1);
+    spill->file = scratch_new_on_disk();
     spill->bytes = g_byte_array_new();
     return spill;
 }
