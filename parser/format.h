@@ -4,6 +4,10 @@
 #include "parser/source.h"
 #include "parser/type_mask.h"
 
+enum {
+    SMALL_TASK_BYTES = 1 << 20
+};
+
 /* The slow part of reading a batch. It may run on any thread, beside other tasks. */
 struct task {
     void (*decode)(struct task *task, struct batch *batch);
@@ -13,6 +17,7 @@ struct task {
      */
     bool (*finish)(struct task *task, struct batch *batch);
     void (*free)(struct task *task);
+    bool is_small; /* it reads no more than SMALL_TASK_BYTES */
 };
 
 enum step {

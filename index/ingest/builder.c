@@ -2,6 +2,13 @@
 
 #include "index/ingest/digest.h"
 
+enum {
+    /* Jobs are queued beyond those that are being decoded, so that no thread waits for another. */
+    SPARE_JOBS = 2,
+    /* A small one takes less memory, and is over before a thread that waited has woken. */
+    SMALL_JOBS_PER_JOB = 2
+};
+
 struct job {
     struct sink sink;
     struct batch *batch;
@@ -10,6 +17,7 @@ struct job {
     GPtrArray *drafts;
     uint64_t *digests; /* NULL until the batch is whole */
     uint64_t bytes;    /* of the input that it accounts for */
+    unsigned weight;   /* in small jobs */
     bool is_decoded;
 };
 
@@ -18,7 +26,8 @@ struct builder {
     GMutex lock;
     GCond decoded;
     GAsyncQueue *idle_packers;
-    GQueue jobs; /* in file order */
+    GQueue jobs;     /* in file order */
+    unsigned weight; /* of those */
 };
 
 static void pack_events(struct sink *sink, const struct batch *batch,
@@ -78,6 +87,8 @@ static enum step start_job(struct builder *builder, struct supply *supply, GErro
     enum step step = supply->step(supply, job->batch, &job->task, error);
     job->bytes = MAX(supply->offset, offset) - offset;
     job->is_decoded = !job->task;
+    job->weight = job->task && job->task->is_small ? 1 : SMALL_JOBS_PER_JOB;
+    builder->weight += job->weight;
     g_queue_push_tail(&builder->jobs, job);
     /* A container at its limit of processes gives no thread. */
     if (job->task && g_thread_pool_get_num_threads(builder->decoders) == 0)
@@ -112,6 +123,7 @@ static bool write_job(struct builder *builder, struct job *job, struct writer *w
 static struct job *await_job(struct builder *builder)
 {
     struct job *job = g_queue_pop_head(&builder->jobs);
+    builder->weight -= job->weight;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&builder->lock);
     while (!job->is_decoded)
         g_cond_wait(&builder->decoded, &builder->lock);
@@ -148,11 +160,11 @@ void builder_free(struct builder *builder)
 enum step builder_run(struct builder *builder, struct supply *supply, struct writer *writer,
                       uint64_t most_bytes, struct progress *progress, GError **error)
 {
-    unsigned most_jobs = (unsigned)g_thread_pool_get_max_threads(builder->decoders) + 2;
+    unsigned most_weight = (worker_count() + SPARE_JOBS) * SMALL_JOBS_PER_JOB;
     uint64_t start = supply->offset;
     enum step step = STEP_MORE;
     while (step != STEP_FAILED) {
-        if (step == STEP_MORE && builder->jobs.length < most_jobs &&
+        if (step == STEP_MORE && builder->weight < most_weight &&
             MAX(supply->offset, start) - start < most_bytes) {
             step = start_job(builder, supply, error);
             writer_set_format(writer, supply->format);

@@ -272,5 +272,6 @@ struct task *jfr_events_task(struct jfr_chunk *chunk, uint64_t start, uint64_t e
                                  .start = start,
                                  .end = end,
                                  .mask = mask};
+    task->task.is_small = chunk->header.size <= SMALL_TASK_BYTES;
     return &task->task;
 }

@@ -75,6 +75,7 @@ enum step text_reader_step(struct reader *reader, const struct text_ops *ops, st
     *next = (struct text_task){.task = {.decode = decode, .finish = finish, .free = free_task},
                                .file = g_atomic_rc_box_acquire(text->file),
                                .piece = join_pieces(text)};
+    next->task.is_small = next->piece.end - next->piece.start <= SMALL_TASK_BYTES;
     *task = &next->task;
     return STEP_MORE;
 }
