@@ -13,11 +13,9 @@ libtine_a_SOURCES += \
 	parser/live/process.c parser/live/process.h \
 	parser/live/tail.c parser/live/tail.h \
 	parser/live/watch.c parser/live/watch.h \
-	parser/piece.c parser/piece.h \
 	parser/pipe.c parser/pipe.h \
 	parser/scratch.c parser/scratch.h \
 	parser/source.c parser/source.h \
-	parser/span.h \
 	parser/type_mask.c parser/type_mask.h \
 	parser/wrapper.c parser/wrapper.h
 

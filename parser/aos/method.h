@@ -1,7 +1,7 @@
 /* The four ways in which the adaptive system spells a method. */
 #pragma once
 
-#include "parser/span.h"
+#include "parser/text/span.h"
 
 /* What the text does not give is empty. Code that is no method has only a name. */
 struct method_name {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "parser/hotspot_log/entry.h"
-#include "parser/span.h"
+#include "parser/text/span.h"
 
 /* What stands before a message. Each time and id may be ABSENT. */
 struct stamp {

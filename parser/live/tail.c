@@ -1,6 +1,6 @@
 #include "parser/live/tail.h"
 
-#include "parser/piece.h"
+#include "parser/text/piece.h"
 
 #include <fcntl.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 /* What the text formats share: pieces are read into lines side by side, and then taken in order. */
 #pragma once
 
-#include "parser/piece.h"
+#include "parser/text/piece.h"
 
 /* The first member of what a format keeps from one piece to the next. It outlives its tasks. */
 struct text_file {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "parser/format.h"
-#include "parser/span.h"
 #include "parser/text/plain.h"
+#include "parser/text/span.h"
 
 /* Whether the format lets the text be cut after `line`. `rest` is what is known to follow. */
 typedef bool cut_test(struct span line, struct span rest);

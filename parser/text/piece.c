@@ -1,4 +1,4 @@
-#include "parser/piece.h"
+#include "parser/text/piece.h"
 
 enum {
     /* A piece and what is read from it stay in the processor's cache. */
