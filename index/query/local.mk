@@ -20,6 +20,7 @@ libtine_a_SOURCES += \
 	index/query/scan.c index/query/scan.h \
 	index/query/selection.c index/query/selection.h \
 	index/query/spans.c index/query/spans.h \
+	index/query/tallies.c index/query/tallies.h \
 	index/query/thread_totals.c index/query/thread_totals.h \
 	index/query/time_range.h \
 	index/query/timeline.c index/query/timeline.h \

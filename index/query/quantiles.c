@@ -1,33 +1,19 @@
 #include "index/query/quantiles.h"
 
-#include "index/progress.h"
 #include "index/query/row_set.h"
+#include "index/query/tallies.h"
 #include "index/query/word_sort.h"
 #include "parser/hot.h"
 
 enum {
     PERCENTILES = 2,
-    /* Many groups do not fit in the cache, so each is fetched this many values before its use. */
-    LOOKAHEAD = 16,
     RUN_VALUES = 1024,
-    /* Buckets are logarithmic, with this many bits of precision. */
-    FINE_PRECISION = 5,
-    COARSE_PRECISION = 2,
     /* What one pass may hold. A search that gets no share waits for the next. */
-    FINE_HISTOGRAMS = 256,
-    COARSE_HISTOGRAMS = 4096, /* for further groups, in the first pass */
     CANDIDATES_PER_PASS = 4 << 20,
     CANDIDATES_PER_SEARCH = 1 << 19
 };
 
 static const unsigned percents[PERCENTILES] = {50, 99};
-
-struct tally {
-    uint64_t count;
-    int64_t least, greatest;
-    unsigned precision;
-    uint64_t *buckets; /* NULL if it has no histogram */
-};
 
 enum method {
     METHOD_NONE,
@@ -36,11 +22,10 @@ enum method {
     METHOD_SHARE /* uses the candidates of the search before it */
 };
 
-/* For one percentile of one group: it has this rank, from 0, among `count` values in a range. */
+/* For one percentile of one group. */
 struct search {
     uint32_t group, percentile;
-    int64_t low, high;
-    uint64_t count, rank;
+    struct bracket bracket;
     enum method method;
     uint32_t place; /* of its tally, or of its first candidate */
     atomic_uint collected;
@@ -68,18 +53,11 @@ struct quantiles {
     uint64_t *candidates; /* from word_of_integer() */
 };
 
-static void tally_clear(struct tally *tally)
-{
-    g_free(tally->buckets);
-}
-
 struct quantiles *quantiles_new(void)
 {
     struct quantiles *quantiles = g_new0(struct quantiles, 1);
-    for (unsigned i = 0; i < MOST_WORKERS; i++) {
-        quantiles->tallies[i] = g_array_new(false, true, sizeof(struct tally));
-        g_array_set_clear_func(quantiles->tallies[i], (GDestroyNotify)tally_clear);
-    }
+    for (unsigned i = 0; i < MOST_WORKERS; i++)
+        quantiles->tallies[i] = tallies_new();
     quantiles->searches = g_array_new(false, false, sizeof(struct search));
     return quantiles;
 }
@@ -96,67 +74,6 @@ void quantiles_free(struct quantiles *quantiles)
     g_free(quantiles);
 }
 
-static unsigned bucket_count(const struct tally *tally)
-{
-    return (65 - tally->precision) << tally->precision;
-}
-
-static inline unsigned bucket_of(uint64_t distance, unsigned precision)
-{
-    unsigned shift = 63 - precision - (unsigned)__builtin_clzll(distance | 1U << precision);
-    return (shift << precision) + (unsigned)(distance >> shift);
-}
-
-/* The least distance in a bucket. It wraps to 0 for the one after the last. */
-static uint64_t bucket_start(unsigned bucket, unsigned precision)
-{
-    unsigned shift = MAX(bucket >> precision, 1) - 1;
-    return (uint64_t)(bucket - (shift << precision)) << shift;
-}
-
-static struct tally *reach_tally(GArray *tallies, uint32_t place)
-{
-    if (place >= tallies->len)
-        g_array_set_size(tallies, place + 1);
-    return &g_array_index(tallies, struct tally, place);
-}
-
-/* Values below `origin` go to the first bucket. */
-static inline uint64_t *bucket_for(const struct tally *tally, int64_t value, int64_t origin)
-{
-    uint64_t distance = (uint64_t)MAX(value, origin) - (uint64_t)origin;
-    return &tally->buckets[bucket_of(distance, tally->precision)];
-}
-
-/* A tally gets its histogram once it has two different values, which many groups never do. */
-static void start_histogram(struct tally *tally, uint32_t place, int64_t origin)
-{
-    if (tally->buckets || place >= FINE_HISTOGRAMS + COARSE_HISTOGRAMS)
-        return;
-    tally->precision = place < FINE_HISTOGRAMS ? FINE_PRECISION : COARSE_PRECISION;
-    tally->buckets = g_new0(uint64_t, bucket_count(tally));
-    *bucket_for(tally, tally->least, origin) = tally->count;
-}
-
-static void widen(struct tally *tally, uint32_t place, int64_t value, int64_t origin)
-{
-    if (tally->count > 0)
-        start_histogram(tally, place, origin);
-    tally->least = tally->count > 0 ? MIN(tally->least, value) : value;
-    tally->greatest = tally->count > 0 ? MAX(tally->greatest, value) : value;
-}
-
-static inline void tally_add(struct tally *tally, uint32_t place, int64_t value, int64_t origin,
-                             uint64_t times)
-{
-    if (G_UNLIKELY((uint64_t)value - (uint64_t)tally->least >
-                   (uint64_t)tally->greatest - (uint64_t)tally->least))
-        widen(tally, place, value, origin);
-    tally->count += times;
-    if (tally->buckets)
-        *bucket_for(tally, value, origin) += times;
-}
-
 static struct search *search_at(const struct quantiles *quantiles, size_t place)
 {
     return &g_array_index(quantiles->searches, struct search, place);
@@ -166,11 +83,10 @@ static void take(struct quantiles *quantiles, unsigned worker, struct search *se
                  uint64_t times)
 {
     if (search->method == METHOD_HISTOGRAM) {
-        tally_add(reach_tally(quantiles->tallies[worker], search->place), search->place, value,
-                  search->low, times);
+        tallies_add(quantiles->tallies[worker], search->place, value, search->bracket.low, times);
     } else {
         uint32_t taken = atomic_fetch_add(&search->collected, (uint32_t)times);
-        for (; times > 0 && taken < search->count; times--)
+        for (; times > 0 && taken < search->bracket.count; times--)
             quantiles->candidates[search->place + taken++] = word_of_integer(value);
     }
 }
@@ -183,25 +99,6 @@ static inline void offer(struct quantiles *quantiles, unsigned worker, uint32_t 
     for (size_t i = first; i < first + PERCENTILES; i++)
         if (watch_holds(&quantiles->watches[i], value) && quantiles->watchers[i])
             take(quantiles, worker, search_at(quantiles, quantiles->watchers[i] - 1), value, times);
-}
-
-VECTORIZED static uint32_t greatest_of(const uint32_t *groups, size_t count)
-{
-    uint32_t greatest = 0;
-    for (size_t i = 0; i < count; i++)
-        greatest = MAX(greatest, groups[i]);
-    return greatest;
-}
-
-static void tally_values(GArray *all, const uint32_t *groups, const int64_t *values, size_t count)
-{
-    const uint32_t greatest = greatest_of(groups, count);
-    struct tally *tallies = reach_tally(all, greatest) - greatest;
-    for (size_t i = 0; i < count; i++) {
-        if (greatest >= FINE_HISTOGRAMS && i + LOOKAHEAD < count)
-            __builtin_prefetch(&tallies[groups[i + LOOKAHEAD]]);
-        tally_add(&tallies[groups[i]], groups[i], values[i], 0, 1);
-    }
 }
 
 /* Leaves in `places` those of the values that a search of their group watches for. */
@@ -226,7 +123,7 @@ void quantiles_add(struct quantiles *quantiles, unsigned worker, const uint32_t 
                    const int64_t *values, size_t count)
 {
     if (!quantiles->groups) {
-        tally_values(quantiles->tallies[worker], groups, values, count);
+        tallies_add_values(quantiles->tallies[worker], groups, values, count);
         return;
     }
     uint16_t places[RUN_VALUES];
@@ -244,7 +141,7 @@ void quantiles_add_repeated(struct quantiles *quantiles, unsigned worker, uint32
     if (quantiles->groups)
         offer(quantiles, worker, group, value, times);
     else
-        tally_add(reach_tally(quantiles->tallies[worker], group), group, value, 0, times);
+        tallies_add(quantiles->tallies[worker], group, value, 0, times);
 }
 
 bool quantiles_may_want(const struct quantiles *quantiles, int64_t least, int64_t greatest)
@@ -281,59 +178,13 @@ uint32_t quantiles_sift(const struct quantiles *quantiles, const int64_t *values
     return row_set_list(wanted.words, 0, count, places);
 }
 
-static void merge_tally(struct tally *sum, struct tally *other, uint32_t place, int64_t origin)
-{
-    if (sum->least != other->least || sum->greatest != other->greatest) {
-        start_histogram(sum, place, origin);
-        start_histogram(other, place, origin);
-    }
-    sum->count += other->count;
-    sum->least = MIN(sum->least, other->least);
-    sum->greatest = MAX(sum->greatest, other->greatest);
-    for (unsigned bucket = 0; sum->buckets && bucket < bucket_count(sum); bucket++)
-        sum->buckets[bucket] += other->buckets[bucket];
-}
-
-/* Adds the workers' tallies to one of them, and returns a copy that borrows its buckets. */
-static struct tally merge_tallies(struct quantiles *quantiles, uint32_t place, int64_t origin)
-{
-    struct tally *sum = NULL;
-    for (unsigned i = 0; i < MOST_WORKERS; i++) {
-        GArray *tallies = quantiles->tallies[i];
-        struct tally *tally = place < tallies->len ? reach_tally(tallies, place) : NULL;
-        if (tally && tally->count > 0 && sum)
-            merge_tally(sum, tally, place, origin);
-        else if (tally && tally->count > 0)
-            sum = tally;
-    }
-    return sum ? *sum : (struct tally){0};
-}
-
-static void narrow(struct search *search, const struct tally *tally, int64_t origin)
-{
-    search->low = tally->least;
-    search->high = tally->greatest;
-    search->count = tally->count;
-    if (!tally->buckets)
-        return;
-    unsigned bucket = 0;
-    for (; bucket + 1 < bucket_count(tally) && search->rank >= tally->buckets[bucket]; bucket++)
-        search->rank -= tally->buckets[bucket];
-    search->count = tally->buckets[bucket];
-    if (bucket > 0)
-        search->low =
-            MAX(search->low, (int64_t)((uint64_t)origin + bucket_start(bucket, tally->precision)));
-    uint64_t end = bucket_start(bucket + 1, tally->precision) - 1;
-    if (search->high > origin && end < (uint64_t)search->high - (uint64_t)origin)
-        search->high = (int64_t)((uint64_t)origin + end);
-}
-
 /* Notes the best answer so far, and returns whether that is the one. */
 static bool conclude(struct quantiles *quantiles, const struct search *search)
 {
     struct distribution *group = &quantiles->groups[search->group];
-    *(search->percentile == 0 ? &group->p50 : &group->p99) = search->low;
-    return search->low >= search->high || search->rank >= search->count;
+    *(search->percentile == 0 ? &group->p50 : &group->p99) = search->bracket.low;
+    return search->bracket.low >= search->bracket.high ||
+           search->bracket.rank >= search->bracket.count;
 }
 
 static void start_searches(struct quantiles *quantiles)
@@ -342,12 +193,13 @@ static void start_searches(struct quantiles *quantiles)
         quantiles->group_count = MAX(quantiles->group_count, quantiles->tallies[i]->len);
     quantiles->groups = g_new0(struct distribution, (size_t)quantiles->group_count + 1);
     for (uint32_t group = 0; group < quantiles->group_count; group++) {
-        struct tally tally = merge_tallies(quantiles, group, 0);
+        struct tally tally = tallies_merge(quantiles->tallies, group, 0);
         quantiles->groups[group] =
             (struct distribution){.count = tally.count, .max = tally.greatest};
         for (uint32_t i = 0; tally.count > 0 && i < PERCENTILES; i++) {
-            struct search search = {group, i, .rank = (tally.count * percents[i] + 99) / 100 - 1};
-            narrow(&search, &tally, 0);
+            struct search search = {group, i,
+                                    .bracket.rank = (tally.count * percents[i] + 99) / 100 - 1};
+            bracket_narrow(&search.bracket, &tally, 0);
             if (!conclude(quantiles, &search))
                 g_array_append_val(quantiles->searches, search);
         }
@@ -360,11 +212,13 @@ static void advance_searches(struct quantiles *quantiles)
     for (unsigned i = 0; i < quantiles->searches->len; i++) {
         struct search *search = search_at(quantiles, i);
         if (search->method == METHOD_HISTOGRAM) {
-            struct tally tally = merge_tallies(quantiles, search->place, search->low);
-            narrow(search, &tally, search->low);
+            struct tally tally =
+                tallies_merge(quantiles->tallies, search->place, search->bracket.low);
+            bracket_narrow(&search->bracket, &tally, search->bracket.low);
         } else if (search->method != METHOD_NONE) {
-            search->low = search->high = integer_of_word(
-                select_word(quantiles->candidates + search->place, search->count, search->rank));
+            search->bracket.low = search->bracket.high =
+                integer_of_word(select_word(quantiles->candidates + search->place,
+                                            search->bracket.count, search->bracket.rank));
         }
         if (!conclude(quantiles, search))
             *search_at(quantiles, left++) = *search;
@@ -383,14 +237,15 @@ static void plan_search(struct search *search, const struct search *previous, st
     search->method = METHOD_NONE;
     search->collected = 0;
     if (previous && previous->group == search->group && previous->method == METHOD_COLLECT &&
-        previous->low == search->low && previous->high == search->high) {
+        previous->bracket.low == search->bracket.low &&
+        previous->bracket.high == search->bracket.high) {
         search->method = METHOD_SHARE;
         search->place = previous->place;
-    } else if (search->count <=
+    } else if (search->bracket.count <=
                MIN(CANDIDATES_PER_SEARCH, CANDIDATES_PER_PASS - spent->candidates)) {
         search->method = METHOD_COLLECT;
         search->place = spent->candidates;
-        spent->candidates += (uint32_t)search->count;
+        spent->candidates += (uint32_t)search->bracket.count;
     } else if (spent->histograms < FINE_HISTOGRAMS) {
         search->method = METHOD_HISTOGRAM;
         search->place = spent->histograms++;
@@ -414,13 +269,14 @@ static void add_watch(struct quantiles *quantiles, uint32_t place)
 {
     const struct search *search = search_at(quantiles, place);
     size_t watch = (size_t)search->group * PERCENTILES + search->percentile;
-    quantiles->watches[watch] = (struct watch){word_of_integer(search->low),
-                                               (uint64_t)search->high - (uint64_t)search->low};
+    quantiles->watches[watch] =
+        (struct watch){word_of_integer(search->bracket.low),
+                       (uint64_t)search->bracket.high - (uint64_t)search->bracket.low};
     quantiles->watchers[watch] = place + 1;
     int64_t *least = &quantiles->least_watched[search->percentile];
     int64_t *greatest = &quantiles->greatest_watched[search->percentile];
-    *least = MIN(*least, search->low);
-    *greatest = MAX(*greatest, search->high);
+    *least = MIN(*least, search->bracket.low);
+    *greatest = MAX(*greatest, search->bracket.high);
 }
 
 static void plan_pass(struct quantiles *quantiles)
