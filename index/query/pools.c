@@ -20,7 +20,8 @@ static GBytes *find_founders(const struct snapshot *snapshot)
         uint32_t jvm = snapshot_feedlet_jvm(snapshot, id);
         if (!pool) {
             founders[id] = id;
-        } else if (jvm == previous_jvm && g_strcmp0(pool, previous_pool) == 0) {
+        } else if (jvm == previous_jvm &&
+                   (pool == previous_pool || g_strcmp0(pool, previous_pool) == 0)) {
             founders[id] = founders[id - 1];
         } else {
             char *key = g_strdup_printf("%" PRIu32 " %s", jvm, pool);
