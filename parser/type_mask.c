@@ -8,18 +8,29 @@ struct type_mask *type_mask_new(void)
 {
     struct type_mask *mask = g_new(struct type_mask, 1);
     mask->patterns = g_ptr_array_new_with_free_func(g_free);
+    mask->names = g_hash_table_new(g_str_hash, g_str_equal);
+    mask->globs = g_hash_table_new(g_str_hash, g_str_equal);
     return mask;
 }
 
 void type_mask_free(struct type_mask *mask)
 {
+    g_hash_table_unref(mask->names);
+    g_hash_table_unref(mask->globs);
     g_ptr_array_unref(mask->patterns);
     g_free(mask);
 }
 
+static bool is_glob(const char *pattern)
+{
+    return strpbrk(pattern, "*?");
+}
+
 void type_mask_add(struct type_mask *mask, const char *pattern)
 {
-    g_ptr_array_add(mask->patterns, g_strdup(pattern));
+    char *copy = g_strdup(pattern);
+    g_ptr_array_add(mask->patterns, copy);
+    g_hash_table_add(is_glob(copy) ? mask->globs : mask->names, copy);
 }
 
 static bool is_uri(const char *type_name)
@@ -47,19 +58,26 @@ bool type_pattern_matches(const char *pattern, const char *type_name)
 {
     const char *later = current_type_name(type_name);
     const char *names[] = {type_name, later, type_short_name(later)};
-    bool is_glob = strpbrk(pattern, "*?");
+    bool has_wildcards = is_glob(pattern);
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-        if (is_glob ? g_pattern_match_simple(pattern, names[i]) : strcmp(pattern, names[i]) == 0)
+        if (has_wildcards ? g_pattern_match_simple(pattern, names[i])
+                          : strcmp(pattern, names[i]) == 0)
             return true;
     return false;
 }
 
 bool type_mask_has(const struct type_mask *mask, const char *type_name)
 {
-    for (unsigned i = 0; mask && i < mask->patterns->len; i++)
-        if (type_pattern_matches(mask->patterns->pdata[i], type_name))
+    if (!mask || g_hash_table_contains(mask->names, type_name) ||
+        g_hash_table_contains(mask->names, current_type_name(type_name)) ||
+        g_hash_table_contains(mask->names, type_short_name(type_name)))
+        return true;
+    GHashTableIter globs;
+    g_hash_table_iter_init(&globs, mask->globs);
+    for (gpointer glob; g_hash_table_iter_next(&globs, &glob, NULL);)
+        if (type_pattern_matches(glob, type_name))
             return true;
-    return !mask;
+    return false;
 }
 
 bool type_mask_needs(const struct type_mask *mask, const char *type_name)

@@ -6,6 +6,8 @@
 
 struct type_mask {
     GPtrArray *patterns;
+    /* The same in two sets, since a mask is asked about every type of every chunk. */
+    GHashTable *names, *globs;
 };
 
 /* An empty mask, which chooses nothing. */
