@@ -1,6 +1,5 @@
 #include "viewer/screen/views/flame.h"
 
-#include "viewer/screen/mouse.h"
 #include "viewer/screen/views/flame/choices.h"
 #include "viewer/screen/views/flame/graph_pane.h"
 #include "viewer/screen/views/flame/heat_pane.h"
@@ -9,6 +8,7 @@
 #include "viewer/screen/views/flame/subject.h"
 #include "viewer/screen/views/flame/tables.h"
 #include "viewer/screen/views/flame/tabulate.h"
+#include "viewer/screen/widgets/pane_tab.h"
 
 const struct flame_pane_ops *const flame_panes[FLAME_PANE_COUNT] = {
     [FLAME_GRAPH] = &flame_graph_pane,
@@ -58,13 +58,9 @@ static void draw_heading(const struct flame *flame, struct canvas canvas)
 {
     const struct profile *profile = flame_profile(flame);
     int column = 0;
-    for (enum flame_pane pane = 0; pane < FLAME_PANE_COUNT; pane++) {
-        int left = column;
-        column = canvas_printf(canvas, 0, column, pane == flame->pane ? ROLE_HEADING : ROLE_DIM,
-                               pane == flame->pane ? "[%s]" : " %s ", flame_panes[pane]->name);
-        mouse_offer_steps(canvas_part(canvas, 0, left, column), ACTION_PREVIOUS_PANE,
-                          ACTION_NEXT_PANE, (int)pane - (int)flame->pane);
-    }
+    for (enum flame_pane pane = 0; pane < FLAME_PANE_COUNT; pane++)
+        column = pane_tab_draw(canvas, column, flame_panes[pane]->name,
+                               (int)pane - (int)flame->pane, ROLE_DIM);
     if (!profile)
         return;
     enum sample_kind kind = profile->options.kind;

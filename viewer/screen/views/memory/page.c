@@ -2,6 +2,7 @@
 
 #include "viewer/output/safe_text.h"
 #include "viewer/screen/mouse.h"
+#include "viewer/screen/widgets/pane_tab.h"
 #include "viewer/screen/widgets/ruler.h"
 
 #include <math.h>
@@ -36,13 +37,8 @@ void page_draw_tabs(const char *const *names, unsigned count, unsigned current, 
 {
     canvas_rule(line, 0, NULL);
     int left = 1;
-    for (unsigned tab = 0; tab < count; tab++) {
-        int end = canvas_printf(line, 0, left, tab == current ? ROLE_TAB : ROLE_DIM,
-                                tab == current ? "[%s]" : " %s ", names[tab]);
-        mouse_offer_steps(canvas_part(line, 0, left, end), ACTION_PREVIOUS_PANE, ACTION_NEXT_PANE,
-                          (int)tab - (int)current);
-        left = end + 1;
-    }
+    for (unsigned tab = 0; tab < count; tab++)
+        left = pane_tab_draw(line, left, names[tab], (int)tab - (int)current, ROLE_DIM) + 1;
 }
 
 void page_draw(const struct page_table *page, struct list *list, struct canvas canvas,

@@ -1,11 +1,11 @@
 #include "viewer/screen/views/safepoints/page.h"
 
 #include "viewer/output/safe_text.h"
-#include "viewer/screen/mouse.h"
 #include "viewer/screen/views/safepoints/chart.h"
 #include "viewer/screen/views/safepoints/panes.h"
 #include "viewer/screen/views/safepoints/phases.h"
 #include "viewer/screen/widgets/pager.h"
+#include "viewer/screen/widgets/pane_tab.h"
 
 #include <inttypes.h>
 
@@ -142,17 +142,6 @@ static void draw_headline(const struct safepoints_view *view, const struct app *
     draw_totals(view, line, column);
 }
 
-static int draw_pane_name(const struct safepoints_view *view, enum pane pane, struct canvas rule,
-                          int column)
-{
-    bool is_current = pane == view->pane;
-    int end = canvas_printf(rule, 0, column, is_current ? ROLE_TAB : ROLE_HEADING,
-                            is_current ? "[%s]" : " %s ", pane_name(pane));
-    mouse_offer_steps(canvas_part(rule, 0, column, end), ACTION_PREVIOUS_PANE, ACTION_NEXT_PANE,
-                      (int)pane - (int)view->pane);
-    return end;
-}
-
 /* Where a screen has room for one pane, its rule names them all. */
 static void draw_titled_pane(const struct safepoints_view *view, const struct app *app,
                              enum pane pane, struct canvas canvas, bool is_alone)
@@ -162,7 +151,8 @@ static void draw_titled_pane(const struct safepoints_view *view, const struct ap
     int column = 1;
     for (enum pane named = 0; named < PANE_COUNT; named++)
         if (is_alone || named == pane)
-            column = draw_pane_name(view, named, rule, column);
+            column = pane_tab_draw(rule, column, pane_name(named), (int)named - (int)view->pane,
+                                   ROLE_HEADING);
     unsigned count = pane_row_count(view, pane);
     if ((int)count >= canvas.height)
         canvas_printf(rule, 0, column + 1, ROLE_DIM, " %u rows ", count);
