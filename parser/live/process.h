@@ -1,6 +1,7 @@
-/* The JVM that writes a followed trace, as far as its process id tells of it. */
+/* The JVMs that write a followed trace, as far as their process ids tell of them. */
 #pragma once
 
+#include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -18,5 +19,18 @@ int64_t repository_pid(const char *folder);
 /* False too for one that has exited and not been waited for. */
 bool process_exists(int64_t pid);
 
-/* Updates is_dead. `silence` is the time in microseconds since anything was written. */
-void process_check(struct process *process, int64_t silence);
+/* The JVMs that write one operand. */
+struct processes {
+    GArray *list;       /* struct process */
+    int64_t checked_at; /* monotonic time */
+};
+
+/* Adds it if it is new. `is_vouched_for` if the user has named it. Valid until the next call. */
+struct process *processes_meet(struct processes *processes, int64_t pid, bool is_vouched_for);
+
+/* Whether any has been alive, and whether one still is. */
+bool processes_were_seen(const struct processes *processes);
+bool processes_are_in_sight(const struct processes *processes);
+
+/* False if there are none. `silence` is the time in microseconds since anything was written. */
+bool processes_are_dead(struct processes *processes, int64_t now, int64_t silence);

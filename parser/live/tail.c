@@ -24,7 +24,7 @@ struct sample sample_take(const struct source *source, uint64_t end)
     return sample;
 }
 
-bool sample_is_in(const struct sample *sample, int descriptor)
+static bool sample_is_in(const struct sample *sample, int descriptor)
 {
     uint8_t bytes[TAIL_SAMPLE_BYTES];
     return pread(descriptor, bytes, sample->length, (off_t)sample->offset) ==

@@ -18,7 +18,6 @@ struct sample {
 
 /* Up to TAIL_SAMPLE_BYTES that end at `end`. */
 struct sample sample_take(const struct source *source, uint64_t end);
-bool sample_is_in(const struct sample *sample, int descriptor);
 
 struct tail {
     char *path;

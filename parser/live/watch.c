@@ -5,8 +5,6 @@
 
 #include <inttypes.h>
 
-#define PROCESS_CHECK_INTERVAL (100 * G_TIME_SPAN_MILLISECOND)
-
 enum {
     /* Further files wait for a later round, and those that seem to be no trace make room. */
     MOST_TAILS = 128,
@@ -31,8 +29,8 @@ struct watch {
     unsigned next;    /* of those, to step in this round */
     bool is_in_round;
     uint32_t tail_count;
-    GArray *processes;                         /* struct process */
-    int64_t opened_at, changed_at, checked_at; /* monotonic times */
+    struct processes processes;
+    int64_t opened_at, changed_at; /* monotonic times */
     enum ending ending;
     bool saw_last_file; /* its writer said so */
     bool saw_exit, has_told_of_waiting;
@@ -59,14 +57,7 @@ static struct tail *tail_at(const struct watch *watch, unsigned place)
 static struct process *process_of(struct watch *watch, const char *path)
 {
     int64_t pid = watch->options.pid ? watch->options.pid : path_repository_pid(path);
-    for (unsigned i = 0; i < watch->processes->len; i++)
-        if (g_array_index(watch->processes, struct process, i).pid == pid)
-            return &g_array_index(watch->processes, struct process, i);
-    if (!pid)
-        return NULL;
-    struct process process = {pid, .was_seen = watch->options.pid || process_exists(pid)};
-    g_array_append_val(watch->processes, process);
-    return &g_array_index(watch->processes, struct process, watch->processes->len - 1);
+    return pid ? processes_meet(&watch->processes, pid, watch->options.pid != 0) : NULL;
 }
 
 static bool open_tail(struct watch *watch, const char *path, GError **error)
@@ -193,42 +184,19 @@ static void poll_tail(struct watch *watch, unsigned place, int64_t now)
     tail->needs_step |= watch->ending == ENDING_ASKED;
 }
 
-static bool are_all_dead(struct watch *watch, int64_t now)
-{
-    bool is_due = now - watch->checked_at >= PROCESS_CHECK_INTERVAL;
-    bool are_dead = watch->processes->len > 0;
-    watch->checked_at = is_due ? now : watch->checked_at;
-    for (unsigned i = 0; i < watch->processes->len; i++) {
-        struct process *process = &g_array_index(watch->processes, struct process, i);
-        if (is_due)
-            process_check(process, now - watch->changed_at);
-        are_dead &= process->is_dead;
-    }
-    return are_dead;
-}
-
-static bool is_any_in_sight(const struct watch *watch)
-{
-    for (unsigned i = 0; i < watch->processes->len; i++) {
-        const struct process *process = &g_array_index(watch->processes, struct process, i);
-        if (process->was_seen && !process->is_dead)
-            return true;
-    }
-    return false;
-}
-
 /* Why nothing more will be written, or NULL. A JVM that is alive may start another recording. */
 static const char *find_end(struct watch *watch, int64_t now)
 {
-    if (are_all_dead(watch, now))
+    if (processes_are_dead(&watch->processes, now, now - watch->changed_at))
         return "the JVM has ended";
     if (!watch->is_folder)
         return NULL;
     if (listing_is_gone(watch->listing))
-        return watch->processes->len > 0 ? "the JVM has ended, or its repository was removed"
-                                         : "the folder was removed; what was read is kept";
+        return watch_has_jvm(watch) ? "the JVM has ended, or its repository was removed"
+                                    : "the folder was removed; what was read is kept";
     bool has_stopped = watch->saw_last_file && watch->tails->len == 0 &&
-                       now - watch->changed_at >= SOURCE_PATIENCE && !is_any_in_sight(watch);
+                       now - watch->changed_at >= SOURCE_PATIENCE &&
+                       !processes_are_in_sight(&watch->processes);
     return has_stopped ? "the recording has ended" : NULL;
 }
 
@@ -238,9 +206,8 @@ static void look_for_end(struct watch *watch, int64_t now)
     if (!reason)
         return;
     notify(watch, watch->operand, "%s", reason);
-    watch->saw_exit = watch->changed_at > watch->opened_at;
-    for (unsigned i = 0; i < watch->processes->len; i++)
-        watch->saw_exit |= g_array_index(watch->processes, struct process, i).was_seen;
+    watch->saw_exit =
+        watch->changed_at > watch->opened_at || processes_were_seen(&watch->processes);
     watch->ending = ENDING_FINAL;
 }
 
@@ -385,7 +352,7 @@ struct watch *watch_open(const char *operand, const struct watch_options *option
                             .operand = g_strdup(operand),
                             .options = *options,
                             .tails = g_ptr_array_new_with_free_func((GDestroyNotify)tail_close),
-                            .processes = g_array_new(false, false, sizeof(struct process)),
+                            .processes.list = g_array_new(false, false, sizeof(struct process)),
                             .opened_at = g_get_monotonic_time(),
                             .changed_at = -G_TIME_SPAN_DAY,
                             .refused = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
@@ -408,7 +375,7 @@ void watch_close(struct watch *watch)
 {
     g_ptr_array_unref(watch->tails);
     g_clear_pointer(&watch->listing, listing_free);
-    g_array_unref(watch->processes);
+    g_array_unref(watch->processes.list);
     g_hash_table_unref(watch->refused);
     g_ptr_array_unref(watch->damage);
     g_free(watch->operand);
@@ -437,5 +404,5 @@ bool watch_saw_exit(const struct watch *watch)
 
 bool watch_has_jvm(const struct watch *watch)
 {
-    return watch->processes->len > 0;
+    return watch->processes.list->len > 0;
 }
