@@ -5,6 +5,7 @@ libtine_a_SOURCES += \
 	index/resources.h \
 	index/secrets.c index/secrets.h \
 	index/spelling.c index/spelling.h \
+	index/workers.c index/workers.h \
 	index/workspace.c index/workspace.h
 
 embedded_files =

@@ -4,6 +4,7 @@
 #include "index/findings/names.h"
 #include "index/findings/rule.h"
 #include "index/secrets.h"
+#include "index/workers.h"
 
 #define STEADY_SHARE 0.9
 

@@ -1,6 +1,7 @@
 #include "index/ingest/builder.h"
 
 #include "index/ingest/digest.h"
+#include "index/workers.h"
 
 enum {
     /* Jobs are queued beyond those that are being decoded, so that no thread waits for another. */

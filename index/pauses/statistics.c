@@ -3,6 +3,7 @@
 #include "index/pauses/accounts.h"
 #include "index/pauses/percentiles.h"
 #include "index/query/durations.h"
+#include "index/workers.h"
 #include "parser/id_table.h"
 
 #include <math.h>

@@ -1,6 +1,7 @@
 #include "index/profile/frames.h"
 
 #include "index/model/describe.h"
+#include "index/workers.h"
 #include "parser/id_table.h"
 
 enum {

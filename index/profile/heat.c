@@ -1,6 +1,7 @@
 #include "index/profile/heat.h"
 
 #include "index/profile/methods.h"
+#include "index/workers.h"
 #include "parser/id_table.h"
 
 struct heater {

@@ -1,5 +1,6 @@
 #include "index/profile/tally.h"
 
+#include "index/workers.h"
 #include "parser/id_table.h"
 
 #include <math.h>

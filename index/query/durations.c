@@ -1,6 +1,7 @@
 #include "index/query/durations.h"
 
 #include "index/query/block_durations.h"
+#include "index/workers.h"
 
 enum {
     /* The largest types have their brief durations counted by value, which is quicker. */

@@ -1,5 +1,7 @@
 #include "index/query/find.h"
 
+#include "index/workers.h"
+
 enum {
     /* The first block or two usually settle it, so fewer than this are not worth a thread. */
     MANY_BLOCKS = 64

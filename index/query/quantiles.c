@@ -3,6 +3,7 @@
 #include "index/query/row_set.h"
 #include "index/query/tallies.h"
 #include "index/query/word_sort.h"
+#include "index/workers.h"
 #include "parser/hot.h"
 
 enum {

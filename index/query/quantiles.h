@@ -10,6 +10,8 @@
  */
 #pragma once
 
+#include "index/workers.h"
+
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>

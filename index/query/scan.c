@@ -4,6 +4,7 @@
 #include "index/filter/sieve.h"
 #include "index/query/memo.h"
 #include "index/store/blobs.h"
+#include "index/workers.h"
 
 enum {
     /* Most blocks of a large trace take a worker less time than taking its turn does. */

@@ -4,6 +4,7 @@
 #include "index/model/column.h"
 #include "index/query/block_feedlets.h"
 #include "index/query/selection.h"
+#include "index/workers.h"
 
 /* Some rows of one block, in rising order. */
 struct rows {

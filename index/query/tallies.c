@@ -1,5 +1,6 @@
 #include "index/query/tallies.h"
 
+#include "index/workers.h"
 #include "parser/hot.h"
 
 enum {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "index/progress.h"
+#include "index/workers.h"
 
 enum {
     /* The first tallies have fine buckets, some more have coarse ones, and the others have none. */

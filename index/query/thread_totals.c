@@ -1,6 +1,7 @@
 #include "index/query/thread_totals.h"
 
 #include "index/query/spans.h"
+#include "index/workers.h"
 
 struct adder {
     struct visitor visitor;

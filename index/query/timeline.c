@@ -1,6 +1,7 @@
 #include "index/query/timeline.h"
 
 #include "index/query/spans.h"
+#include "index/workers.h"
 #include "parser/hot.h"
 
 /* Merged rows share their instants among columns, so those are counted in parts. */

@@ -4,6 +4,7 @@
 #include "index/sql/functions.h"
 #include "index/sql/percentiles.h"
 #include "index/sql/report_functions.h"
+#include "index/workers.h"
 
 enum {
     VALUE_BYTES_LIMIT = 64 << 20,

@@ -1,6 +1,6 @@
 #include "index/store/cache.h"
 
-#include "index/progress.h"
+#include "index/workers.h"
 #include "parser/input.h"
 
 #include <errno.h>

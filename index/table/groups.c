@@ -2,6 +2,7 @@
 
 #include "index/query/quantiles.h"
 #include "index/table/classifier.h"
+#include "index/workers.h"
 
 #include <string.h>
 

@@ -4,6 +4,8 @@
  */
 #include "index/table/walk.h"
 
+#include "index/workers.h"
+
 struct candidate {
     struct place place; /* owns its text */
     struct table_row row;

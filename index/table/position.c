@@ -1,6 +1,8 @@
 /* Counts the rows before a given one. */
 #include "index/table/walk.h"
 
+#include "index/workers.h"
+
 struct ranker {
     struct visitor visitor;
     const struct walk *walk;

@@ -23,7 +23,8 @@ int64_t repository_pid(const char *folder)
     return pid > 0 && pid <= INT32_MAX ? pid : 0;
 }
 
-bool process_exists(int64_t pid)
+/* False too for one that has exited and not been waited for. */
+static bool process_exists(int64_t pid)
 {
     return (kill((pid_t)pid, 0) == 0 || errno == EPERM) && !process_is_zombie((pid_t)pid);
 }

@@ -16,9 +16,6 @@ struct process {
 /* The id that ends the name of a JFR repository, "2027_01_02_14_03_07_4242"; else 0. */
 int64_t repository_pid(const char *folder);
 
-/* False too for one that has exited and not been waited for. */
-bool process_exists(int64_t pid);
-
 /* The JVMs that write one operand. */
 struct processes {
     GArray *list;       /* struct process */

@@ -1,5 +1,6 @@
 #include "index/progress.h"
 #include "index/query/quantiles.h"
+#include "index/workers.h"
 
 #include <stdlib.h>
 
