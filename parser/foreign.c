@@ -69,13 +69,24 @@ static const GRegex *compiled_sign(size_t place)
     return compiled[place];
 }
 
-struct foreign foreign_identify(struct source *source)
+static const char *find_sign(struct source *source, bool may_be_text)
 {
     size_t length = source_extend(source, PROBE_BYTES);
     g_autofree uint8_t *head = source_load(source, 0, length);
     for (size_t i = 0; head && i < G_N_ELEMENTS(signs); i++)
-        if (g_regex_match_full(compiled_sign(i), (const char *)head, (gssize)length, 0, 0, NULL,
+        if ((may_be_text || !signs[i].is_text) &&
+            g_regex_match_full(compiled_sign(i), (const char *)head, (gssize)length, 0, 0, NULL,
                                NULL))
-            return (struct foreign){signs[i].refusal, !signs[i].is_text};
-    return (struct foreign){0};
+            return signs[i].refusal;
+    return NULL;
+}
+
+const char *foreign_refusal(struct source *source)
+{
+    return find_sign(source, true);
+}
+
+bool foreign_is_binary(struct source *source)
+{
+    return find_sign(source, false) != NULL;
 }

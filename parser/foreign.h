@@ -3,10 +3,8 @@
 
 #include "parser/source.h"
 
-struct foreign {
-    const char *refusal; /* what it seems to be, and what to do; NULL if it is not known */
-    bool is_binary;      /* so no log is mixed into it */
-};
+/* What the file seems to be and what reads that, for a message; NULL if it is not known. */
+const char *foreign_refusal(struct source *source);
 
-/* Goes by the first bytes. */
-struct foreign foreign_identify(struct source *source);
+/* Whether it is known, and is no text. Much the quicker of the two. */
+bool foreign_is_binary(struct source *source);

@@ -46,7 +46,7 @@ struct reader *reader_hand_over(struct reader *reader)
 struct reader *reader_search(struct source *source, const struct type_mask *mask)
 {
     /* A heap dump holds the text of logs, and would take long to search. */
-    if (foreign_identify(source).is_binary)
+    if (foreign_is_binary(source))
         return NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
         if (formats[i]->search && formats[i]->search(source))
@@ -71,7 +71,7 @@ const char *reader_refusal(struct source *source)
     if (is_elephant_tracks(source))
         return "this is an Elephant Tracks trace, which tine does not read; for object lifetimes "
                "it takes the output of Jikes RVM's GCTrace collector";
-    const char *likeness = foreign_identify(source).refusal;
+    const char *likeness = foreign_refusal(source);
     if (likeness)
         return likeness;
     return "not a trace that tine knows: a JFR recording starts with \"FLR\", and a HotSpot log "

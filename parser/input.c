@@ -173,7 +173,7 @@ static void enter_source(struct input *input, struct source *source, struct batc
     if (source->stream_error)
         source_damage(source, batch, source->length, "%s", source->stream_error->message);
     refuse(input, g_strdup_printf("%s: %s", source->name, reader_refusal(source)),
-           source->stream_error || foreign_identify(source).refusal);
+           source->stream_error || foreign_refusal(source));
 }
 
 static enum step finish(struct input *input, GError **error)

@@ -5,9 +5,9 @@
 
 enum {
     /* Jobs are queued beyond those that are being decoded, so that no thread waits for another. */
-    SPARE_JOBS = 2,
+    SPARE_JOBS = 1,
     /* A small one takes less memory, and is over before a thread that waited has woken. */
-    SMALL_JOBS_PER_JOB = 2
+    SMALL_JOBS_PER_JOB = 3
 };
 
 struct job {
