@@ -264,13 +264,19 @@ static void describe_chunk(const struct jfr_chunk *chunk, struct batch *batch)
     batch_add_property(batch, "format version", version);
 }
 
+/* Only a whole index is looked at while it is built. */
+static bool is_awaited(const struct reader *reader)
+{
+    return reader->offset == JFR_HEADER_BYTES && reader->source->length > LARGE_FILE_BYTES &&
+           !reader->mask;
+}
+
 /* Where the next task ends: at the end of a record, or of the chunk. Checkpoints cost it little. */
-static uint64_t find_task_end(const struct jfr_chunk *chunk, uint64_t offset)
+static uint64_t find_task_end(const struct jfr_chunk *chunk, uint64_t offset, uint64_t bytes)
 {
     uint64_t end = jfr_chunk_end(chunk);
-    bool is_first = offset == JFR_HEADER_BYTES && chunk->source->length > LARGE_FILE_BYTES;
-    uint64_t stop = offset + (is_first ? FIRST_TASK_BYTES : PART_TASK_BYTES);
-    if (end - offset <= 2 * (stop - offset))
+    uint64_t stop = offset + bytes;
+    if (end - offset <= 2 * bytes)
         return end;
     g_auto(Window) window = {.source = chunk->source, .read_ahead = JFR_READ_AHEAD};
     struct jfr_record record;
@@ -288,7 +294,8 @@ static bool may_flush_again(const struct jfr_reader *jfr)
 static struct task *cut_task(struct jfr_reader *jfr, struct batch *batch)
 {
     uint64_t start = jfr->reader.offset;
-    jfr->reader.offset = find_task_end(jfr->chunk, start);
+    jfr->reader.offset = find_task_end(
+        jfr->chunk, start, is_awaited(&jfr->reader) ? FIRST_TASK_BYTES : PART_TASK_BYTES);
     describe_chunk(jfr->chunk, batch);
     struct task *task = jfr_events_task(jfr->chunk, start, jfr->reader.offset, jfr->reader.mask);
     jfr->has_tasks = true;
