@@ -143,11 +143,16 @@ void prefer_huge_pages(void *memory, size_t size)
 /* Advice holds for addresses, so the heap is grown first. No memory is taken until it is used. */
 static void grow_heap_in_huge_pages(void)
 {
+    static void *lead; /* keeps malloc() from what lies before the first huge page */
+    if (lead)
+        return;
     mallopt(M_MMAP_MAX, 0);
-    g_autofree void *heap = g_try_malloc(HUGE_HEAP_BYTES);
+    void *heap = g_try_malloc(HUGE_HEAP_BYTES);
     mallopt(M_MMAP_MAX, INT32_MAX);
-    if (heap)
-        prefer_huge_pages(heap, HUGE_HEAP_BYTES);
+    if (!heap)
+        return;
+    prefer_huge_pages(heap, HUGE_HEAP_BYTES);
+    lead = g_realloc(heap, -(uintptr_t)heap % HUGE_PAGE_BYTES + 1);
 }
 #endif
 
