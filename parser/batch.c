@@ -45,6 +45,7 @@ void batch_free(struct batch *batch)
     g_ptr_array_unref(batch->layouts);
     g_array_unref(batch->constants);
     g_array_unref(batch->words);
+    g_clear_pointer(&batch->thread_order, g_array_unref);
     g_string_free(batch->text, true);
     g_array_unref(batch->properties);
     g_ptr_array_unref(batch->damage);

@@ -88,6 +88,12 @@ struct batch {
     GArray *constants;          /* struct constant; id 0 is null */
     GArray *words;              /* uint64_t: the values of structs and arrays */
     GString *text;              /* UTF-8, in which NUL and lone surrogates can occur */
+    /*
+     * uint32_t: its threads in the order in which the file first mentions them, where that is not
+     * the order of their constants; else NULL. Feedlets are numbered so, and users save the
+     * numbers.
+     */
+    GArray *thread_order;
     uint64_t event_count;
     GArray *properties;       /* struct property */
     bool replaces_properties; /* they overrule earlier ones with the same keys */
@@ -107,6 +113,13 @@ uint32_t batch_add_text(struct batch *batch, const char *text);
 /* Reserves `count` words to fill in, perhaps with new constants, before batch_end_record(). */
 size_t batch_begin_record(struct batch *batch, uint32_t count);
 uint32_t batch_end_record(struct batch *batch, uint32_t layout, size_t start, uint32_t count);
+
+static inline bool batch_is_thread(const struct batch *batch, uint32_t id)
+{
+    uint32_t layout = g_array_index(batch->constants, struct constant, id).layout;
+    return layout != CONSTANT_TEXT &&
+           ((const struct layout *)batch->layouts->pdata[layout])->shape == SHAPE_THREAD;
+}
 
 /* A copy of a text constant that is used as a name, and so cut at 4 KiB; NULL for null. */
 char *batch_copy_text(const struct batch *batch, uint64_t id);

@@ -131,14 +131,6 @@ static const struct constant *constant_at(const struct arrival *arrival, uint32_
     return &g_array_index(arrival->batch->constants, struct constant, id);
 }
 
-static bool is_thread(const struct arrival *arrival, uint32_t id)
-{
-    const GPtrArray *layouts = arrival->batch->layouts;
-    return arrival->digests[id] & DIGEST_HOLDS_THREAD &&
-           ((const struct layout *)layouts->pdata[constant_at(arrival, id)->layout])->shape ==
-               SHAPE_THREAD;
-}
-
 static uint32_t tag_of(const struct arrival *arrival, uint32_t id)
 {
     return arrival->digests[id] & DIGEST_HOLDS_THREAD ? arrival->jvm : 0;
@@ -160,12 +152,32 @@ static bool intern(struct interner *interner, const struct arrival *arrival, uin
         interner, encode(interner, arrival, constant_at(arrival, id), ids, feedlet_number), error);
 }
 
-/* The roll has just found its feedlet, so a thread that never changes needs no second search. */
+static uint32_t number_feedlet(struct interner *interner, const struct arrival *arrival,
+                               uint32_t id)
+{
+    return 1 +
+           roll_identify(&interner->roll, arrival->jvm, arrival->batch, constant_at(arrival, id));
+}
+
+/* Leaves the feedlets' numbers in `ids`, for intern_thread(). */
+static void meet_threads(struct interner *interner, const struct arrival *arrival, uint32_t *ids)
+{
+    const GArray *order = arrival->batch->thread_order;
+    for (unsigned i = 0; order && i < order->len; i++) {
+        uint32_t id = g_array_index(order, uint32_t, i);
+        uint32_t later =
+            g_array_index(order, uint32_t, MIN(i + PREFETCHED_CONSTANTS, order->len - 1));
+        roll_prefetch(&interner->roll, arrival->jvm, arrival->batch, constant_at(arrival, later));
+        ids[id] = number_feedlet(interner, arrival, id);
+    }
+}
+
+/* Its feedlet is known, so a thread that never changes needs no second search. */
 static bool intern_thread(struct interner *interner, const struct arrival *arrival, uint32_t id,
                           uint32_t *ids, GError **error)
 {
     const struct constant *thread = constant_at(arrival, id);
-    uint32_t index = roll_identify(&interner->roll, arrival->jvm, arrival->batch, thread);
+    uint32_t index = (ids[id] ? ids[id] : number_feedlet(interner, arrival, id)) - 1;
     struct roll_entry *entry = roll_entry_at(&interner->roll, index);
     if (!entry->constant) {
         if (!append_record(interner, encode(interner, arrival, thread, ids, index + 1), error))
@@ -178,22 +190,16 @@ static bool intern_thread(struct interner *interner, const struct arrival *arriv
            intern(interner, arrival, id, index + 1, ids, error);
 }
 
-static void prefetch(struct interner *interner, const struct arrival *arrival, uint32_t id)
-{
-    if (is_thread(arrival, id))
-        roll_prefetch(&interner->roll, arrival->jvm, arrival->batch, constant_at(arrival, id));
-    else
-        id_table_prefetch(&interner->id_by_digest, arrival->digests[id], tag_of(arrival, id));
-}
-
 uint32_t *interner_add(struct interner *interner, const struct arrival *arrival, GError **error)
 {
     uint32_t count = arrival->batch->constants->len;
     g_autofree uint32_t *ids = g_new0(uint32_t, count);
+    meet_threads(interner, arrival, ids);
     for (uint32_t id = 1; id < count; id++) {
-        prefetch(interner, arrival, MIN(id + PREFETCHED_CONSTANTS, count - 1));
-        if (!(is_thread(arrival, id) ? intern_thread(interner, arrival, id, ids, error)
-                                     : intern(interner, arrival, id, 0, ids, error)))
+        uint32_t later = MIN(id + PREFETCHED_CONSTANTS, count - 1);
+        id_table_prefetch(&interner->id_by_digest, arrival->digests[later], tag_of(arrival, later));
+        if (!(batch_is_thread(arrival->batch, id) ? intern_thread(interner, arrival, id, ids, error)
+                                                  : intern(interner, arrival, id, 0, ids, error)))
             return NULL;
     }
     return flush_page(interner, error) ? g_steal_pointer(&ids) : NULL;

@@ -8,7 +8,7 @@
 
 enum {
     /* Raise with any change to the schema, to what blobs hold or to what a reader yields. */
-    STORE_VERSION = 15,
+    STORE_VERSION = 16,
     SMALL_TRACE_BYTES = 16 << 20,
     SMALL_PAGE_BYTES = 1024,
     LARGE_PAGE_BYTES = 32768

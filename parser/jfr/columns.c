@@ -137,6 +137,16 @@ static uint32_t drop_failures(const struct jfr_slice *slice, const struct cursor
     return kept;
 }
 
+static void note_threads(struct jfr_decoder *decoder, const struct jfr_type *type, uint32_t count)
+{
+    const struct event_block *block = &decoder->batch->blocks[type->index];
+    for (unsigned i = 0; i < type->field_count; i++)
+        if (type->fields[i].is_thread)
+            jfr_mentions_add(&decoder->mentions, decoder->batch, i,
+                             event_block_column(block, type->fields[i].column) + block->rows,
+                             event_block_column(block, COLUMN_ORDINAL) + block->rows, count);
+}
+
 static void do_duty(struct jfr_decoder *decoder, const struct jfr_type *type, uint32_t row)
 {
     if (type->duty == JFR_NAMES_JVM)
@@ -168,6 +178,7 @@ static void decode_rows(struct jfr_decoder *decoder, const struct jfr_slice *sli
     uint32_t kept = cursors.count;
     if (has_failures(&cursors))
         kept = drop_failures(slice, &cursors, block, column_count, undecodable);
+    note_threads(decoder, type, kept);
     for (uint32_t row = 0; type->duty != JFR_NO_DUTY && row < kept; row++)
         do_duty(decoder, type, block->rows + row);
     block->rows += kept;

@@ -201,6 +201,7 @@ static void decode_part(const struct events_task *task, struct batch *batch)
     jfr_decoder_init(&scan.decoder, task->chunk, batch);
     batch->sink = &clock.sink;
     report_faults(&scan, task, scan_records(&scan, task));
+    jfr_mentions_finish(&scan.decoder.mentions, batch);
     scan_clear(&scan);
     batch_flush(batch);
     batch->sink = clock.next;

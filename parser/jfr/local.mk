@@ -6,6 +6,7 @@ libtine_a_SOURCES += \
 	parser/jfr/elements.c parser/jfr/elements.h \
 	parser/jfr/events.c parser/jfr/events.h \
 	parser/jfr/header.c parser/jfr/header.h \
+	parser/jfr/mentions.c parser/jfr/mentions.h \
 	parser/jfr/metadata.c parser/jfr/metadata.h \
 	parser/jfr/pools.c parser/jfr/pools.h \
 	parser/jfr/provenance.c parser/jfr/provenance.h \

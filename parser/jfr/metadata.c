@@ -259,6 +259,7 @@ static void describe_field(const struct declaration *at, const struct jfr_elemen
     describe_sentinel(at->layout, &field);
     if (wire->is_array)
         describe_array(at->metadata, wire, &field);
+    wire->is_thread = field.kind == FIELD_STRUCT && shape_of(field.type_name) == SHAPE_THREAD;
     wire->column = at->type->is_event ? leading_column(at, wire, &field) : COLUMN_FIELDS;
     if (wire->column < COLUMN_FIELDS && !layout_field_at(at->layout, wire->column))
         layout_add_field_at(at->layout, &field, wire->column);

@@ -31,7 +31,7 @@ enum jfr_shortcut {
 struct jfr_field {
     const struct jfr_type *type;
     enum jfr_shortcut shortcut;
-    bool is_pooled, is_array, is_unsigned;
+    bool is_pooled, is_array, is_unsigned, is_thread;
     enum jfr_ticks ticks;
     uint32_t array_layout;
     unsigned column;

@@ -10,8 +10,8 @@
 enum {
     /* A chunk is cut into tasks of about this size, while twice as much is left. */
     PART_TASK_BYTES = 16 << 20,
-    /* A file larger than the first starts with a task of the second, to have something to show. */
-    LARGE_FILE_BYTES = 24 << 20,
+    /* A first chunk larger than this starts with a small task, to have something to show. */
+    LARGE_CHUNK_BYTES = 8 << 20,
     FIRST_TASK_BYTES = 1 << 20,
     SEARCH_STEP = 4 << 10
 };
@@ -265,10 +265,10 @@ static void describe_chunk(const struct jfr_chunk *chunk, struct batch *batch)
 }
 
 /* Only a whole index is looked at while it is built. */
-static bool is_awaited(const struct reader *reader)
+static bool is_awaited(const struct jfr_reader *jfr)
 {
-    return reader->offset == JFR_HEADER_BYTES && reader->source->length > LARGE_FILE_BYTES &&
-           !reader->mask;
+    return jfr->reader.offset == JFR_HEADER_BYTES && !jfr->reader.mask &&
+           jfr->chunk->header.size > LARGE_CHUNK_BYTES;
 }
 
 /* Where the next task ends: at the end of a record, or of the chunk. Checkpoints cost it little. */
@@ -294,8 +294,8 @@ static bool may_flush_again(const struct jfr_reader *jfr)
 static struct task *cut_task(struct jfr_reader *jfr, struct batch *batch)
 {
     uint64_t start = jfr->reader.offset;
-    jfr->reader.offset = find_task_end(
-        jfr->chunk, start, is_awaited(&jfr->reader) ? FIRST_TASK_BYTES : PART_TASK_BYTES);
+    jfr->reader.offset =
+        find_task_end(jfr->chunk, start, is_awaited(jfr) ? FIRST_TASK_BYTES : PART_TASK_BYTES);
     describe_chunk(jfr->chunk, batch);
     struct task *task = jfr_events_task(jfr->chunk, start, jfr->reader.offset, jfr->reader.mask);
     jfr->has_tasks = true;

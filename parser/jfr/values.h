@@ -2,6 +2,7 @@
 #pragma once
 
 #include "parser/jfr/chunk.h"
+#include "parser/jfr/mentions.h"
 
 enum {
     JFR_WATCHED_COLUMNS = 32,
@@ -15,6 +16,7 @@ struct jfr_decoder {
     uint32_t *constant_of_entry;      /* per pool entry: 0 until met, then its constant + 1 */
     struct id_table constant_by_hash; /* of the bytes of a value stored in place; to id + 1 */
     unsigned new_texts[JFR_WATCHED_COLUMNS]; /* in a row, by column */
+    struct jfr_mentions mentions;
     unsigned depth;
     size_t word_limit;
     bool went_too_deep, ran_out;

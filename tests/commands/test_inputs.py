@@ -182,3 +182,13 @@ class CacheTest(InputTest):
         query = "SELECT name, pool FROM events JOIN feedlets ON id = feedlet_id ORDER BY ts"
         for _ in ("cold", "cached"):
             self.assertEqual(self.sql(query, trace), [(name, name.split("-")[0]) for name in names])
+
+    def test_threads_are_numbered_as_the_file_first_mentions_them(self):
+        choose = random.Random(1)
+        chunk, mentioned = Staged(), {}
+        for _ in range(2000):
+            thread, caller = (f"t{choose.randrange(900)}" for _ in range(2))
+            chunk.emit(choose.choice("ABC"), choose.random(), thread=thread, caller=caller)
+            mentioned.update({thread: None, caller: None})
+        names = self.sql("SELECT name FROM feedlets ORDER BY id", self.write("t.jfr", bytes(chunk)))
+        self.assertEqual([name for (name,) in names], list(mentioned))
