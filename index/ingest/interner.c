@@ -137,6 +137,16 @@ static uint32_t tag_of(const struct arrival *arrival, uint32_t id)
 }
 
 /* These set ids[id]. `feedlet_number` is the feedlet's index + 1 for a thread, and else 0. */
+static bool store_anew(struct interner *interner, const struct arrival *arrival, uint32_t id,
+                       uint32_t feedlet_number, uint32_t *ids, GError **error)
+{
+    struct cursor record = encode(interner, arrival, constant_at(arrival, id), ids, feedlet_number);
+    if (!append_record(interner, record, error))
+        return false;
+    ids[id] = interner->count;
+    return true;
+}
+
 static bool intern(struct interner *interner, const struct arrival *arrival, uint32_t id,
                    uint32_t feedlet_number, uint32_t *ids, GError **error)
 {
@@ -144,12 +154,12 @@ static bool intern(struct interner *interner, const struct arrival *arrival, uin
     ids[id] = id_table_get(known, arrival->digests[id], tag_of(arrival, id));
     if (ids[id])
         return true;
+    if (!store_anew(interner, arrival, id, feedlet_number, ids, error))
+        return false;
     if (known->count == REMEMBERED_CONSTANTS)
         id_table_empty(known);
-    ids[id] = interner->count + 1;
     id_table_set(known, arrival->digests[id], tag_of(arrival, id), ids[id]);
-    return append_record(
-        interner, encode(interner, arrival, constant_at(arrival, id), ids, feedlet_number), error);
+    return true;
 }
 
 static uint32_t number_feedlet(struct interner *interner, const struct arrival *arrival,
@@ -176,13 +186,12 @@ static void meet_threads(struct interner *interner, const struct arrival *arriva
 static bool intern_thread(struct interner *interner, const struct arrival *arrival, uint32_t id,
                           uint32_t *ids, GError **error)
 {
-    const struct constant *thread = constant_at(arrival, id);
     uint32_t index = (ids[id] ? ids[id] : number_feedlet(interner, arrival, id)) - 1;
     struct roll_entry *entry = roll_entry_at(&interner->roll, index);
     if (!entry->constant) {
-        if (!append_record(interner, encode(interner, arrival, thread, ids, index + 1), error))
+        if (!store_anew(interner, arrival, id, index + 1, ids, error))
             return false;
-        entry->constant = interner->count;
+        entry->constant = ids[id];
         entry->digest = arrival->digests[id];
     }
     ids[id] = entry->constant;

@@ -31,9 +31,16 @@ static bool execute(struct store *store, const char *statements)
     return sqlite3_exec(store->database, statements, NULL, NULL, NULL) == SQLITE_OK;
 }
 
+sqlite3_stmt *store_prepare(struct store *store, const char *text)
+{
+    sqlite3_stmt *statement = NULL;
+    sqlite3_prepare_v2(store->database, text, -1, &statement, NULL);
+    return statement;
+}
+
 static bool prepare(struct store *store, const char *text, sqlite3_stmt **statement)
 {
-    return sqlite3_prepare_v2(store->database, text, -1, statement, NULL) == SQLITE_OK;
+    return (*statement = store_prepare(store, text)) != NULL;
 }
 
 /* A file is private to its writer and then never changes, so SQLite need not lock it. */
@@ -87,14 +94,12 @@ static uint64_t hash_row(sqlite3_stmt *row, uint64_t hash)
 static int64_t catalog_checksum(struct store *store)
 {
     uint64_t hash = 0;
-    g_autoptr(sqlite3_stmt) tables = NULL;
-    prepare(store,
-            "SELECT format('SELECT * FROM \"%w\"', name), sql FROM sqlite_schema"
-            " WHERE name NOT IN ('seal', 'blobs')",
-            &tables);
+    g_autoptr(sqlite3_stmt) tables =
+        store_prepare(store, "SELECT format('SELECT * FROM \"%w\"', name), sql FROM sqlite_schema"
+                             " WHERE name NOT IN ('seal', 'blobs')");
     while (sqlite3_step(tables) == SQLITE_ROW) {
-        g_autoptr(sqlite3_stmt) rows = NULL;
-        prepare(store, (const char *)sqlite3_column_text(tables, 0), &rows);
+        g_autoptr(sqlite3_stmt) rows =
+            store_prepare(store, (const char *)sqlite3_column_text(tables, 0));
         while (sqlite3_step(rows) == SQLITE_ROW)
             hash = hash_row(rows, hash);
         hash = hash_row(tables, hash);
@@ -111,8 +116,7 @@ bool store_has_moved(struct store *store)
 bool store_finish(struct store *store, const char *trace, const char *fingerprint, GError **error)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store->lock);
-    g_autoptr(sqlite3_stmt) seal = NULL;
-    prepare(store, "INSERT INTO seal VALUES (?, ?, ?)", &seal);
+    g_autoptr(sqlite3_stmt) seal = store_prepare(store, "INSERT INTO seal VALUES (?, ?, ?)");
     sqlite3_bind_text(seal, 1, trace, -1, SQLITE_STATIC);
     sqlite3_bind_text(seal, 2, fingerprint, -1, SQLITE_STATIC);
     store->checksum = catalog_checksum(store);
@@ -124,11 +128,9 @@ bool store_finish(struct store *store, const char *trace, const char *fingerprin
 /* Gives the checksum that the catalog had. */
 static bool is_sealed_for(struct store *store, const char *fingerprint, int64_t *checksum)
 {
-    g_autoptr(sqlite3_stmt) seal = NULL;
-    prepare(store,
-            "SELECT checksum FROM seal, pragma_user_version"
-            " WHERE fingerprint = ? AND user_version = ?",
-            &seal);
+    g_autoptr(sqlite3_stmt) seal =
+        store_prepare(store, "SELECT checksum FROM seal, pragma_user_version"
+                             " WHERE fingerprint = ? AND user_version = ?");
     sqlite3_bind_text(seal, 1, fingerprint, -1, SQLITE_STATIC);
     sqlite3_bind_int(seal, 2, STORE_VERSION);
     if (sqlite3_step(seal) != SQLITE_ROW)
@@ -265,8 +267,7 @@ bool store_put_pack(struct store *store, const char *name, const GByteArray *byt
     if (!store_put_blob(store, id, bytes->data, bytes->len, NULL))
         return false;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store->lock);
-    g_autoptr(sqlite3_stmt) insert = NULL;
-    prepare(store, "INSERT INTO packs VALUES (?, ?)", &insert);
+    g_autoptr(sqlite3_stmt) insert = store_prepare(store, "INSERT INTO packs VALUES (?, ?)");
     sqlite3_bind_text(insert, 1, name, -1, SQLITE_STATIC);
     sqlite3_bind_int64(insert, 2, id);
     return sqlite3_step(insert) == SQLITE_DONE;

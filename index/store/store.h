@@ -39,6 +39,9 @@ void store_add_twin(struct store *store, const char *path, const char *fingerpri
 /* The path of the trace that the file was sealed for; NULL if it does not say. */
 char *store_read_trace(const char *path);
 
+/* NULL, which fails when it is stepped, if the statement cannot be made. */
+sqlite3_stmt *store_prepare(struct store *store, const char *text);
+
 /* Ids are reserved first, so that blocks can name a blob that is still being filled. */
 uint32_t store_reserve_blob(struct store *store);
 bool store_put_blob(struct store *store, uint32_t id, const uint8_t *bytes, size_t size,

@@ -39,13 +39,6 @@ static void set_number(char *row, const struct member *member, int64_t number)
         *(int64_t *)place = number;
 }
 
-static sqlite3_stmt *prepare(struct store *store, const char *text)
-{
-    sqlite3_stmt *statement = NULL;
-    sqlite3_prepare_v2(store->database, text, -1, &statement, NULL);
-    return statement;
-}
-
 /* Returns the statement that inserts a row. NULL, which fails when stepped, if it was not made. */
 static sqlite3_stmt *create_table(struct store *store, const struct stored_table *table)
 {
@@ -59,7 +52,7 @@ static sqlite3_stmt *create_table(struct store *store, const struct stored_table
     g_autofree char *insert =
         g_strdup_printf("INSERT INTO %s VALUES (%s)", table->name, values->str + 1);
     sqlite3_exec(store->database, create, NULL, NULL, NULL);
-    return prepare(store, insert);
+    return store_prepare(store, insert);
 }
 
 static bool save_plain_rows(struct store *store, const struct stored_table *table, GArray *rows)
@@ -86,7 +79,7 @@ static void load_plain_rows(struct store *store, const struct stored_table *tabl
                             GStringChunk *strings)
 {
     g_autofree char *query = g_strconcat("SELECT * FROM ", table->name, NULL);
-    g_autoptr(sqlite3_stmt) select = prepare(store, query);
+    g_autoptr(sqlite3_stmt) select = store_prepare(store, query);
     while (sqlite3_step(select) == SQLITE_ROW) {
         g_array_set_size(rows, rows->len + 1);
         char *row = memset(row_at(rows, rows->len - 1), 0, g_array_get_element_size(rows));
